@@ -58,8 +58,10 @@ typedef struct camber_load_options {
     /* Called for what loads but is probably a mistake, such as an unknown name. */
     void (*warn)(void *context, const char *message);
     void *context;
-    bool strict;   /* unknown names are errors */
-    uint64_t seed; /* draws a generated track that has no seed of its own */
+    bool strict;    /* unknown names are errors */
+    uint64_t seed;  /* draws a generated track that has no seed of its own */
+    uint32_t rules; /* whose names and defaults it is read with; 0 for CAMBER_RULES */
+    CAMBER_RESERVED(8);
 } camber_load_options;
 
 /* Validates a scene document and copies what it needs. `options` may be NULL. A Track must hold
@@ -71,7 +73,7 @@ CAMBER_API camber_scene *camber_scene_retain(camber_scene *scene);
 CAMBER_API void camber_scene_release(camber_scene *scene); /* takes NULL */
 
 /* The document with every default and track point filled in, and all that concerns drawing kept.
- * It loads to the same scene, and lives as long as the scene does. */
+ * Under the same rules it loads to the same scene, and lives as long as the scene does. */
 CAMBER_API camber_value camber_scene_document(const camber_scene *scene);
 
 typedef struct camber_scene_info {
@@ -82,24 +84,32 @@ typedef struct camber_scene_info {
     bool has_race;
     bool seeded_track;         /* each seed draws another track */
     const camber_track *track; /* NULL without one; lives as long as the scene does */
+    uint32_t rules;
+    CAMBER_RESERVED(8);
 } camber_scene_info;
 
 CAMBER_API camber_scene_info camber_scene_about(const camber_scene *scene);
 
-/* The binary form, appended to `out`. The same scene always gives the same bytes. */
+/* The binary form, with its rules, appended to `out`. The same scene always gives the same bytes.
+ */
 CAMBER_API void camber_scene_encode(const camber_scene *scene, camber_buffer *out);
 CAMBER_API camber_scene *camber_scene_decode(const void *bytes, size_t size, camber_error *error);
 
 /* Writes the tables behind scenes, commands and events, for schemas, manuals and tuning panels:
  *
- *     {components: {NAME: TABLE}, commands: {NAME: TABLE}, events: {NAME: {help, keys: [KEY]}},
+ *     {rules, components: {NAME: TABLE}, commands: {NAME: TABLE},
+ *      events: {NAME: {help, keys: [KEY]}}, entityKeys: [KEY],
  *      drawingComponents: [NAME], drawingComponentWords: [WORD], drawingProps: [NAME]}
  *
  * A TABLE is {help, fields, open, drawn}: an `open` one takes any other key, and a `drawn` one
  * takes the drawing props. `fields` is {NAME: {type, help, live, required, yaw, unit, default, min,
  * max, aboveMin, choices, fields, open, drawn}}, less the keys that do not apply. `type` is one of
- * number, integer, boolean, choice, text, vector, pair, color, record, list, map and any. */
+ * number, integer, boolean, choice, text, vector, pair, color, record, list, map and any. What came
+ * or changed after rules 1 has `since`. */
 CAMBER_API void camber_catalogue(camber_buffer *out);
+
+/* The same as older rules have it. */
+CAMBER_API void camber_catalogue_under(uint32_t rules, camber_buffer *out);
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
 
@@ -107,23 +117,31 @@ CAMBER_API void camber_catalogue(camber_buffer *out);
 typedef struct camber_input {
     int8_t throttle; /* negative reverses */
     uint8_t brake;
-    int8_t steer; /* positive is right */
+    int8_t steer;          /* positive is right */
+    uint8_t reserved_byte; /* these two as with CAMBER_RESERVED */
+    uint16_t reserved[2];
 } camber_input;
 
 /* Clamps and rounds axes given as -1..1, 0..1 and -1..1. NaN counts as 0. */
 CAMBER_API camber_input camber_input_of(double throttle, double brake, double steer);
 
-/* Start from {0}. Inputs stay until they are overwritten; clear the commands after each step. */
+/* Start from {0}, or from {.rules} for a world of older rules. Inputs stay until they are
+ * overwritten; clear the commands after each step. */
 typedef struct camber_frame {
     camber_input inputs[CAMBER_MAX_SEATS]; /* by seat */
     camber_buffer commands;                /* private: use the calls below */
+    uint32_t rules; /* whose commands and input channels it carries; 0 for CAMBER_RULES */
+    CAMBER_RESERVED(8);
 } camber_frame;
 
 /* Checks {command: NAME, ...arguments} as far as it can be checked without a world. */
 CAMBER_API bool camber_command_check(camber_value command, camber_error *error);
+CAMBER_API bool camber_command_check_under(camber_value command, uint32_t rules,
+                                           camber_error *error);
 
-/* Checks a command and appends a copy. On failure the frame is as it was. A command that is well
- * formed but cannot apply when its tick comes does nothing, and emits `command.refused`. */
+/* Checks a command and appends a copy. On failure the frame is as it was. A command that cannot
+ * apply when its tick comes, or that the world's rules lack, does nothing and emits
+ * `command.refused`. */
 CAMBER_API bool camber_frame_add(camber_frame *frame, camber_value command, camber_error *error);
 
 /* Adds `seat.take` or `seat.leave` for the seat called `id`. */
@@ -156,7 +174,8 @@ typedef struct camber_world_options {
     uint64_t seed;
     uint32_t seats;    /* 0 for the scene's own; more clones its first, fewer leaves out its last */
     const bool *taken; /* for each seat, whether it is held at tick 0; NULL for all */
-    uint32_t rules;    /* 0 for CAMBER_RULES */
+    uint32_t rules;    /* 0 for the scene's; others have its document read again */
+    CAMBER_RESERVED(8);
 } camber_world_options;
 
 /* Makes a world at tick 0, with all the memory that it will ever need. `options` may be NULL. */
@@ -176,6 +195,7 @@ typedef struct camber_event {
     uint32_t code;     /* the type's place in the catalogue, which never changes */
     int ring_seat;     /* for the events of one driver's ring of slabs, that seat; else -1 */
     camber_value body; /* {type, tick, ...payload} */
+    CAMBER_RESERVED(4);
 } camber_event;
 
 /* Hears a step's events in order. An event lasts only for the call, and the world is in mid-step,
@@ -211,7 +231,8 @@ CAMBER_API uint64_t camber_world_tick(const camber_world *world);
 CAMBER_API uint64_t camber_world_seed(const camber_world *world);
 CAMBER_API uint32_t camber_world_rules(const camber_world *world);
 
-/* The scene as drawn for this world's seed. Retain it to keep it past the world. */
+/* The scene under this world's rules, as drawn for its seed. Retain it to keep it past the world.
+ */
 CAMBER_API camber_scene *camber_world_scene(const camber_world *world);
 
 CAMBER_API uint32_t camber_world_seats(const camber_world *world);
@@ -247,6 +268,7 @@ typedef struct camber_footprint {
     bool enabled; /* of a trigger: armed */
     bool disc;
     double radius, half_width, half_depth;
+    CAMBER_RESERVED(1);
 } camber_footprint;
 
 typedef struct camber_entity {
@@ -268,6 +290,7 @@ typedef struct camber_entity {
 
     const char *surface; /* of a patch; else NULL */
     camber_footprint patch, obstacle, trigger;
+    CAMBER_RESERVED(16);
 } camber_entity;
 
 /* Steps through the entities in the world that have any of `roles`, by rising slot. Seats come
@@ -283,6 +306,7 @@ typedef struct camber_slab {
     const char *treadmill;
     uint32_t index;
     double x, y, z, yaw;
+    CAMBER_RESERVED(2);
 } camber_slab;
 
 #define CAMBER_EVERY_SEAT (-1)
@@ -304,6 +328,7 @@ typedef struct camber_race {
     double seconds;  /* since the start; negative in the countdown */
     uint32_t laps;   /* to do; 1 on an open track or an endless road */
     double distance; /* from the start line to the finish */
+    CAMBER_RESERVED(8);
 } camber_race;
 
 /* Returns false if the world has no race. */
@@ -317,6 +342,7 @@ typedef struct camber_standing {
     bool finished;
     double finish_seconds;
     bool wrong_way;
+    CAMBER_RESERVED(6);
 } camber_standing;
 
 /* Returns false without a race, and for a seat that is neither taken nor has finished. */

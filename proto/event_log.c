@@ -31,7 +31,10 @@ bool event_log_next(const event_log *log, size_t *cursor, camber_event *event) {
     heading head;
     memcpy(&head, log->bytes.data + *cursor, sizeof head);
     camber_value body = {log->bytes.data + *cursor + sizeof head};
-    *event = (camber_event){camber_text(camber_get(body, "type")), head.code, head.ring_seat, body};
+    *event = (camber_event){.type = camber_text(camber_get(body, "type")),
+                            .code = head.code,
+                            .ring_seat = head.ring_seat,
+                            .body = body};
     *cursor += sizeof head + camber_value_size(body);
     return true;
 }

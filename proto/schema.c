@@ -14,16 +14,17 @@ static const char outline[] =
     " \"then\": {\"properties\": {\"entities\": {\"$ref\": \"#/definitions/entities\"}}},"
     " \"else\": {\"$ref\": \"#/definitions/entities\"}}";
 
-static const char fixed_definitions[] =
+static const char entities_definition[] =
     "{\"entities\": {\"type\": \"object\","
     "                \"properties\": {\"$schema\": {\"type\": \"string\"}},"
-    "                \"additionalProperties\": {\"$ref\": \"#/definitions/entity\"}},"
-    " \"entity\": {\"type\": \"object\","
-    "              \"properties\": {"
-    "                  \"tags\": {\"type\": \"array\", \"items\": {\"type\": \"string\"}},"
+    "                \"additionalProperties\": {\"$ref\": \"#/definitions/entity\"}}}";
+
+static const char entity_outline[] =
+    "{\"type\": \"object\","
+    " \"properties\": {\"tags\": {\"type\": \"array\", \"items\": {\"type\": \"string\"}},"
     "                  \"active\": {\"type\": \"boolean\", \"default\": true},"
     "                  \"components\": {\"$ref\": \"#/definitions/components\"}},"
-    "              \"additionalProperties\": false}}";
+    " \"additionalProperties\": false}";
 
 static bool schema_is(camber_value field, const char *type) {
     return strcmp(camber_text(camber_get(field, "type")), type) == 0;
@@ -165,7 +166,11 @@ void schema_write(camber_value catalogue, camber_buffer *out) {
     size_t whole = camber_open_map(out, NULL);
     schema_put_entries(outline, out);
     size_t definitions = camber_open_map(out, "definitions");
-    schema_put_entries(fixed_definitions, out);
+    schema_put_entries(entities_definition, out);
+    size_t entity = camber_open_map(out, "entity");
+    schema_put_entries(entity_outline, out);
+    schema_put_pattern(camber_get(catalogue, "entityKeys"), (camber_value){0}, out);
+    camber_close(out, entity);
     schema_put_components(catalogue, out);
     camber_close(out, definitions);
     camber_close(out, whole);

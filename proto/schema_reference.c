@@ -19,6 +19,15 @@ static const char *reference_text(camber_value map, const char *key) {
     return camber_text(camber_get(map, key));
 }
 
+static void reference_help(camber_value entry, camber_buffer *out) {
+    PUT(out, reference_text(entry, "help"));
+    if (!camber_get(entry, "since").at)
+        return;
+    PUT(out, " Since rules ");
+    json_write(camber_get(entry, "since"), out);
+    PUT(out, ".");
+}
+
 static void reference_names(camber_value names, camber_buffer *out) {
     CAMBER_EACH (name, names)
         PUT(out, name.index ? ", `" : "`", camber_text(name.value), "`");
@@ -62,7 +71,9 @@ static void reference_rows(camber_value fields, const char *prefix, bool props,
         reference_default(field.value, out);
         if (props)
             PUT(out, camber_bool(camber_get(field.value, "live")) ? " | yes" : " | no");
-        PUT(out, " | ", reference_text(field.value, "help"), " |\n");
+        PUT(out, " | ");
+        reference_help(field.value, out);
+        PUT(out, " |\n");
 
         const char *type = reference_text(field.value, "type");
         const char *step = strcmp(type, "list") == 0 ? "[]" : strcmp(type, "map") == 0 ? ".*" : "";
@@ -75,7 +86,9 @@ static void reference_rows(camber_value fields, const char *prefix, bool props,
 static void reference_sections(camber_value entries, bool props, camber_buffer *out) {
     CAMBER_EACH (entry, entries) {
         camber_value fields = camber_get(entry.value, "fields");
-        PUT(out, "\n### ", entry.key, "\n\n", reference_text(entry.value, "help"),
+        PUT(out, "\n### ", entry.key, "\n\n");
+        reference_help(entry.value, out);
+        PUT(out,
             camber_bool(camber_get(entry.value, "open")) ? " It takes other keys too.\n" : "\n");
         if (!camber_count(fields))
             continue;
@@ -91,8 +104,9 @@ static void reference_drawing(camber_value catalogue, camber_buffer *out) {
     PUT(out, "\n### Drawing\n\nThese load quietly, reach clients with the scene, and never change "
              "a run.\n\n- Components: ");
     reference_names(camber_get(catalogue, "drawingComponents"), out);
-    PUT(out, ".\n- Components whose name holds one of: ");
-    reference_names(camber_get(catalogue, "drawingComponentWords"), out);
+    camber_value words = camber_get(catalogue, "drawingComponentWords");
+    PUT(out, camber_count(words) ? ".\n- Components whose name holds one of: " : "");
+    reference_names(words, out);
     PUT(out, ".\n- Props: ");
     reference_names(camber_get(catalogue, "drawingProps"), out);
     PUT(out, ".\n");
@@ -105,7 +119,9 @@ static void reference_events(camber_value events, camber_buffer *out) {
     CAMBER_EACH (event, events) {
         PUT(out, "| `", event.key, "` | ");
         reference_names(camber_get(event.value, "keys"), out);
-        PUT(out, " | ", reference_text(event.value, "help"), " |\n");
+        PUT(out, " | ");
+        reference_help(event.value, out);
+        PUT(out, " |\n");
     }
 }
 

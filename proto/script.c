@@ -1,5 +1,6 @@
 #include "proto/script.h"
 
+#include "core/command/input.h"
 #include "core/data/field.h"
 #include "proto/encoding.h"
 #include "proto/json.h"
@@ -11,24 +12,19 @@ typedef struct entry {
     camber_input input;
 } entry;
 
-typedef struct input_line {
+typedef struct script_line {
     int64_t tick;
     field_text car;
-    double throttle, brake, steer;
-} input_line;
+} script_line;
 
-static const field input_rows[] = {
-    FIELD(INTEGER, input_line, tick, "tick", .min = 1, .max = 0x1p53, .required = true),
-    FIELD(TEXT, input_line, car, "car"),
-    FIELD(NUMBER, input_line, throttle, "throttle", FIELD_RANGE(DBL_MAX)),
-    FIELD(NUMBER, input_line, brake, "brake", FIELD_RANGE(DBL_MAX)),
-    FIELD(NUMBER, input_line, steer, "steer", FIELD_RANGE(DBL_MAX))};
+static const field line_rows[] = {
+    FIELD(INTEGER, script_line, tick, "tick", .min = 1, .max = 0x1p53, .required = true),
+    FIELD(TEXT, script_line, car, "car")};
 
-static const field_table input_table = {FIELD_ROWS(input_line, input_rows)};
-
-/* Of a command, only the tick is the script's business. */
+/* The other keys are an input's or a command's. */
+static const field_table input_table = {FIELD_ROWS(script_line, line_rows), .open = true};
 static const field_table command_table = {
-    .rows = input_rows, .count = 1, .size = sizeof(input_line), .open = true};
+    .rows = line_rows, .count = 1, .size = sizeof(script_line), .open = true};
 
 typedef struct loader {
     script *lines;
@@ -58,12 +54,15 @@ static bool script_no_such_car(const loader *job, const reader *at, const char *
                        car, seats, guess.best);
 }
 
-static bool script_add_input(loader *job, const reader *at, const input_line *line) {
+static bool script_add_input(loader *job, const reader *at, const script_line *line,
+                             camber_value value) {
+    static const char *const own_keys[] = {"tick", "car", NULL};
     int seat = line->car[0] ? camber_world_seat_of(job->world, line->car) : 0;
+    entry head = {.tick = (uint64_t)line->tick, .seat = seat};
+    if (!input_read(at, value, own_keys, &head.input))
+        return false;
     if (seat < 0 || !camber_world_seats(job->world))
         return script_no_such_car(job, at, line->car);
-    entry head = {(uint64_t)line->tick, seat,
-                  camber_input_of(line->throttle, line->brake, line->steer)};
     camber_buffer_append(&job->lines->entries, &head, sizeof head);
     job->lines->drives[seat] = true;
     return true;
@@ -83,9 +82,9 @@ static bool script_add_command(loader *job, uint64_t tick, camber_value line, ca
 }
 
 static bool script_add(loader *job, camber_value value, camber_error *error) {
-    const reader at = {.error = error, .options = &job->options};
+    const reader at = {.error = error, .options = &job->options, .rules = job->frame.rules};
     bool command = camber_get(value, "command").at;
-    input_line line;
+    script_line line;
     if (!field_load(&at, command ? &command_table : &input_table, value, &line))
         return false;
     uint64_t tick = (uint64_t)line.tick, last = job->lines->last_tick;
@@ -96,7 +95,7 @@ static bool script_add(loader *job, camber_value value, camber_error *error) {
         camber_frame_clear_commands(&job->frame);
     job->lines->last_tick = tick;
     return command ? script_add_command(job, tick, value, error)
-                   : script_add_input(job, &at, &line);
+                   : script_add_input(job, &at, &line, value);
 }
 
 static bool script_read_line(loader *job, const char *text, size_t size, camber_error *error) {
@@ -119,7 +118,8 @@ bool script_read(script *lines, const void *bytes, size_t size, const camber_wor
     if (size > SCRIPT_MAX_BYTES)
         return error_set(error, CAMBER_LIMIT, "a script may have %d bytes, got %zu",
                          SCRIPT_MAX_BYTES, size);
-    loader job = {.lines = lines, .world = world, .asked = options};
+    loader job = {
+        .lines = lines, .world = world, .asked = options, .frame.rules = camber_world_rules(world)};
     if (options)
         job.options = (camber_load_options){
             .warn = options->warn ? script_warn : NULL, .context = &job, .strict = options->strict};

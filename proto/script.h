@@ -19,8 +19,8 @@ typedef struct script {
     size_t played;                 /* private */
 } script;
 
-/* Checks every line against the seats of `world`, with json_read's tolerance. Errors and warnings
- * start with "line N". `options` may be NULL. Free the script even after a failure. */
+/* Checks every line against the seats and rules of `world`, with json_read's tolerance. Errors and
+ * warnings start with "line N". `options` may be NULL. Free the script even after a failure. */
 bool script_read(script *lines, const void *bytes, size_t size, const camber_world *world,
                  const camber_load_options *options, camber_error *error);
 

@@ -1,12 +1,12 @@
 #include "replays/chunk.h"
 
+#include "core/command/input.h"
 #include "replays/blob.h"
 
 #include <inttypes.h>
 
 enum {
     CHECK_BYTES = 2,
-    AXES = sizeof(camber_input),
     LATE_BYTES = 3, /* the tick's place in the chunk, the seat, the count */
     MAX_BODY_BYTES = 1 << 20
 };
@@ -17,13 +17,19 @@ static bool chunk_reserve_in(camber_buffer *buffer, size_t size) {
     return reserved;
 }
 
-size_t chunk_usual_bytes(uint32_t seats, uint32_t ticks) {
-    return (size_t)(ticks + 1) * (CHECK_BYTES + seats * AXES + 1);
+/* Of one tick's inputs. */
+static size_t chunk_input_bytes(uint32_t seats, uint32_t rules) {
+    return seats * input_layout_under(rules).count;
+}
+
+size_t chunk_usual_bytes(const chunk_draft *draft, uint32_t ticks) {
+    return (size_t)(ticks + 1) * (CHECK_BYTES + chunk_input_bytes(draft->seats, draft->rules) + 1);
 }
 
 bool chunk_reserve(chunk_draft *draft, uint32_t ticks) {
     return chunk_reserve_in(&draft->checks, ticks * CHECK_BYTES) &&
-           chunk_reserve_in(&draft->inputs, ticks * draft->seats * AXES) &&
+           chunk_reserve_in(&draft->inputs,
+                            ticks * chunk_input_bytes(draft->seats, draft->rules)) &&
            chunk_reserve_in(&draft->commands, ticks) &&
            chunk_reserve_in(&draft->lateness, ticks * LATE_BYTES);
 }
@@ -36,11 +42,19 @@ void chunk_start(chunk_draft *draft, uint64_t tick) {
     camber_buffer_clear(&draft->lateness);
 }
 
+static void chunk_add_inputs(chunk_draft *draft, const camber_input *inputs) {
+    input_layout layout = input_layout_under(draft->rules);
+    uint8_t *to = camber_buffer_extend(&draft->inputs, draft->seats * layout.count);
+    for (uint32_t seat = 0; to && seat < draft->seats; seat++)
+        for (size_t at = 0; at < layout.count; at++)
+            *to++ = input_byte(&inputs[seat], &layout, at);
+}
+
 void chunk_add(chunk_draft *draft, const camber_frame *frame, uint64_t hash, chunk_links *links) {
     uint8_t place = (uint8_t)(draft->span.to++ - draft->span.from);
     draft->span.hash = hash;
     bytes_put(&draft->checks, chunk_check_of(hash), CHECK_BYTES);
-    camber_buffer_append(&draft->inputs, frame->inputs, draft->seats * AXES);
+    chunk_add_inputs(draft, frame->inputs);
     camber_frame_encode(frame, NULL, 0, &draft->commands);
 
     for (uint32_t seat = 0; links->any_late && seat < draft->seats; seat++) {
@@ -56,7 +70,7 @@ void chunk_add(chunk_draft *draft, const camber_frame *frame, uint64_t hash, chu
  * make runs of zeros and moving ones a few small numbers, both of which zstd is good at. It can do
  * nothing with frames as the core packs them, bit by bit. */
 static void chunk_put_inputs(const chunk_draft *draft, camber_buffer *out) {
-    size_t axes = draft->seats * AXES, size = draft->inputs.size;
+    size_t axes = chunk_input_bytes(draft->seats, draft->rules), size = draft->inputs.size;
     uint8_t *to = camber_buffer_extend(out, size);
     for (size_t axis = 0; to && axis < axes; axis++) {
         uint8_t before = 0;
@@ -115,7 +129,8 @@ static bytes_reader chunk_part(bytes_reader *in) {
 static bool chunk_parse(chunk_reader *chunk, chunk_span span) {
     bytes_reader in = {chunk->body.data, chunk->body.size, false};
     chunk->checks = bytes_take(&in, chunk_raw_bytes(span));
-    chunk->inputs = bytes_take(&in, (size_t)(span.to - span.from) * chunk->seats * AXES);
+    chunk->inputs = bytes_take(&in, (size_t)(span.to - span.from) *
+                                        chunk_input_bytes(chunk->seats, chunk->frame.rules));
     chunk->commands = chunk_part(&in);
     chunk->lateness = chunk_part(&in);
     for (uint32_t seat = 0; seat < chunk->seats; seat++)
@@ -123,6 +138,15 @@ static bool chunk_parse(chunk_reader *chunk, chunk_span span) {
     if (in.failed)
         return false;
     memset(chunk->frame.inputs, 0, sizeof chunk->frame.inputs);
+    return true;
+}
+
+static bool chunk_open(archive *store, chunk_reader *chunk, chunk_span span, sql_value data) {
+    bool known = rules_check(chunk->frame.rules, NULL);
+    if (!blob_expand(store, data, chunk_raw_bytes(span), MAX_BODY_BYTES, &chunk->body) ||
+        (known && !chunk_parse(chunk, span)))
+        return known ? chunk_fail(store, span.from, span.to, "the chunk is malformed")
+                     : rules_check(chunk->frame.rules, &store->failure);
     chunk->span = span;
     chunk->tick = span.from;
     return true;
@@ -142,10 +166,8 @@ bool chunk_load(archive *store, int64_t run, uint64_t tick, chunk_reader *chunk)
     bool found = span.from <= tick && tick < span.to && span.to - span.from <= CHUNK_MAX_TICKS;
     if (found && chunk_checksum(span, data) != sql_get_u64(row, 3))
         chunk_fail(store, span.from, span.to, "the checksum does not match");
-    else if (found &&
-             !(blob_expand(store, data, chunk_raw_bytes(span), MAX_BODY_BYTES, &chunk->body) &&
-               chunk_parse(chunk, span)))
-        chunk_fail(store, span.from, span.to, "the chunk is malformed");
+    else if (found)
+        chunk_open(store, chunk, span, data);
     sql_stop(row);
     return found && !sql_failed(store);
 }
@@ -174,9 +196,13 @@ bool chunk_next(archive *store, chunk_reader *chunk) {
 
     size_t ticks = (size_t)(chunk->span.to - chunk->span.from);
     size_t place = (size_t)(chunk->tick++ - chunk->span.from);
-    uint8_t *axes = (uint8_t *)chunk->frame.inputs;
-    for (size_t axis = 0; axis < chunk->seats * AXES; axis++)
-        axes[axis] = (uint8_t)(axes[axis] + chunk->inputs[axis * ticks + place]);
+    input_layout layout = input_layout_under(chunk->frame.rules);
+    const uint8_t *row = chunk->inputs;
+    for (camber_input *input = chunk->frame.inputs; input < chunk->frame.inputs + chunk->seats;
+         input++)
+        for (size_t at = 0; at < layout.count; at++, row += ticks)
+            input_set_byte(input, &layout, at,
+                           (uint8_t)(input_byte(input, &layout, at) + row[place]));
     chunk->check = (uint16_t)bytes_load(chunk->checks + place * CHECK_BYTES, CHECK_BYTES);
     chunk_read_lateness(chunk, place);
     return true;

@@ -24,16 +24,17 @@ static inline uint16_t chunk_check_of(uint64_t hash) {
     return (uint16_t)hash;
 }
 
-/* ---- Gathering one. Start from {.seats}; memory is kept from each chunk to the next. ---- */
+/* ---- Gathering one. Start from {.seats, .rules}; memory is kept from each chunk to the next. ----
+ */
 
 typedef struct chunk_draft {
-    uint32_t seats;
+    uint32_t seats, rules;
     chunk_span span;
     camber_buffer checks, inputs, commands, lateness;
 } chunk_draft;
 
 /* About how large the body of so many ticks is, without commands. */
-size_t chunk_usual_bytes(uint32_t seats, uint32_t ticks);
+size_t chunk_usual_bytes(const chunk_draft *draft, uint32_t ticks);
 
 /* Makes room for so many ticks without commands. Returns false when memory runs out. */
 bool chunk_reserve(chunk_draft *draft, uint32_t ticks);
@@ -52,7 +53,7 @@ void chunk_free_draft(chunk_draft *draft);
 
 void chunk_store(archive *store, int64_t run, chunk_span span, const uint8_t *body, size_t size);
 
-/* Start from {.seats}. */
+/* Start from {.seats, .frame.rules}. */
 typedef struct chunk_reader {
     uint32_t seats;
     chunk_span span;
@@ -68,7 +69,8 @@ typedef struct chunk_reader {
 } chunk_reader;
 
 /* Loads the chunk whose frames lead on from `tick`, and stands before its first. Returns false,
- * with no failure, if the run has none. */
+ * with no failure, if the run has none. Of newer rules, it has just its span and body, to be
+ * copied. */
 bool chunk_load(archive *store, int64_t run, uint64_t tick, chunk_reader *chunk);
 
 /* Reads the next frame, which there must be. */

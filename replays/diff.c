@@ -1,7 +1,7 @@
 #include "replays/diff.h"
 
+#include "core/command/input.h"
 #include "core/data/error.h"
-#include "replays/input_axes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -92,10 +92,10 @@ size_t diff_worlds(const camber_world *a, const camber_world *b, size_t limit, c
     return self.found;
 }
 
-static camber_value diff_axes(camber_input input, camber_buffer *bytes) {
+static camber_value diff_axes(const camber_frame *frame, uint32_t seat, camber_buffer *bytes) {
     camber_buffer_clear(bytes);
     size_t map = camber_open_map(bytes, NULL);
-    input_axes_write(input, bytes);
+    input_write(&frame->inputs[seat], frame->rules, bytes);
     camber_close(bytes, map);
     return camber_value_in(bytes);
 }
@@ -106,8 +106,8 @@ void diff_frames(const camber_world *world, const camber_frame *a, const camber_
     differ self = {out, SIZE_MAX, 0};
     size_t list = camber_open_list(out, key);
     for (uint32_t seat = 0; seat < camber_world_seats(world); seat++)
-        diff_values(&self, camber_world_seat_id(world, seat), "input",
-                    diff_axes(a->inputs[seat], &axes_a), diff_axes(b->inputs[seat], &axes_b));
+        diff_values(&self, camber_world_seat_id(world, seat), "input", diff_axes(a, seat, &axes_a),
+                    diff_axes(b, seat, &axes_b));
     diff_values(&self, "", "commands", camber_frame_commands(a), camber_frame_commands(b));
     camber_close(out, list);
     out->failed |= axes_a.failed || axes_b.failed;

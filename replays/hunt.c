@@ -43,6 +43,7 @@ static bool hunt_set_out(outing *trip, const hunt_options *options, camber_value
     current_seed = seed;
     *trip = (outing){.stream = random_stream(seed, INPUT_STREAM),
                      .commands = {random_stream(seed, COMMAND_STREAM), catalogue, {0}, {0}}};
+    trip->frame.rules = camber_scene_about(options->scene).rules;
     uint32_t own = camber_scene_about(options->scene).seats;
     uint32_t seats = own + random_below(&trip->stream, MAX_EXTRA_SEATS + 1);
     if (options->seats || !own || seats > CAMBER_MAX_SEATS)
@@ -168,7 +169,7 @@ static void hunt_work(void *context, uint32_t worker) {
 
 bool hunt_run(const hunt_options *options, hunt_result *result, camber_error *error) {
     camber_buffer catalogue = {0};
-    camber_catalogue(&catalogue);
+    camber_catalogue_under(camber_scene_about(options->scene).rules, &catalogue);
     *result = (hunt_result){.finds = calloc(options->max_finds + 1, sizeof(hunt_find))};
     hunt shared = {.options = options,
                    .catalogue = camber_value_in(&catalogue),
@@ -188,7 +189,7 @@ bool hunt_run(const hunt_options *options, hunt_result *result, camber_error *er
 bool hunt_write_report(const hunt_options *options, const hunt_find *find, const char *path,
                        camber_error *error) {
     camber_buffer catalogue = {0};
-    camber_catalogue(&catalogue);
+    camber_catalogue_under(camber_scene_about(options->scene).rules, &catalogue);
     outing trip;
     report file;
     recording_options about = {.room = "hunt", .scene = options->scene_name, .fresh = true};

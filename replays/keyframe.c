@@ -1,6 +1,7 @@
 #include "replays/keyframe.h"
 
 #include "core/data/bytes.h"
+#include "core/data/rules.h"
 #include "replays/blob.h"
 
 #include <inttypes.h>
@@ -77,6 +78,8 @@ static camber_world *keyframe_create(camber_scene *scene, bytes_reader *in, camb
     bool taken[CAMBER_MAX_SEATS] = {0};
     uint64_t seed = bytes_get_varint(in);
     uint64_t rules = bytes_get_varint(in);
+    if (!rules_check(rules, error))
+        return NULL;
     uint64_t seats = bytes_get_varint(in);
     for (uint64_t seat = 0; seat < seats && seat < CAMBER_MAX_SEATS; seat++)
         taken[seat] = bytes_get(in, 1);
@@ -84,28 +87,34 @@ static camber_world *keyframe_create(camber_scene *scene, bytes_reader *in, camb
         error_set(error, CAMBER_DAMAGED, "it is malformed");
         return NULL;
     }
-    if (rules > CAMBER_RULES) {
-        error_set(error, CAMBER_TOO_NEW, "it has rules %" PRIu64 ", and this build has up to %d",
-                  rules, CAMBER_RULES);
-        return NULL;
-    }
-    camber_world_options options = {seed, (uint32_t)seats, taken, (uint32_t)rules};
+    camber_world_options options = {
+        .seed = seed, .seats = (uint32_t)seats, .taken = taken, .rules = (uint32_t)rules};
     return camber_world_create(scene, &options, error);
+}
+
+/* The body has passed its checksum, so a form that is not known here is a later one. */
+static camber_world *keyframe_make_world(camber_scene *scene, bytes_reader *in,
+                                         camber_error *error) {
+    uint64_t form = bytes_get(in, 1);
+    if (form == SAVED)
+        return camber_world_restore(scene, in->at, in->left, error);
+    if (form == FRESH)
+        return keyframe_create(scene, in, error);
+    error_set(error, CAMBER_TOO_NEW, "it needs a newer Camber: it has form %" PRIu64, form);
+    return NULL;
 }
 
 camber_world *keyframe_restore(archive *store, camber_scene *scene, uint64_t tick,
                                const camber_buffer *body) {
     camber_error why;
     bytes_reader in = {body->data, body->size, false};
-    camber_world *world = bytes_get(&in, 1) == FRESH
-                              ? keyframe_create(scene, &in, &why)
-                              : camber_world_restore(scene, in.at, in.left, &why);
+    camber_world *world = keyframe_make_world(scene, &in, &why);
     if (world && camber_world_tick(world) == tick)
         return world;
     if (world)
         keyframe_fail(store, tick, "it holds another tick");
     else if (why.status == CAMBER_TOO_NEW)
-        sql_fail(store, why.status, "recorded by a newer Camber: %s", why.message);
+        sql_fail(store, why.status, "the keyframe at tick %" PRIu64 ": %s", tick, why.message);
     else if (why.status == CAMBER_NO_MEMORY)
         sql_fail_with_code(store, SQLITE_NOMEM);
     else

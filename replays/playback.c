@@ -1,5 +1,6 @@
 #include "replays/playback.h"
 
+#include "core/data/rules.h"
 #include "replays/chunk.h"
 #include "replays/gap.h"
 #include "replays/keyframe.h"
@@ -41,14 +42,13 @@ playback *playback_open(archive *store, const run_info *run, camber_error *error
         error_no_memory(error);
         return NULL;
     }
-    *cursor = (playback){.store = store, .run = *run, .chunk.seats = run->seats};
-    if (run->rules > CAMBER_RULES)
-        sql_fail(store, CAMBER_TOO_NEW,
-                 "recorded by a newer Camber (%s): it has rules %" PRIu32
-                 ", and Camber " CAMBER_VERSION " simulates up to rules %d",
-                 run->build, run->rules, CAMBER_RULES);
+    *cursor = (playback){
+        .store = store, .run = *run, .chunk = {.seats = run->seats, .frame.rules = run->rules}};
+    if (!rules_check(run->rules, &store->failure))
+        error_prefix(&store->failure, "recorded by %s", run->build);
     cursor->scene = stored_scene_get(store, run->key);
     if (cursor->scene && (camber_scene_about(cursor->scene).tick_rate != run->tick_rate ||
+                          camber_scene_about(cursor->scene).rules != run->rules ||
                           run->first_tick > run->last_tick || run->last_tick > CAMBER_MAX_SEED))
         playback_fail_row(cursor);
     if (playback_check(cursor, error))

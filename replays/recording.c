@@ -1,6 +1,7 @@
 /* The side of recorder.h that runs on the threads that tick. */
 #include "replays/recorder.h"
 
+#include "core/command/frame.h"
 #include "core/data/text.h"
 #include "proto/build_id.h"
 #include "replays/keyframe.h"
@@ -102,16 +103,17 @@ recording *recording_begin(recorder *writer, const camber_world *world,
         return NULL;
     }
     queue_run *queued = &run->queued;
-    *queued = (queue_run){.queue = shared,
-                          .scene = camber_scene_retain(camber_world_scene(world)),
-                          .started_at = sql_now(),
-                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .draft.seats = camber_world_seats(world),
-                          .waits = options->wait,
-                          .held = true};
+    *queued = (queue_run){
+        .queue = shared,
+        .scene = camber_scene_retain(camber_world_scene(world)),
+        .started_at = sql_now(),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .draft = {.seats = camber_world_seats(world), .rules = camber_world_rules(world)},
+        .waits = options->wait,
+        .held = true};
     recording_describe(&queued->info, world, options);
     queued->journal_bytes =
-        SPARE_JOURNAL_BYTES + 2 * chunk_usual_bytes(queued->info.seats, queued->info.tick_rate);
+        SPARE_JOURNAL_BYTES + 2 * chunk_usual_bytes(&queued->draft, queued->info.tick_rate);
     run->racing = recording_race_is_on(world);
     if (!chunk_reserve(&queued->draft, queued->info.tick_rate) ||
         !camber_buffer_extend(&queued->journal, queued->journal_bytes)) {
@@ -182,6 +184,7 @@ uint64_t recording_tick(recording *run, const camber_frame *frame, const camber_
     const chunk_draft *draft = &queued->draft;
     uint64_t tick = camber_world_tick(world), hash = camber_world_hash(world);
     assert(tick == queued->info.last_tick + 1);
+    assert(!frame->commands.size || frame_rules(frame) == draft->rules);
 
     pthread_mutex_lock(&queued->lock);
     queued->info.last_tick = tick;

@@ -37,7 +37,7 @@ static camber_world *rerun_open(const camber_world *recorded, const rerun_option
     bool taken[CAMBER_MAX_SEATS];
     camber_world_options opening = opening_options(recorded, taken);
     uint32_t own_rules = opening.rules;
-    opening.rules = options->rules ? options->rules : own_rules;
+    opening.rules = first->rules;
     if (camber_world_tick(recorded) == 0)
         return camber_world_create(options->scene ? options->scene : camber_world_scene(recorded),
                                    &opening, error);
@@ -62,7 +62,7 @@ static bool rerun_feed(playback *cursor, camber_world *world, camber_frame *fram
         memcpy(frame->inputs, playback_frame(cursor)->inputs, sizeof frame->inputs);
         CAMBER_EACH (command, camber_frame_commands(playback_frame(cursor)))
             if (!camber_frame_add(frame, command.value, error))
-                return false;
+                return error_prefix(error, "tick %" PRIu64, camber_world_tick(world) + 1);
         report_step(file, world, frame);
         camber_frame_clear_commands(frame);
     }
@@ -80,7 +80,7 @@ bool rerun_run(playback *cursor, const rerun_options *options, rerun_result *res
                                .parent_tick = run->first_tick,
                                .fresh = run->first_tick == 0};
     report file;
-    camber_frame frame = {0};
+    camber_frame frame = {.rules = options->rules ? options->rules : run->rules};
     camber_world *world = rerun_open(playback_world(cursor), options, &frame, error);
     bool done = world && report_begin(&file, options->path, world, about, error);
     if (done && !(done = rerun_feed(cursor, world, &frame, &file, error)))

@@ -8,7 +8,7 @@
 #include "replays/playback.h"
 
 typedef struct rerun_options {
-    camber_scene *scene; /* NULL for the run's own */
+    camber_scene *scene; /* read under the rules to simulate; NULL for the run's own */
     const char *scene_name;
     uint32_t rules; /* 0 for the run's own */
     const char *path;

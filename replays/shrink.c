@@ -1,5 +1,6 @@
 #include "replays/shrink.h"
 
+#include "core/command/input.h"
 #include "core/data/error.h"
 #include "core/math/real.h"
 #include "replays/opening.h"
@@ -24,12 +25,11 @@ static unsigned shrink_axis_cost(int axis, int full) {
 }
 
 static uint64_t shrink_input_cost(const trial *self) {
+    size_t channels = input_channel_count(camber_world_rules(self->opening));
     uint64_t cost = 0;
-    for (size_t i = 0; i < trial_count(self); i++) {
-        camber_input input = trial_changes(self)[i].input;
-        cost += shrink_axis_cost(input.throttle, INT8_MAX) +
-                shrink_axis_cost(input.brake, UINT8_MAX) + shrink_axis_cost(input.steer, INT8_MAX);
-    }
+    for (size_t i = 0; i < trial_count(self); i++)
+        for (const input_channel *axis = input_channels; axis < input_channels + channels; axis++)
+            cost += shrink_axis_cost(input_get(&trial_changes(self)[i].input, axis), axis->max);
     return cost;
 }
 
@@ -187,30 +187,26 @@ static void shrink_waits(shrinker *self) {
     }
 }
 
-static int8_t shrink_full_scale(int8_t axis) {
-    return (int8_t)(axis > 0 ? INT8_MAX : axis < 0 ? -INT8_MAX : 0);
+/* Tries one channel of one change at none, or else at `full` scale. */
+static void shrink_axis(shrinker *self, size_t change, const input_channel *axis, bool full) {
+    const trial *best = self->best;
+    int32_t was = input_get(&trial_changes(best)[change].input, axis);
+    int32_t plainer = !full || !was ? 0 : was > 0 ? axis->max : axis->min;
+    if (plainer == was)
+        return;
+    shrink_begin(self);
+    shrink_keep(self, trial_changes(best), trial_count(best));
+    if (!self->edit.changes.failed)
+        input_set(&trial_changes(&self->edit)[change].input, axis, plainer);
+    shrink_try(self, best->sighting.tick);
 }
 
 static void shrink_inputs(shrinker *self) {
-    enum { FORMS = 6 };
-    const trial *best = self->best;
-    for (size_t attempt = 0; attempt / FORMS < trial_count(best) && !self->stopped; attempt++) {
-        camber_input was = trial_changes(best)[attempt / FORMS].input;
-        const camber_input plainer[FORMS] = {
-            {0, was.brake, was.steer},
-            {was.throttle, 0, was.steer},
-            {was.throttle, was.brake, 0},
-            {shrink_full_scale(was.throttle), was.brake, was.steer},
-            {was.throttle, was.brake ? UINT8_MAX : 0, was.steer},
-            {was.throttle, was.brake, shrink_full_scale(was.steer)}};
-        if (memcmp(&was, &plainer[attempt % FORMS], sizeof was) == 0)
-            continue;
-        shrink_begin(self);
-        shrink_keep(self, trial_changes(best), trial_count(best));
-        if (!self->edit.changes.failed)
-            trial_changes(&self->edit)[attempt / FORMS].input = plainer[attempt % FORMS];
-        shrink_try(self, best->sighting.tick);
-    }
+    size_t channels = input_channel_count(camber_world_rules(self->best->opening));
+    size_t forms = 2 * channels;
+    for (size_t attempt = 0; attempt / forms < trial_count(self->best) && !self->stopped; attempt++)
+        shrink_axis(self, attempt / forms, &input_channels[attempt % channels],
+                    attempt % forms >= channels);
 }
 
 static void shrink_until_stuck(shrinker *self, uint64_t stride) {

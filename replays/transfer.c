@@ -179,7 +179,7 @@ static uint64_t transfer_keyframes(const copy *work) {
 /* Stores the frames of `chunk` that lie within the stretch as a chunk of their own. */
 static void transfer_slice(const copy *work, chunk_reader *chunk) {
     const transfer *job = work->job;
-    chunk_draft draft = {.seats = chunk->seats};
+    chunk_draft draft = {.seats = chunk->seats, .rules = chunk->frame.rules};
     camber_buffer body = {0};
     chunk_start(&draft, job->from > chunk->span.from ? job->from : chunk->span.from);
     while (chunk->tick < chunk->span.to && chunk->tick < job->to && chunk_next(job->source, chunk))
@@ -206,7 +206,7 @@ static void transfer_check_size(const transfer *job) {
 
 static void transfer_chunks(copy *work, uint64_t last_keyframe_hash) {
     const transfer *job = work->job;
-    chunk_reader chunk = {.seats = job->run->seats};
+    chunk_reader chunk = {.seats = job->run->seats, .frame.rules = job->run->rules};
     uint64_t cut_hash = work->last_hash;
     work->last_hash = last_keyframe_hash;
     for (uint64_t tick = job->from; tick < job->to && !transfer_failed(job);) {
@@ -231,7 +231,7 @@ static void transfer_chunks(copy *work, uint64_t last_keyframe_hash) {
 
 int64_t transfer_run(transfer *job, camber_error *error) {
     copy work = {.job = job};
-    if (job->run->seats > CAMBER_MAX_SEATS)
+    if (job->run->seats > CAMBER_MAX_SEATS && job->run->rules <= CAMBER_RULES)
         sql_fail(job->source, CAMBER_DAMAGED, "run %s: its row is damaged", job->run->id);
     transfer_find_ends(&work);
     if (!sql_check(job->source, error)) {

@@ -1,8 +1,8 @@
 #include "replays/trial.h"
 
+#include "core/command/input.h"
 #include "core/data/error.h"
 #include "proto/json.h"
-#include "replays/input_axes.h"
 #include "replays/opening.h"
 #include "replays/report.h"
 
@@ -34,7 +34,7 @@ static camber_value trial_command(const trial *self, const trial_change *change)
 static void trial_add_frame(trial *self, uint64_t tick, const camber_frame *frame,
                             camber_input *held) {
     for (int seat = 0; seat < (int)camber_world_seats(self->opening); seat++) {
-        if (memcmp(&held[seat], &frame->inputs[seat], sizeof *held) == 0)
+        if (input_same(&held[seat], &frame->inputs[seat], frame->rules))
             continue;
         held[seat] = frame->inputs[seat];
         camber_buffer_append(&self->changes, &(trial_change){tick, seat, held[seat], 0},
@@ -105,7 +105,7 @@ static const camber_frame *trial_frame(const trial *self, uint64_t tick, size_t 
 
 bool trial_play(trial *self, camber_world *world, const goal *wanted, uint64_t last_tick,
                 uint64_t stride) {
-    camber_frame frame = {0};
+    camber_frame frame = {.rules = camber_world_rules(world)};
     size_t next = 0;
     bool shown = false;
     for (uint64_t tick = camber_world_tick(world) + 1; tick <= last_tick && !shown; tick++)
@@ -130,7 +130,7 @@ bool trial_write_report(const trial *self, const run_info *parent, const char *p
     camber_world *world = camber_world_clone(self->opening);
     bool written = world ? report_begin(&file, path, world, about, error) : error_no_memory(error);
     if (written) {
-        camber_frame frame = {0};
+        camber_frame frame = {.rules = camber_world_rules(world)};
         size_t next = 0;
         for (uint64_t tick = camber_world_tick(world) + 1; tick <= self->sighting.tick; tick++)
             report_step(&file, world, trial_frame(self, tick, &next, &frame));
@@ -155,7 +155,7 @@ void trial_write_script(const trial *self, camber_buffer *out) {
         } else {
             camber_put_text(&line, "car",
                             camber_world_seat_id(self->opening, (uint32_t)change->seat));
-            input_axes_write(change->input, &line);
+            input_write(&change->input, camber_world_rules(self->opening), &line);
         }
         camber_close(&line, map);
         json_write(camber_value_in(&line), out);

@@ -12,10 +12,15 @@
 #define CAMBER_API __attribute__((visibility("default")))
 #endif
 
-#define CAMBER_VERSION "1.0.0"
+#define CAMBER_VERSION "2.0.0"
 
 /* The newest rules that this build simulates. It simulates all older ones too. */
-#define CAMBER_RULES 1
+#define CAMBER_RULES 2
+
+/* Room for the members of later releases, which lets a struct grow without a change of size, and so
+ * without a rebuild. Leave it zero: start from {0} or an initialiser, and copy structs whole. A
+ * member that is zero always means what its absence did. A struct without this never grows. */
+#define CAMBER_RESERVED(words) uint64_t reserved[words]
 
 /* Seeds are whole numbers that a double holds exactly, so that JSON and JavaScript keep them. */
 #define CAMBER_MAX_SEED ((UINT64_C(1) << 53) - 1)

@@ -39,6 +39,7 @@ typedef struct camber_section_point {
     camber_anchor from;
     uint32_t spans; /* strips to the next point; 0 counts as 1 */
     bool wall;      /* the surface to the next point is a wall, and shades flat */
+    CAMBER_RESERVED(1);
 } camber_section_point;
 
 /* Start from camber_surface_defaults. */
@@ -63,6 +64,7 @@ typedef struct camber_surface_options {
     /* Optional. Changes `color`, which is linear and starts white. */
     void (*paint)(void *context, double across, double along, bool wall, float color[3]);
     void *context;
+    CAMBER_RESERVED(8);
 } camber_surface_options;
 
 CAMBER_API camber_surface_options camber_surface_defaults(void);
@@ -80,6 +82,7 @@ typedef struct camber_mesh_zone {
     camber_vertex *vertices;
     uint32_t *indices; /* three for each triangle */
     size_t vertex_count, triangle_count;
+    CAMBER_RESERVED(4);
 } camber_mesh_zone;
 
 typedef enum camber_prop_shape {
@@ -94,6 +97,7 @@ typedef struct camber_prop {
     float yaw, height;
     float color[3];
     camber_prop_shape shape;
+    CAMBER_RESERVED(1);
 } camber_prop;
 
 typedef struct camber_mesh {
@@ -104,6 +108,7 @@ typedef struct camber_mesh {
     size_t zone_count;
     camber_prop *props;
     size_t prop_count;
+    CAMBER_RESERVED(8);
 } camber_mesh;
 
 /* A mesh that would pass CAMBER_MAX_MESH_VERTICES fails with CAMBER_LIMIT before it is built. */
@@ -130,6 +135,7 @@ typedef struct camber_scatter_options {
     camber_prop_shape shape;
     camber_side side;
     float color[3];
+    CAMBER_RESERVED(4);
 } camber_scatter_options;
 
 CAMBER_API camber_scatter_options camber_scatter_defaults(camber_prop_shape shape);

@@ -50,6 +50,7 @@ CAMBER_API const camber_world *camber_rollback_predicted(const camber_rollback *
 typedef struct camber_correction {
     double x, y, z, yaw;
     double distance; /* the length of (x, y, z) */
+    CAMBER_RESERVED(3);
 } camber_correction;
 
 /* How the last camber_rollback_confirm moved the car in `seat`. All zero if the guess was right, if

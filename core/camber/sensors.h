@@ -21,6 +21,9 @@ typedef struct camber_sensors camber_sensors;
 /* `request` is true for every sensor, a list of names, or a map from names to true, false or the
  * sensor's options. Absent, it stands for true. */
 CAMBER_API camber_sensors *camber_sensors_create(camber_value request, camber_error *error);
+/* The same with just the sensors of older rules, so that a reading of all keeps its layout. */
+CAMBER_API camber_sensors *camber_sensors_create_under(camber_value request, uint32_t rules,
+                                                       camber_error *error);
 CAMBER_API void camber_sensors_destroy(camber_sensors *sensors); /* takes NULL */
 
 /* How many floats a reading has. */
@@ -46,6 +49,7 @@ CAMBER_API void camber_sensors_write(const camber_sensors *sensors,
 typedef struct camber_footing {
     double progress; /* as the sensor of that name */
     bool on_road;    /* the car's centre is between the lane's edges */
+    CAMBER_RESERVED(4);
 } camber_footing;
 
 /* Returns false unless the seat's car is in the world. */

@@ -20,6 +20,7 @@ typedef struct camber_track_point {
     double bank;      /* radians; positive raises the right edge */
     double offset;    /* of the lane's middle, to the right of the centreline */
     const char *zone; /* NULL or "" for none */
+    CAMBER_RESERVED(2);
 } camber_track_point;
 
 typedef struct camber_track_options {
@@ -27,6 +28,7 @@ typedef struct camber_track_options {
     size_t count;
     bool closed;
     bool left_handed; /* facing +Z, right is +X; otherwise it is so facing -Z */
+    CAMBER_RESERVED(4);
 } camber_track_options;
 
 /* Makes a track without a scene: a centripetal Catmull-Rom curve through a copy of the points. */

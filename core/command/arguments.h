@@ -8,13 +8,17 @@ typedef struct arguments {
     field_text entity_id, name;
     field_flag flag;
     double x, y, z, yaw, speed, along, across;
-    camber_value tags, data;
+    camber_value tags, components, data;
 
-    camber_value given; /* the whole command, which tells an omitted argument from a default */
+    /* These tell an omitted argument from a default. */
+    camber_value given; /* the whole command */
+    const field_table *table;
+    uint32_t rules;
 } arguments;
 
+/* A command may carry keys of its sender's own, to which only later rules give a meaning. */
 static inline bool arguments_have(const arguments *args, const char *key) {
-    return camber_get(args->given, key).at;
+    return field_find(args->table, key, args->rules) && camber_get(args->given, key).at;
 }
 
 /* Applies a command, or does nothing and fails with the reason. */

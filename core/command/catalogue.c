@@ -1,45 +1,80 @@
 /* The tables of components, commands and events, written out as data. */
 #include "core/command/command.h"
+#include "core/scene/entity_document.h"
 #include "core/world/event.h"
 
-static void catalogue_table(const char *name, const char *help, const field_table *table, bool live,
-                            camber_buffer *out) {
+/* Returns the mark of the entry's map, which is left open. */
+static size_t catalogue_open_entry(const char *name, const char *help, uint16_t since,
+                                   camber_buffer *out) {
     size_t map = camber_open_map(out, name);
     camber_put_text(out, "help", help);
-    field_describe(table, live, out);
-    camber_close(out, map);
+    if (since)
+        camber_put_number(out, "since", since);
+    return map;
 }
 
-static void catalogue_names(const char *key, const char *const *names, camber_buffer *out) {
+static void catalogue_components(uint32_t rules, camber_buffer *out) {
+    size_t section = camber_open_map(out, "components");
+    for (const component *kind = components; kind < components + COMPONENT_COUNT; kind++) {
+        if (!IN_RULES(kind, rules))
+            continue;
+        size_t entry = catalogue_open_entry(kind->name, kind->help, kind->since, out);
+        field_describe(kind->props, kind < components + PART_COUNT, rules, out);
+        camber_close(out, entry);
+    }
+    camber_close(out, section);
+}
+
+static void catalogue_commands(uint32_t rules, camber_buffer *out) {
+    size_t section = camber_open_map(out, "commands");
+    for (const command_type *type = command_types; type->name; type++) {
+        if (!IN_RULES(type, rules))
+            continue;
+        size_t entry = catalogue_open_entry(type->name, type->help, type->since, out);
+        field_describe(&type->arguments, false, rules, out);
+        camber_close(out, entry);
+    }
+    camber_close(out, section);
+}
+
+/* An event's place is its code, so one that later rules no longer emit stays. */
+static void catalogue_events(uint32_t rules, camber_buffer *out) {
+    size_t section = camber_open_map(out, "events");
+    for (const event_type *type = event_types;
+         type < event_types + EVENT_COUNT && type->since <= rules; type++) {
+        size_t entry = catalogue_open_entry(type->name, type->help, type->since, out);
+        size_t keys = camber_open_list(out, "keys");
+        for (const char *const *key = type->keys; *key; key++)
+            camber_put_text(out, NULL, *key);
+        camber_close(out, keys);
+        camber_close(out, entry);
+    }
+    camber_close(out, section);
+}
+
+static void catalogue_names(const char *key, const rules_name *names, uint32_t rules,
+                            camber_buffer *out) {
     size_t list = camber_open_list(out, key);
-    for (; *names; names++)
-        camber_put_text(out, NULL, *names);
+    for (; names->name; names++)
+        if (IN_RULES(names, rules))
+            camber_put_text(out, NULL, names->name);
     camber_close(out, list);
 }
 
-void camber_catalogue(camber_buffer *out) {
-    size_t whole = camber_open_map(out, NULL), section = camber_open_map(out, "components");
-    for (int id = 0; id < COMPONENT_COUNT; id++)
-        catalogue_table(components[id].name, components[id].help, components[id].props,
-                        id < PART_COUNT, out);
-    camber_close(out, section);
-
-    section = camber_open_map(out, "commands");
-    for (const command_type *type = command_types; type->name; type++)
-        catalogue_table(type->name, type->help, &type->arguments, false, out);
-    camber_close(out, section);
-
-    section = camber_open_map(out, "events");
-    for (const event_type *type = event_types; type < event_types + EVENT_COUNT; type++) {
-        size_t map = camber_open_map(out, type->name);
-        camber_put_text(out, "help", type->help);
-        catalogue_names("keys", type->keys, out);
-        camber_close(out, map);
-    }
-    camber_close(out, section);
-
-    catalogue_names("drawingComponents", component_drawing_names, out);
-    catalogue_names("drawingComponentWords", component_drawing_words, out);
-    catalogue_names("drawingProps", field_drawing_props, out);
+void camber_catalogue_under(uint32_t rules, camber_buffer *out) {
+    rules = rules && rules < CAMBER_RULES ? rules : CAMBER_RULES;
+    size_t whole = camber_open_map(out, NULL);
+    camber_put_number(out, "rules", rules);
+    catalogue_components(rules, out);
+    catalogue_commands(rules, out);
+    catalogue_events(rules, out);
+    catalogue_names("entityKeys", entity_keys, rules, out);
+    catalogue_names("drawingComponents", component_drawing_names, rules, out);
+    catalogue_names("drawingComponentWords", component_drawing_words, rules, out);
+    catalogue_names("drawingProps", field_drawing_props, rules, out);
     camber_close(out, whole);
+}
+
+void camber_catalogue(camber_buffer *out) {
+    camber_catalogue_under(CAMBER_RULES, out);
 }

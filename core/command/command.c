@@ -27,9 +27,11 @@ static const field set_rows[] = {
 static const field add_rows[] = {
     ENTITY_ROW("An id that is not in use."),
     FIELD(ANY, arguments, tags, "tags", .help = "As in a scene, though `player` makes no seat."),
-    FIELD(ANY, arguments, data, "components",
+    FIELD(ANY, arguments, components, "components",
           .help =
               "As in a scene, less Pool, RoadTreadmill, RoadScatter, Race, Rules and the track's."),
+    FIELD(ANY, arguments, data, "data", .since = 2,
+          .help = "Your own, which reaches `entity.added`."),
 };
 static const field entity_rows[] = {ENTITY_ROW("The entity.")};
 static const field active_rows[] = {ENTITY_ROW("The entity."), FLAG_ROW("active")};
@@ -88,52 +90,51 @@ static bool command_emit(camber_world *world, const arguments *args, camber_erro
     { .rows = entity_rows, .count = 0, .size = sizeof(arguments) }
 
 const command_type command_types[] = {
-    {"set", "Retunes live props.", TAKES(set_rows), tuning_set, tuning_check_set},
-    {"entity.add", "Adds an entity, out of `Rules.reserve`.", TAKES(add_rows), lifecycle_add,
-     lifecycle_check_add},
+    {"set", "Retunes live props.", TAKES(set_rows), .apply = tuning_set, .check = tuning_check_set},
+    {"entity.add", "Adds an entity, out of `Rules.reserve`.", TAKES(add_rows),
+     .apply = lifecycle_add, .check = lifecycle_check_add},
     {"entity.remove", "Removes an entity, and what it has put on the road.", TAKES(entity_rows),
-     lifecycle_remove, NULL},
+     .apply = lifecycle_remove},
     {"entity.active.set", "Parks an entity out of the world, or brings it back.",
-     TAKES(active_rows), lifecycle_set_active, NULL},
+     TAKES(active_rows), .apply = lifecycle_set_active},
     {"entity.move", "Puts an entity somewhere else, passing nothing on the way.", TAKES(move_rows),
-     lifecycle_move, NULL},
+     .apply = lifecycle_move},
     {"seat.take",
      "Brings a seat's car into the world: on the grid, or on clear road near the others.",
-     TAKES(entity_rows), lifecycle_take_seat, NULL},
-    {"seat.leave", "Takes a seat's car out of the world.", TAKES(entity_rows), lifecycle_leave_seat,
-     NULL},
+     TAKES(entity_rows), .apply = lifecycle_take_seat},
+    {"seat.leave", "Takes a seat's car out of the world.", TAKES(entity_rows),
+     .apply = lifecycle_leave_seat},
     {"car.reset", "Stands a car back on the road, facing forward.", TAKES(entity_rows),
-     lifecycle_reset_car, NULL},
+     .apply = lifecycle_reset_car},
     {"pool.spawn",
      "Takes an instance from a pool. Other keys reach `pool.acquired` untouched.",
      {FIELD_ROWS(arguments, spawn_rows), .open = true},
-     lifecycle_spawn,
-     NULL},
-    {"pool.release", "Hands an instance back to its pool.", TAKES(entity_rows), lifecycle_release,
-     NULL},
+     .apply = lifecycle_spawn},
+    {"pool.release", "Hands an instance back to its pool.", TAKES(entity_rows),
+     .apply = lifecycle_release},
     {"roadTreadmill.speed.set", "Sets how fast the road scrolls.", TAKES(speed_rows),
-     tuning_set_scroll_speed, NULL},
+     .apply = tuning_set_scroll_speed},
     {"roadTreadmill.reset", "Restores the opening layout, and zeroes the odometer.",
-     TAKES(treadmill_rows), tuning_reset_treadmill, NULL},
+     TAKES(treadmill_rows), .apply = tuning_reset_treadmill},
     {"roadSpawner.spawning.set", "Stops or resumes new traffic.", TAKES(spawning_rows),
-     tuning_set_spawning, NULL},
+     .apply = tuning_set_spawning},
     {"roadSpawner.clear", "Retires all that a spawner has out.", TAKES(spawner_rows),
-     tuning_clear_spawner, NULL},
-    {"surfacePatch.enabled.set", "Arms or disarms patches.", TAKES(patch_rows), tuning_enable_patch,
-     NULL},
+     .apply = tuning_clear_spawner},
+    {"surfacePatch.enabled.set", "Arms or disarms patches.", TAKES(patch_rows),
+     .apply = tuning_enable_patch},
     {"surfacePatch.system.set", "Switches the effect of patches as a whole.", TAKES(surfaces_rows),
-     tuning_enable_surfaces, NULL},
-    {"race.wait", "Stops the countdown, and holds the grid.", TAKES_NOTHING, command_wait, NULL},
-    {"race.start", "Starts the countdown of a race that is waiting.", TAKES_NOTHING, command_start,
-     NULL},
+     .apply = tuning_enable_surfaces},
+    {"race.wait", "Stops the countdown, and holds the grid.", TAKES_NOTHING, .apply = command_wait},
+    {"race.start", "Starts the countdown of a race that is waiting.", TAKES_NOTHING,
+     .apply = command_start},
     {"game.emit", "Emits a game's own event, which is recorded with the run.", TAKES(game_rows),
-     command_emit, NULL},
+     .apply = command_emit},
     {0},
 };
 
-static const command_type *command_find(const char *name) {
+static const command_type *command_find(const char *name, uint32_t rules) {
     for (const command_type *type = command_types; type->name; type++)
-        if (strcmp(type->name, name) == 0)
+        if (IN_RULES(type, rules) && strcmp(type->name, name) == 0)
             return type;
     return NULL;
 }
@@ -151,20 +152,25 @@ static bool command_check_name(const reader *root, camber_value command) {
     /* Events nest a command's values inside a snapshot's list, so they need a little headroom. */
     if (!field_nests_within(command, CAMBER_MAX_DEPTH - 8))
         return reader_limit(&at, "may nest %d deep", CAMBER_MAX_DEPTH - 8);
-    if (command_find(camber_text(name)))
+    if (command_find(camber_text(name), root->rules))
         return true;
     text_guess guess = {.wanted = camber_text(name)};
     for (const command_type *type = command_types; type->name; type++)
-        text_guess_offer(&guess, type->name);
+        if (IN_RULES(type, root->rules))
+            text_guess_offer(&guess, type->name);
     return reader_fail(&at, "unknown command \"%.64s\"; the nearest known name is \"%s\"",
                        guess.wanted, guess.best);
 }
 
-const command_type *command_check(camber_value command, camber_error *error) {
-    reader root = {.error = error, .refuses_typos = true};
-    if (!command_check_name(&root, command))
+static const char *command_name(camber_value command) {
+    return camber_text(camber_get(command, "command"));
+}
+
+const command_type *command_check(camber_value command, uint32_t rules, camber_error *error) {
+    reader root = {.error = error, .rules = rules, .refuses_typos = true};
+    if (!rules_check(rules, error) || !command_check_name(&root, command))
         return NULL;
-    const command_type *type = command_find(camber_text(camber_get(command, "command")));
+    const command_type *type = command_find(command_name(command), rules);
     reader at = reader_key(&root, type->name);
     arguments args;
     bool sound = field_load(&at, &type->arguments, command, &args) &&
@@ -172,17 +178,27 @@ const command_type *command_check(camber_value command, camber_error *error) {
     return sound ? type : NULL;
 }
 
-bool camber_command_check(camber_value command, camber_error *error) {
-    return command_check(command, error);
+bool camber_command_check_under(camber_value command, uint32_t rules, camber_error *error) {
+    return command_check(command, rules_or_newest(rules), error);
 }
 
-void command_apply(camber_world *world, camber_value command) {
-    const command_type *type = command_find(camber_text(camber_get(command, "command")));
-    arguments args;
+bool camber_command_check(camber_value command, camber_error *error) {
+    return command_check(command, CAMBER_RULES, error);
+}
+
+void command_apply(camber_world *world, camber_value command, uint32_t checked) {
     camber_error refusal;
-    field_unpack(&type->arguments, command, &args);
-    args.given = command;
-    if (!type->apply(world, &args, &refusal))
-        EMIT(world, EVENT_COMMAND_REFUSED, TEXT(type->name), TEXT(refusal.message),
+    const command_type *type = checked == world->rules
+                                   ? command_find(command_name(command), world->rules)
+                                   : command_check(command, world->rules, &refusal);
+    arguments args = {0};
+    if (type) {
+        field_unpack(&type->arguments, command, &args, world->rules);
+        args.given = command;
+        args.table = &type->arguments;
+        args.rules = world->rules;
+    }
+    if (!type || !type->apply(world, &args, &refusal))
+        EMIT(world, EVENT_COMMAND_REFUSED, TEXT(command_name(command)), TEXT(refusal.message),
              TEXT(args.entity_id[0] ? args.entity_id : NULL));
 }

@@ -10,14 +10,16 @@ typedef struct command_type {
     command_action *apply;
     bool (*check)(const reader *at,
                   const arguments *args); /* optional: what the table cannot say */
+    uint16_t since, until;
 } command_type;
 
 extern const command_type command_types[]; /* ended by one with no name */
 
 /* Returns the command's type, or NULL if it is malformed. */
-const command_type *command_check(camber_value command, camber_error *error);
+const command_type *command_check(camber_value command, uint32_t rules, camber_error *error);
 
-/* Applies a command that has passed command_check, or emits `command.refused`. */
-void command_apply(camber_world *world, camber_value command);
+/* Applies a command that has passed command_check under the rules `checked`, or emits
+ * `command.refused`. */
+void command_apply(camber_world *world, camber_value command, uint32_t checked);
 
 #endif

@@ -1,45 +1,25 @@
-/* Frames, and their binary form:
- *
- *     bits, lowest first, padded to a byte:
- *         1 if there are commands
- *         for each seat, for throttle, brake and steer:
- *             0            as before
- *             1 0 ddd      changed by -4, -3, -2, -1, 1, 2, 3 or 4
- *             1 1 vvvvvvvv this byte
- *     if there are commands: a varint size, and a packed list of them
- */
-#include "core/command/command.h"
+/* Filling a frame with commands. */
+#include "core/command/frame.h"
 
-enum { AXES = 3, NUDGE = 4, MAX_INPUT_BYTES = (1 + CAMBER_MAX_SEATS * AXES * 10 + 7) / 8 };
+#include "core/command/command.h"
 
 /* Where the list of commands opens: after its tag and its size. */
 enum { COMMANDS_MARK = 5 };
 
-_Static_assert(sizeof(camber_input) == AXES, "an input is read as its bytes");
-
-static double frame_scale(double axis, double low, double full_scale) {
-    return isnan(axis) ? 0 : real_round(real_clamp(axis, low, 1) * full_scale);
-}
-
-camber_input camber_input_of(double throttle, double brake, double steer) {
-    return (camber_input){(int8_t)frame_scale(throttle, -1, 127),
-                          (uint8_t)frame_scale(brake, 0, 255), (int8_t)frame_scale(steer, -1, 127)};
-}
-
-/* Keys that this release ignores are left out, so that a later one cannot read meaning into them.
- */
-static void frame_put_command(camber_buffer *out, const command_type *type, camber_value command) {
+/* Keys that the rules ignore are left out. */
+static void frame_put_command(camber_buffer *out, const command_type *type, camber_value command,
+                              uint32_t rules) {
     size_t map = camber_open_map(out, NULL);
     camber_put_text(out, "command", type->name);
     CAMBER_EACH (item, command)
-        if (field_find(&type->arguments, item.key) ||
+        if (field_find(&type->arguments, item.key, rules) ||
             (type->arguments.open && strcmp(item.key, "command") != 0))
             camber_put(out, item.key, item.value);
     camber_close(out, map);
 }
 
 bool camber_frame_add(camber_frame *frame, camber_value command, camber_error *error) {
-    const command_type *type = command_check(command, error);
+    const command_type *type = command_check(command, frame_rules(frame), error);
     camber_buffer *out = &frame->commands;
     size_t before = out->size;
     if (!type)
@@ -50,7 +30,7 @@ bool camber_frame_add(camber_frame *frame, camber_value command, camber_error *e
                          CAMBER_MAX_FRAME_COMMAND_BYTES);
     if (!before)
         camber_open_list(out, NULL);
-    frame_put_command(out, type, command);
+    frame_put_command(out, type, command, frame_rules(frame));
     camber_close(out, COMMANDS_MARK);
     if (!out->failed)
         return true;
@@ -79,7 +59,7 @@ void camber_frame_clear_commands(camber_frame *frame) {
     camber_buffer_clear(&frame->commands);
 }
 
-static bool frame_set_commands(camber_frame *frame, const void *bytes, size_t size) {
+bool frame_set_commands(camber_frame *frame, const void *bytes, size_t size) {
     camber_buffer_clear(&frame->commands);
     camber_buffer_append(&frame->commands, bytes, size);
     bool kept = !frame->commands.failed;
@@ -88,93 +68,11 @@ static bool frame_set_commands(camber_frame *frame, const void *bytes, size_t si
 }
 
 bool camber_frame_copy(camber_frame *to, const camber_frame *from) {
+    to->rules = from->rules;
     memcpy(to->inputs, from->inputs, sizeof to->inputs);
     return frame_set_commands(to, from->commands.data, from->commands.size);
 }
 
 void camber_frame_free(camber_frame *frame) {
     camber_buffer_free(&frame->commands);
-}
-
-void camber_frame_encode(const camber_frame *frame, const camber_input *previous, uint32_t seats,
-                         camber_buffer *out) {
-    const uint8_t *now = (const uint8_t *)frame->inputs, *before = (const uint8_t *)previous;
-    uint8_t bytes[MAX_INPUT_BYTES];
-    uint32_t bits = frame->commands.size > 0, held = 1;
-    size_t size = 0;
-    for (uint32_t axis = 0; axis < seats * AXES && axis < sizeof frame->inputs; axis++) {
-        uint32_t nudge = (uint8_t)(now[axis] - (before ? before[axis] : 0) + NUDGE);
-        if (nudge > 2 * NUDGE) {
-            bits |= (3U | (uint32_t)now[axis] << 2) << held;
-            held += 10;
-        } else if (nudge != NUDGE) {
-            bits |= (1U | (nudge - (nudge > NUDGE)) << 2) << held;
-            held += 5;
-        } else {
-            held++;
-        }
-        for (; held >= 8; held -= 8, bits >>= 8)
-            bytes[size++] = (uint8_t)bits;
-    }
-    if (held)
-        bytes[size++] = (uint8_t)bits;
-    camber_buffer_append(out, bytes, size);
-    if (frame->commands.size)
-        bytes_put_block(out, frame->commands.data, frame->commands.size);
-}
-
-typedef struct bit_reader {
-    bytes_reader bytes;
-    uint32_t bits, held;
-} bit_reader;
-
-static inline uint32_t frame_take_bits(bit_reader *in, uint32_t count) {
-    if (in->held < count) {
-        in->bytes.failed |= !in->bytes.left;
-        if (!in->bytes.failed) {
-            in->bits |= (uint32_t)*in->bytes.at++ << in->held;
-            in->bytes.left--;
-        }
-        in->held += 8;
-    }
-    uint32_t value = in->bits & ((1U << count) - 1);
-    in->bits >>= count;
-    in->held -= count;
-    return value;
-}
-
-static bool frame_decode_commands(camber_frame *frame, bytes_reader *in, camber_error *error) {
-    size_t size;
-    const uint8_t *bytes = bytes_get_block(in, &size);
-    camber_value commands = camber_value_check(bytes, size);
-    if (camber_kind_of(commands) != CAMBER_LIST || size > CAMBER_MAX_FRAME_COMMAND_BYTES)
-        return error_set(error, CAMBER_DAMAGED, "a frame's commands are damaged");
-    camber_error why;
-    CAMBER_EACH (item, commands)
-        if (!command_check(item.value, &why))
-            return error_set(error, CAMBER_DAMAGED, "a frame holds a malformed command: %s",
-                             why.message);
-    return frame_set_commands(frame, bytes, size) || error_no_memory(error);
-}
-
-size_t camber_frame_decode(camber_frame *frame, uint32_t seats, const void *bytes, size_t size,
-                           camber_error *error) {
-    bit_reader in = {.bytes = {.at = bytes, .left = size}};
-    uint8_t *axes = (uint8_t *)frame->inputs;
-    bool has_commands = frame_take_bits(&in, 1);
-    for (uint32_t axis = 0; axis < seats * AXES && axis < sizeof frame->inputs; axis++) {
-        if (!frame_take_bits(&in, 1))
-            continue;
-        if (frame_take_bits(&in, 1)) {
-            axes[axis] = (uint8_t)frame_take_bits(&in, 8);
-        } else {
-            uint32_t nudge = frame_take_bits(&in, 3);
-            axes[axis] = (uint8_t)(axes[axis] + nudge + (nudge >= NUDGE) - NUDGE);
-        }
-    }
-    camber_frame_clear_commands(frame);
-    if (in.bytes.failed)
-        return error_set(error, CAMBER_DAMAGED, "a frame is cut short");
-    return !has_commands || frame_decode_commands(frame, &in.bytes, error) ? size - in.bytes.left
-                                                                           : 0;
 }

@@ -19,15 +19,15 @@ static bool lifecycle_load(const reader *at, const arguments *args, entity_room 
     camber_buffer given = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
     size_t map = camber_open_map(&given, NULL);
     camber_put(&given, "tags", args->tags);
-    camber_put(&given, "components", args->data);
+    camber_put(&given, "components", args->components);
     camber_close(&given, map);
     return entity_load(at, args->entity_id, camber_value_in(&given), room);
 }
 
 bool lifecycle_check_add(const reader *at, const arguments *args) {
-    CAMBER_EACH (item, args->data) {
+    CAMBER_EACH (item, args->components) {
         reader inner = reader_item(at, &item);
-        int id = component_find(item.key);
+        int id = component_find(item.key, at->rules);
         if (id >= PART_COUNT || (id >= 0 && (BIT(id) & PARTS_WITH_ROOM)))
             return reader_fail(&inner, "cannot be added to a live world; put it in the scene");
     }
@@ -53,12 +53,13 @@ bool lifecycle_add(camber_world *world, const arguments *args, camber_error *ref
                          "all %u spare entities are in use; raise Rules.reserve",
                          world->slot_count - world->first_spare);
     entity_room room;
-    if (!lifecycle_load(&(reader){.error = refusal}, args, &room))
+    if (!lifecycle_load(&(reader){.error = refusal, .rules = world->rules}, args, &room))
         return false;
     entity *e = memcpy(world_entity(world, number), &room, room.entity.size);
     e->slot = e->source = (uint16_t)number;
     lifecycle_introduce(world, e);
-    EMIT(world, EVENT_ENTITY_ADDED, ID(e), VALUE(entity_tags(e)), VALUE(args->data));
+    EMIT(world, EVENT_ENTITY_ADDED, ID(e), VALUE(entity_tags(e)), VALUE(args->components),
+         VALUE(args->data));
     return true;
 }
 

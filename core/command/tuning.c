@@ -23,9 +23,9 @@ typedef union part_room {
 bool tuning_check_set(const reader *at, const arguments *args) {
     static const camber_load_options strictly = {.strict = true};
     reader name_at = reader_key(at, "component"), props_at = reader_key(at, "props");
-    int id = component_find(args->name);
+    int id = component_find(args->name, at->rules);
     if (id < 0) {
-        text_guess guess = component_guess(args->name);
+        text_guess guess = component_guess(args->name, at->rules);
         return reader_fail(
             &name_at,
             "no component with live props is called \"%s\"; the nearest known name is \"%s\"",
@@ -105,7 +105,7 @@ static bool tuning_apply(camber_world *world, entity *e, component_id part, camb
     part_room before, after;
     memcpy(&before, entity_part(e, part), table->size);
     memcpy(&after, &before, table->size);
-    if (!field_update(&(reader){.error = refusal}, table, props, &after) ||
+    if (!field_update(&(reader){.error = refusal, .rules = world->rules}, table, props, &after) ||
         !tuning_fits(world, part, &before, &after, refusal))
         return false;
     memcpy(entity_part(e, part), &after, table->size);
@@ -117,7 +117,7 @@ static bool tuning_apply(camber_world *world, entity *e, component_id part, camb
 }
 
 bool tuning_set(camber_world *world, const arguments *args, camber_error *refusal) {
-    component_id part = (component_id)component_find(args->name);
+    component_id part = (component_id)component_find(args->name, world->rules);
     entity *e = target_with(world, args->entity_id, part, refusal);
     return e && tuning_apply(world, e, part, args->data, refusal);
 }

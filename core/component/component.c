@@ -33,7 +33,7 @@ const component components[COMPONENT_COUNT] = {
                       &scatter_table, STATE(scatter, scatter_state_table), &scatter_span_table},
     [PART_RACE] = {"Race", "A countdown, laps and standings for the seats.", &race_table,
                    STATE(race, race_state_table), &racer_table},
-    [SCENE_RULES] = {"Rules", "Settings for the whole world.", .props = &scene_rules_table},
+    [SCENE_SETTINGS] = {"Rules", "Settings for the whole world.", .props = &scene_settings_table},
     [SCENE_TRACK] = {"Track", "The road, as a curve through points.", .props = &track_table},
     [SCENE_TRACK_SURFACE] = {"TrackSurface", "The track's cross-section, walls, looks and terrain.",
                              .props = &track_surface_table},
@@ -41,33 +41,78 @@ const component components[COMPONENT_COUNT] = {
                              .props = &track_scatter_table},
 };
 
-const char *const component_drawing_names[] = {
-    "Animation", "Bloom",         "Environment", "Fog",      "GamepadInput", "Glow",
-    "Hud",       "KeyboardInput", "Label",       "Material", "Mesh",         "Model",
-    "Particles", "PostProcess",   "Shadow",      "Sky",      "Skybox",       "Sound",
-    "Sprite",    "Texture",       "TouchInput",  NULL};
+const rules_name component_drawing_names[] = {{.name = "Animation"},
+                                              {.name = "Bloom"},
+                                              {.name = "Environment"},
+                                              {.name = "Fog"},
+                                              {.name = "GamepadInput"},
+                                              {.name = "Glow"},
+                                              {.name = "Hud"},
+                                              {.name = "KeyboardInput"},
+                                              {.name = "Label"},
+                                              {.name = "Material"},
+                                              {.name = "Mesh"},
+                                              {.name = "Model"},
+                                              {.name = "Particles"},
+                                              {.name = "PostProcess"},
+                                              {.name = "Shadow"},
+                                              {.name = "Sky"},
+                                              {.name = "Skybox"},
+                                              {.name = "Sound"},
+                                              {.name = "Sprite"},
+                                              {.name = "Texture"},
+                                              {.name = "TouchInput"},
+                                              {"Camera", .since = 2},
+                                              {"ArcCamera", .since = 2},
+                                              {"ArcRotateCamera", .since = 2},
+                                              {"CameraFollow", .since = 2},
+                                              {"ChaseCamera", .since = 2},
+                                              {"FollowCamera", .since = 2},
+                                              {"FreeCamera", .since = 2},
+                                              {"OrbitCamera", .since = 2},
+                                              {"OrthographicCamera", .since = 2},
+                                              {"PerspectiveCamera", .since = 2},
+                                              {"UniversalCamera", .since = 2},
+                                              {"Light", .since = 2},
+                                              {"AmbientLight", .since = 2},
+                                              {"DirectionalLight", .since = 2},
+                                              {"HemisphereLight", .since = 2},
+                                              {"HemisphericLight", .since = 2},
+                                              {"PointLight", .since = 2},
+                                              {"RectAreaLight", .since = 2},
+                                              {"SpotLight", .since = 2},
+                                              {0}};
 
-const char *const component_drawing_words[] = {"Light", "Camera", NULL};
+const rules_name component_drawing_words[] = {{"Light", .until = 1}, {"Camera", .until = 1}, {0}};
 
-int component_find(const char *name) {
+int component_find(const char *name, uint32_t rules) {
     for (int id = 0; id < COMPONENT_COUNT; id++)
-        if (strcmp(components[id].name, name) == 0)
+        if (IN_RULES(&components[id], rules) && strcmp(components[id].name, name) == 0)
             return id;
     return -1;
 }
 
-bool component_only_draws(const char *name) {
-    for (const char *const *word = component_drawing_words; *word; word++)
-        if (strstr(name, *word))
-            return true;
-    return field_choice(component_drawing_names, name) >= 0;
+uint32_t component_parts(uint32_t rules) {
+    uint32_t parts = 0;
+    for (component_id part = 0; part < PART_COUNT; part++)
+        parts |= IN_RULES(&components[part], rules) ? BIT(part) : 0;
+    return parts;
 }
 
-text_guess component_guess(const char *name) {
+bool component_only_draws(const char *name, uint32_t rules) {
+    for (const rules_name *word = component_drawing_words; word->name; word++)
+        if (IN_RULES(word, rules) && strstr(name, word->name))
+            return true;
+    return rules_names_have(component_drawing_names, name, rules);
+}
+
+text_guess component_guess(const char *name, uint32_t rules) {
     text_guess guess = {.wanted = name};
-    for (int id = 0; id < COMPONENT_COUNT; id++)
-        text_guess_offer(&guess, components[id].name);
-    for (const char *const *known = component_drawing_names; *known; known++)
-        text_guess_offer(&guess, *known);
+    for (const component *known = components; known < components + COMPONENT_COUNT; known++)
+        if (IN_RULES(known, rules))
+            text_guess_offer(&guess, known->name);
+    for (const rules_name *known = component_drawing_names; known->name; known++)
+        if (IN_RULES(known, rules))
+            text_guess_offer(&guess, known->name);
     return guess;
 }

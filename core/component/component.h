@@ -30,7 +30,7 @@ typedef enum component_id {
     PART_RACE,
     PART_COUNT,
 
-    SCENE_RULES = PART_COUNT,
+    SCENE_SETTINGS = PART_COUNT,
     SCENE_TRACK,
     SCENE_TRACK_SURFACE,
     SCENE_TRACK_SCATTER,
@@ -52,18 +52,22 @@ typedef struct component {
     const field_table *state; /* optional */
     size_t state_offset;
     const field_table *seat_state; /* optional: one record for each seat, kept outside the part */
+    uint16_t since, until;
 } component;
 
 extern const component components[COMPONENT_COUNT];
 
-/* Components that only renderers use, and words that mark a name as such. NULL ends each list. */
-extern const char *const component_drawing_names[], *const component_drawing_words[];
+/* Components that only renderers use, and words that mark a name as such. */
+extern const rules_name component_drawing_names[], component_drawing_words[];
 
-/* Returns -1 for an unknown name. */
-int component_find(const char *name);
+/* Returns -1 for a name that the rules lack. */
+int component_find(const char *name, uint32_t rules);
 
-bool component_only_draws(const char *name);
+/* A bit for each part that the rules have. */
+uint32_t component_parts(uint32_t rules);
 
-text_guess component_guess(const char *name);
+bool component_only_draws(const char *name, uint32_t rules);
+
+text_guess component_guess(const char *name, uint32_t rules);
 
 #endif

@@ -31,7 +31,7 @@ static const char *const shapes[] = {"box", "disc", NULL};
 
 static const field patch_rows[] = {
     ENABLED_ROW(patch),
-    FIELD(CHOICE, patch, surface, "surface", .choices = surface_names,
+    FIELD(CHOICE, patch, surface, "surface", SURFACE_CHOICES,
           .help = "Gives the scales their defaults. Setting it later only renames the patch."),
     FOOTPRINT_ROWS(patch, ""),
     SCALES_ROWS(patch, .derived = true),

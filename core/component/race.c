@@ -2,18 +2,18 @@
 
 static const char *const hands[] = {"left", "right", NULL};
 
-static const field scene_rules_rows[] = {
-    ENABLED_ROW(scene_rules),
-    FIELD(INTEGER, scene_rules, tick_rate, "tickRate", .preset = 60, .min = 10, .max = 240,
+static const field scene_settings_rows[] = {
+    ENABLED_ROW(scene_settings),
+    FIELD(INTEGER, scene_settings, tick_rate, "tickRate", .preset = 60, .min = 10, .max = 240,
           .unit = "Hz", .help = "Ticks in a second."),
-    FIELD(INTEGER, scene_rules, reserve, "reserve", .preset = 32, .max = 8192,
+    FIELD(INTEGER, scene_settings, reserve, "reserve", .preset = 32, .max = 8192,
           .help = "Spare entities for `entity.add`, and spare slabs in each ring."),
-    FIELD(CHOICE, scene_rules, handedness, "handedness", .choices = hands, .optional = true,
+    FIELD(CHOICE, scene_settings, handedness, "handedness", .choices = hands, .optional = true,
           .help = "Which side is right: +X facing +Z (`left`), or +X facing -Z (`right`). Without "
                   "it, `right` with a Track and `left` otherwise."),
 };
 
-const field_table scene_rules_table = {FIELD_ROWS(scene_rules, scene_rules_rows)};
+const field_table scene_settings_table = {FIELD_ROWS(scene_settings, scene_settings_rows)};
 
 static const field race_rows[] = {
     ENABLED_ROW(race),

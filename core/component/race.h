@@ -1,4 +1,5 @@
-/* The components that hold for a whole scene: its rules and its race. */
+/* The components that hold for a whole scene: its settings, which scenes call Rules, and its race.
+ */
 #ifndef CORE_COMPONENT_RACE_H
 #define CORE_COMPONENT_RACE_H
 
@@ -6,10 +7,10 @@
 
 typedef enum handedness { HANDED_LEFT, HANDED_RIGHT } handedness;
 
-typedef struct scene_rules {
+typedef struct scene_settings {
     field_flag enabled;
     int64_t tick_rate, reserve, handedness;
-} scene_rules;
+} scene_settings;
 
 typedef struct race_state {
     int64_t phase;      /* a camber_race_phase */
@@ -39,6 +40,6 @@ typedef struct race {
     race_state state;
 } race;
 
-extern const field_table scene_rules_table, race_table, race_state_table, racer_table;
+extern const field_table scene_settings_table, race_table, race_state_table, racer_table;
 
 #endif

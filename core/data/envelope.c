@@ -23,10 +23,11 @@ void envelope_end(camber_buffer *out, size_t mark) {
         bytes_put(out, envelope_checksum(out->data + mark, out->size - mark), CHECKSUM_BYTES);
 }
 
-bool envelope_open(const envelope *kind, const void *bytes, size_t size, bytes_reader *contents,
-                   camber_error *error) {
+uint8_t envelope_open(const envelope *kind, const void *bytes, size_t size, bytes_reader *contents,
+                      camber_error *error) {
     const uint8_t *at = bytes;
-    if (size < HEAD_BYTES + CHECKSUM_BYTES || memcmp(at, kind->magic, MAGIC_BYTES) != 0)
+    if (size < HEAD_BYTES + CHECKSUM_BYTES || memcmp(at, kind->magic, MAGIC_BYTES) != 0 ||
+        !at[MAGIC_BYTES])
         return error_set(error, CAMBER_DAMAGED, "these %zu bytes are no %s", size, kind->what);
     size -= CHECKSUM_BYTES;
     if (bytes_load(at + size, CHECKSUM_BYTES) != envelope_checksum(at, size))
@@ -34,8 +35,9 @@ bool envelope_open(const envelope *kind, const void *bytes, size_t size, bytes_r
                          kind->what);
     if (at[MAGIC_BYTES] > kind->version)
         return error_set(error, CAMBER_TOO_NEW,
-                         "the %s has format %u, and this build reads up to %u", kind->what,
-                         at[MAGIC_BYTES], kind->version);
+                         "the %s needs a newer Camber: it has format %u, and Camber " CAMBER_VERSION
+                         " reads up to format %u",
+                         kind->what, at[MAGIC_BYTES], kind->version);
     *contents = (bytes_reader){.at = at + HEAD_BYTES, .left = size - HEAD_BYTES};
-    return true;
+    return at[MAGIC_BYTES];
 }

@@ -7,7 +7,7 @@
 
 typedef struct envelope {
     const char *magic;
-    uint8_t version;  /* the newest that this build reads, and the one that it writes */
+    uint8_t version;  /* the one to write, or the newest to read */
     const char *what; /* for messages */
 } envelope;
 
@@ -15,8 +15,9 @@ typedef struct envelope {
 size_t envelope_begin(const envelope *kind, camber_buffer *out);
 void envelope_end(camber_buffer *out, size_t mark);
 
-/* Points `contents` inside `bytes`, or fails with CAMBER_DAMAGED or CAMBER_TOO_NEW. */
-bool envelope_open(const envelope *kind, const void *bytes, size_t size, bytes_reader *contents,
-                   camber_error *error);
+/* Points `contents` inside `bytes` and returns their version, or 0 with CAMBER_DAMAGED or
+ * CAMBER_TOO_NEW. */
+uint8_t envelope_open(const envelope *kind, const void *bytes, size_t size, bytes_reader *contents,
+                      camber_error *error);
 
 #endif

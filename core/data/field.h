@@ -1,8 +1,10 @@
 /* Field tables: one row for each member of a struct.
  *
  * A table of props drives loading, validation, live `set`, the catalogue, hashing and saving. A
- * table of state drives hashing, saving and inspection. Rows are only ever appended, so a row's
- * place is its stable id, and `since` keeps a new row out of the hashes of older rules. */
+ * table of state drives hashing, saving and inspection. Rows are only ever appended.
+ *
+ * Under rules that lack a row, its name is unknown and its member is zero. A prop gets another
+ * default or range by ending its row with `until`, and appending one for the same member. */
 #ifndef CORE_DATA_FIELD_H
 #define CORE_DATA_FIELD_H
 
@@ -43,11 +45,12 @@ typedef struct field {
     const char *name;
     field_type type;
     uint16_t offset;
-    uint16_t since; /* the rules that added it; 0 for the first */
-    double preset;  /* the default, of each axis for a vector */
+    uint16_t since, until; /* see IN_RULES */
+    double preset;         /* the default, of each axis for a vector */
     double min, max;
     const char *preset_text;
-    const char *const *choices; /* ended by NULL */
+    const char *const *choices;    /* ended by NULL */
+    const uint16_t *choices_since; /* optional: for each choice, the rules that appended it */
     const struct field_table *table;
     const char *unit, *help;
     bool above_min; /* `min` itself is out of range */
@@ -92,6 +95,11 @@ enum { FIELD_MAX_RECORD = 1024 };
     _Static_assert(sizeof(record) == COUNT_OF(array) * 8, "each member of " #record " needs a "    \
                                                           "row")
 
+/* Visits the rows that `rules` have. */
+#define FIELD_EACH(row, table, rules)                                                              \
+    for (const field *row = (table)->rows; (row) < (table)->rows + (table)->count; (row)++)        \
+        if (IN_RULES(row, rules)) /* NOLINT(bugprone-macro-parentheses) */
+
 static inline void *field_in(const field *row, void *record) {
     return (char *)record + row->offset;
 }
@@ -100,17 +108,21 @@ static inline const void *field_of(const field *row, const void *record) {
     return (const char *)record + row->offset;
 }
 
-/* Props that renderers use and the simulation does not, ended by NULL. */
-extern const char *const field_drawing_props[];
+/* Props that renderers use and the simulation does not. */
+extern const rules_name field_drawing_props[];
 
 /* ---- Reading documents: field_read.c ---- */
 
-const field *field_find(const field_table *table, const char *name);
+const field *field_find(const field_table *table, const char *name, uint32_t rules);
 
 /* The place of `name` in a list that NULL ends, or -1. */
 int field_choice(const char *const *names, const char *name);
 
-void field_preset(const field_table *table, void *record);
+/* How many of a row's choices the rules have, and the place of `name` among those, or -1. */
+int field_choice_count(const field *row, uint32_t rules);
+int field_choice_under(const field *row, const char *name, uint32_t rules);
+
+void field_preset(const field_table *table, void *record, uint32_t rules);
 
 /* Fills all of `record` from the map `given`, and validates what is nested in it. */
 bool field_load(const reader *at, const field_table *table, camber_value given, void *record);
@@ -120,7 +132,7 @@ bool field_load(const reader *at, const field_table *table, camber_value given, 
 bool field_update(const reader *at, const field_table *table, camber_value given, void *record);
 
 /* Unpacks a map that field_load has accepted before, such as an item of a FIELD_LIST. */
-void field_unpack(const field_table *table, camber_value given, void *record);
+void field_unpack(const field_table *table, camber_value given, void *record, uint32_t rules);
 
 /* Checks that every number in `value` is finite, as FIELD_ANY does. */
 bool field_check_any(const reader *at, camber_value value);
@@ -130,16 +142,17 @@ bool field_nests_within(camber_value value, int depth);
 
 /* ---- Writing documents: field_write.c ---- */
 
+/* For a row that holds no record, list or map.  */
 void field_write_one(const field *row, const void *record, camber_buffer *out);
 
 /* Writes every row into an open map, then the keys of `given` that the table does not know. */
-void field_write(const field_table *table, const void *record, camber_value given,
+void field_write(const field_table *table, const void *record, camber_value given, uint32_t rules,
                  camber_buffer *out);
 
 /* Writes the table itself, as camber_catalogue's `fields`. `live` is false if no row is. */
-void field_describe(const field_table *table, bool live, camber_buffer *out);
+void field_describe(const field_table *table, bool live, uint32_t rules, camber_buffer *out);
 
-/* ---- The binary form and the hash, for the rows that `rules` has: field_store.c ---- */
+/* ---- The binary form and the hash: field_store.c ---- */
 
 uint64_t field_hash(uint64_t hash, const field_table *table, const void *record, uint32_t rules);
 void field_save(const field_table *table, const void *record, uint32_t rules, camber_buffer *out);
@@ -148,6 +161,6 @@ void field_save(const field_table *table, const void *record, uint32_t rules, ca
 void field_restore(const field_table *table, void *record, uint32_t rules, bytes_reader *in);
 
 /* The first row whose member is out of range, or NULL. */
-const field *field_out_of_range(const field_table *table, const void *record);
+const field *field_out_of_range(const field_table *table, const void *record, uint32_t rules);
 
 #endif

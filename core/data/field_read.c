@@ -2,19 +2,46 @@
 
 #include <stdio.h>
 
-const char *const field_drawing_props[] = {
-    "alpha",          "ambientColor",      "backFaceCulling", "castShadow",   "castShadows",
-    "colour",         "diameterBottom",    "diameterTop",     "diffuseColor", "emissive",
-    "emissiveColor",  "emissiveIntensity", "flatShading",     "material",     "metallic",
-    "metalness",      "opacity",           "pickable",        "pivot",        "receiveShadow",
-    "receiveShadows", "roughness",         "scale",           "scaling",      "segments",
-    "specular",       "specularColor",     "subdivisions",    "tessellation", "texture",
-    "thickness",      "transparent",       "vertexColors",    "wireframe",    NULL};
+const rules_name field_drawing_props[] = {{.name = "alpha"},
+                                          {.name = "ambientColor"},
+                                          {.name = "backFaceCulling"},
+                                          {.name = "castShadow"},
+                                          {.name = "castShadows"},
+                                          {.name = "colour"},
+                                          {.name = "diameterBottom"},
+                                          {.name = "diameterTop"},
+                                          {.name = "diffuseColor"},
+                                          {.name = "emissive"},
+                                          {.name = "emissiveColor"},
+                                          {.name = "emissiveIntensity"},
+                                          {.name = "flatShading"},
+                                          {.name = "material"},
+                                          {.name = "metallic"},
+                                          {.name = "metalness"},
+                                          {.name = "opacity"},
+                                          {.name = "pickable"},
+                                          {.name = "pivot"},
+                                          {.name = "receiveShadow"},
+                                          {.name = "receiveShadows"},
+                                          {.name = "roughness"},
+                                          {.name = "scale"},
+                                          {.name = "scaling"},
+                                          {.name = "segments"},
+                                          {.name = "specular"},
+                                          {.name = "specularColor"},
+                                          {.name = "subdivisions"},
+                                          {.name = "tessellation"},
+                                          {.name = "texture"},
+                                          {.name = "thickness"},
+                                          {.name = "transparent"},
+                                          {.name = "vertexColors"},
+                                          {.name = "wireframe"},
+                                          {0}};
 
-const field *field_find(const field_table *table, const char *name) {
-    for (size_t i = 0; i < table->count; i++)
-        if (table->rows[i].name[0] == name[0] && strcmp(table->rows[i].name, name) == 0)
-            return &table->rows[i];
+const field *field_find(const field_table *table, const char *name, uint32_t rules) {
+    FIELD_EACH (row, table, rules)
+        if (row->name[0] == name[0] && strcmp(row->name, name) == 0)
+            return row;
     return NULL;
 }
 
@@ -25,9 +52,21 @@ int field_choice(const char *const *names, const char *name) {
     return -1;
 }
 
-void field_preset(const field_table *table, void *record) {
+int field_choice_count(const field *row, uint32_t rules) {
+    int count = 0;
+    while (row->choices[count] && (!row->choices_since || row->choices_since[count] <= rules))
+        count++;
+    return count;
+}
+
+int field_choice_under(const field *row, const char *name, uint32_t rules) {
+    int found = field_choice(row->choices, name);
+    return found < field_choice_count(row, rules) ? found : -1;
+}
+
+void field_preset(const field_table *table, void *record, uint32_t rules) {
     memset(record, 0, table->size);
-    for (const field *row = table->rows; row < table->rows + table->count; row++) {
+    FIELD_EACH (row, table, rules) {
         void *member = field_in(row, record);
         if (row->type == FIELD_NUMBER)
             *(double *)member = row->preset;
@@ -65,16 +104,19 @@ static bool read_number(const reader *at, const field *row, camber_value value, 
 }
 
 static bool read_choice(const reader *at, const field *row, camber_value value, int64_t *choice) {
-    int found = field_choice(row->choices, camber_text(value));
+    int found = field_choice_under(row, camber_text(value), at->rules);
     if (found >= 0 && camber_kind_of(value) == CAMBER_TEXT) {
         *choice = found;
         return true;
     }
     char wanted[160] = "";
-    for (const char *const *name = row->choices; *name; name++) {
+    for (int i = 0, count = field_choice_count(row, at->rules); i < count; i++) {
         size_t used = strlen(wanted);
         snprintf(wanted + used, sizeof wanted - used, "%s\"%s\"",
-                 used ? name[1] ? ", " : " or " : "", *name);
+                 !i              ? ""
+                 : i + 1 < count ? ", "
+                                 : " or ",
+                 row->choices[i]);
     }
     return reader_expected(at, wanted, value);
 }
@@ -202,10 +244,11 @@ static bool read_member(const reader *at, const field *row, camber_value value, 
 }
 
 static bool read_other_key(const reader *at, const field_table *table, const camber_item *item) {
-    if (!table->open && !(table->drawn && field_choice(field_drawing_props, item->key) >= 0)) {
+    if (!table->open &&
+        !(table->drawn && rules_names_have(field_drawing_props, item->key, at->rules))) {
         text_guess guess = {.wanted = item->key};
-        for (size_t i = 0; i < table->count; i++)
-            text_guess_offer(&guess, table->rows[i].name);
+        FIELD_EACH (row, table, at->rules)
+            text_guess_offer(&guess, row->name);
         if (!reader_unknown(at, "key", &guess))
             return false;
     }
@@ -219,7 +262,7 @@ static bool read_members(const reader *at, const field_table *table, camber_valu
         return reader_expected(at, "a map", given);
     CAMBER_EACH (item, given) {
         reader inner = reader_item(at, &item);
-        const field *row = field_find(table, item.key);
+        const field *row = field_find(table, item.key, at->rules);
         if (!row) {
             if (!read_other_key(&inner, table, &item))
                 return false;
@@ -234,14 +277,14 @@ static bool read_members(const reader *at, const field_table *table, camber_valu
         if (!read_member(&inner, row, item.value, field_in(row, record)))
             return false;
     }
-    for (size_t i = 0; i < table->count && !live; i++)
-        if (table->rows[i].required && !(seen >> i & 1))
-            return reader_fail(at, "needs \"%s\"", table->rows[i].name);
+    FIELD_EACH (row, table, at->rules)
+        if (!live && row->required && !(seen >> (row - table->rows) & 1))
+            return reader_fail(at, "needs \"%s\"", row->name);
     return true;
 }
 
 bool field_load(const reader *at, const field_table *table, camber_value given, void *record) {
-    field_preset(table, record);
+    field_preset(table, record, at->rules);
     return read_members(at, table, given, false, record) &&
            (!table->settle || table->settle(at, given, record));
 }
@@ -250,6 +293,6 @@ bool field_update(const reader *at, const field_table *table, camber_value given
     return read_members(at, table, given, true, record);
 }
 
-void field_unpack(const field_table *table, camber_value given, void *record) {
-    field_load(&(reader){.trusting = true}, table, given, record);
+void field_unpack(const field_table *table, camber_value given, void *record, uint32_t rules) {
+    field_load(&(reader){.rules = rules, .trusting = true}, table, given, record);
 }

@@ -16,9 +16,9 @@ static uint64_t word_at(const void *member, size_t index) {
 }
 
 uint64_t field_hash(uint64_t hash, const field_table *table, const void *record, uint32_t rules) {
-    for (const field *row = table->rows; row < table->rows + table->count; row++) {
+    FIELD_EACH (row, table, rules) {
         const void *member = field_of(row, record);
-        if (row->since > rules || row->type >= FIELD_COLOR || row->drawn)
+        if (row->type >= FIELD_COLOR || row->drawn)
             continue;
         if (row->type == FIELD_TEXT) {
             hash = mix_bytes(hash, member, strlen(member));
@@ -48,10 +48,8 @@ static uint64_t restore_double(bytes_reader *in) {
 }
 
 void field_save(const field_table *table, const void *record, uint32_t rules, camber_buffer *out) {
-    for (const field *row = table->rows; row < table->rows + table->count; row++) {
+    FIELD_EACH (row, table, rules) {
         const void *member = field_of(row, record);
-        if (row->since > rules)
-            continue;
         if (row->type == FIELD_TEXT)
             bytes_put_block(out, member, strlen(member));
         else if (row->type == FIELD_COLOR)
@@ -81,10 +79,8 @@ static void restore_block(const field *row, void *member, bytes_reader *in) {
 }
 
 void field_restore(const field_table *table, void *record, uint32_t rules, bytes_reader *in) {
-    for (const field *row = table->rows; row < table->rows + table->count; row++) {
+    FIELD_EACH (row, table, rules) {
         char *member = field_in(row, record);
-        if (row->since > rules)
-            continue;
         if (row->type == FIELD_TEXT || row->type == FIELD_COLOR) {
             restore_block(row, member, in);
         } else if (!field_doubles(row)) {
@@ -96,34 +92,30 @@ void field_restore(const field_table *table, void *record, uint32_t rules, bytes
             memcpy(member + 8 * i, &bits, 8);
         }
     }
-    in->failed |= field_out_of_range(table, record) != NULL;
+    in->failed |= field_out_of_range(table, record, rules) != NULL;
 }
 
 static bool number_in_range(const field *row, double x) {
     return x >= row->min + (row->above_min ? FIELD_LEAST_EXCESS : 0) && x <= row->max;
 }
 
-static bool member_in_range(const field *row, const void *member) {
+static bool member_in_range(const field *row, const void *member, uint32_t rules) {
     int64_t word = row->type <= FIELD_CHOICE ? (int64_t)word_at(member, 0) : 0;
     if (row->type == FIELD_INTEGER)
         return number_in_range(row, (double)word);
     if (row->type == FIELD_BOOL)
         return word == 0 || word == 1;
-    if (row->type == FIELD_CHOICE) {
-        int64_t count = 0;
-        while (row->choices[count])
-            count++;
-        return word >= 0 && word < count;
-    }
+    if (row->type == FIELD_CHOICE)
+        return word >= 0 && word < field_choice_count(row, rules);
     for (size_t i = 0; i < field_doubles(row); i++)
         if (!number_in_range(row, real_from_bits(word_at(member, i))))
             return false;
     return true;
 }
 
-const field *field_out_of_range(const field_table *table, const void *record) {
-    for (const field *row = table->rows; row < table->rows + table->count; row++)
-        if (!member_in_range(row, field_of(row, record)))
+const field *field_out_of_range(const field_table *table, const void *record, uint32_t rules) {
+    FIELD_EACH (row, table, rules)
+        if (!member_in_range(row, field_of(row, record), rules))
             return row;
     return NULL;
 }

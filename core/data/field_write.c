@@ -12,24 +12,24 @@ static void write_axes(const char *key, const void *member, size_t count, camber
 }
 
 static void write_record(const char *key, const field_table *table, camber_value given,
-                         camber_buffer *out) {
+                         uint32_t rules, camber_buffer *out) {
     _Alignas(8) char record[FIELD_MAX_RECORD];
-    field_unpack(table, given, record);
+    field_unpack(table, given, record, rules);
     size_t map = camber_open_map(out, key);
-    field_write(table, record, given, out);
+    field_write(table, record, given, rules, out);
     camber_close(out, map);
 }
 
-static void write_nested(const field *row, camber_value value, camber_buffer *out) {
+static void write_nested(const field *row, camber_value value, uint32_t rules, camber_buffer *out) {
     if (row->type == FIELD_ANY || !value.at) {
         camber_put(out, row->name, value);
     } else if (row->type == FIELD_RECORD) {
-        write_record(row->name, row->table, value, out);
+        write_record(row->name, row->table, value, rules, out);
     } else {
         size_t mark = row->type == FIELD_LIST ? camber_open_list(out, row->name)
                                               : camber_open_map(out, row->name);
         CAMBER_EACH (item, value)
-            write_record(item.key, row->table, item.value, out);
+            write_record(item.key, row->table, item.value, rules, out);
         camber_close(out, mark);
     }
 }
@@ -61,11 +61,8 @@ static void write_member(const char *key, const field *row, const void *member,
     case FIELD_PAIR:
         write_axes(key, member, row->type == FIELD_VECTOR ? 3 : 2, out);
         break;
-    case FIELD_COLOR:
-        camber_put(out, key, (camber_value){*(const uint8_t *)member ? member : NULL});
-        break;
     default:
-        write_nested(row, *(const camber_value *)member, out);
+        camber_put(out, key, (camber_value){*(const uint8_t *)member ? member : NULL});
     }
 }
 
@@ -73,17 +70,23 @@ void field_write_one(const field *row, const void *record, camber_buffer *out) {
     write_member(row->name, row, field_of(row, record), out);
 }
 
-void field_write(const field_table *table, const void *record, camber_value given,
+void field_write(const field_table *table, const void *record, camber_value given, uint32_t rules,
                  camber_buffer *out) {
-    for (const field *row = table->rows; row < table->rows + table->count; row++)
-        if (!row->optional || camber_get(given, row->name).at)
+    FIELD_EACH (row, table, rules) {
+        if (row->optional && !camber_get(given, row->name).at)
+            continue;
+        if (row->type < FIELD_RECORD)
             field_write_one(row, record, out);
+        else
+            write_nested(row, *(const camber_value *)field_of(row, record), rules, out);
+    }
     CAMBER_EACH (item, given)
-        if (!field_find(table, item.key))
+        if (!field_find(table, item.key, rules))
             camber_put(out, item.key, item.value);
 }
 
-static void describe_row(const field *row, const void *presets, bool live, camber_buffer *out) {
+static void describe_row(const field *row, const void *presets, bool live, uint32_t rules,
+                         camber_buffer *out) {
     static const char *const types[] = {"number", "integer", "boolean", "choice", "bits",
                                         "text",   "vector",  "pair",    "color",  "record",
                                         "list",   "map",     "any"};
@@ -91,6 +94,8 @@ static void describe_row(const field *row, const void *presets, bool live, cambe
     camber_put_text(out, "help", row->help);
     camber_put_bool(out, "live", live && !row->fixed);
     camber_put_bool(out, "required", row->required);
+    if (row->since)
+        camber_put_number(out, "since", row->since);
     if (row->yaw)
         camber_put_bool(out, "yaw", true);
     if (row->unit)
@@ -104,21 +109,21 @@ static void describe_row(const field *row, const void *presets, bool live, cambe
     }
     if (row->choices) {
         size_t list = camber_open_list(out, "choices");
-        for (const char *const *name = row->choices; *name; name++)
-            camber_put_text(out, NULL, *name);
+        for (int i = 0; i < field_choice_count(row, rules); i++)
+            camber_put_text(out, NULL, row->choices[i]);
         camber_close(out, list);
     }
     if (row->table)
-        field_describe(row->table, false, out);
+        field_describe(row->table, false, rules, out);
 }
 
-void field_describe(const field_table *table, bool live, camber_buffer *out) {
+void field_describe(const field_table *table, bool live, uint32_t rules, camber_buffer *out) {
     _Alignas(8) char presets[FIELD_MAX_RECORD];
-    field_preset(table, presets);
+    field_preset(table, presets, rules);
     size_t fields = camber_open_map(out, "fields");
-    for (const field *row = table->rows; row < table->rows + table->count; row++) {
+    FIELD_EACH (row, table, rules) {
         size_t map = camber_open_map(out, row->name);
-        describe_row(row, presets, live, out);
+        describe_row(row, presets, live, rules, out);
         camber_close(out, map);
     }
     camber_close(out, fields);

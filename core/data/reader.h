@@ -1,12 +1,13 @@
 /* A place in a document that is being read, so that an error can say where it is.
  *
  * Readers live on the stack, each pointing at the one that holds it. The root is (reader){.error,
- * .options}; `Road.RoadTreadmill.segmentLength` is three reader_key calls further in. */
+ * .options, .rules}; `Road.RoadTreadmill.segmentLength` is three reader_key calls further in. */
 #ifndef CORE_DATA_READER_H
 #define CORE_DATA_READER_H
 
 #include "core/camber.h"
 #include "core/data/error.h"
+#include "core/data/rules.h"
 #include "core/data/text.h"
 
 typedef struct reader {
@@ -15,6 +16,7 @@ typedef struct reader {
     const struct reader *parent;
     const char *key; /* NULL for an item of a list */
     size_t index;
+    uint32_t rules;     /* whose names are known; 0 knows no more than rules 1 */
     bool trusting;      /* the document has been validated before, so nested parts need no check */
     bool refuses_typos; /* an unknown name that is nearly a known one is an error */
 } reader;

@@ -16,7 +16,7 @@ static void road_set_curve(road *way, road_curve curve) {
 void road_derive(camber_world *world) {
     road *way = &world->road;
     const course *own = world->scene->course;
-    *way = (road){.hand = world->scene->rules.handedness == HANDED_LEFT ? 1 : -1,
+    *way = (road){.hand = world->scene->settings.handedness == HANDED_LEFT ? 1 : -1,
                   .half_width = OPEN_GROUND_M};
     if (own) {
         way->course = own;

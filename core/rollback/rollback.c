@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/command/input.h"
 #include "core/data/error.h"
 #include "core/math/real.h"
 
@@ -42,6 +43,7 @@ camber_rollback *camber_rollback_create(const camber_world *world, const camber_
     memset(rollback, 0, size);
     rollback->seat = seat;
     rollback->seats = seats;
+    rollback->frame.rules = rollback->guess.rules = camber_world_rules(world);
     rollback->frame.commands = (camber_buffer){
         .data = (uint8_t *)rollback + size, .capacity = ROLLBACK_COMMAND_ROOM, .fixed = true};
     if (frame) {
@@ -96,7 +98,7 @@ static bool rollback_guessed(const camber_rollback *rollback) {
         const camber_input *guess = (int)seat == rollback->seat
                                         ? &rollback->local[tick % CAMBER_MAX_PREDICTION]
                                         : &rollback->guess.inputs[seat];
-        if (memcmp(guess, &rollback->frame.inputs[seat], sizeof *guess) != 0)
+        if (!input_same(guess, &rollback->frame.inputs[seat], rollback->frame.rules))
             return false;
     }
     return true;
@@ -124,7 +126,8 @@ static void rollback_measure(camber_rollback *rollback) {
         double z = car.z - was->z;
         double yaw = car.yaw - was->yaw;
         yaw -= REAL_TAU * real_round(yaw / REAL_TAU);
-        was->correction = (camber_correction){x, y, z, yaw, sqrt(x * x + y * y + z * z)};
+        was->correction =
+            (camber_correction){x, y, z, yaw, .distance = sqrt(x * x + y * y + z * z)};
     }
 }
 

@@ -13,10 +13,8 @@
 
 static bool create_check(const camber_scene *scene, const camber_world_options *options,
                          camber_error *error) {
-    if (options->rules > CAMBER_RULES)
-        return error_set(error, CAMBER_TOO_NEW,
-                         "rules %u are newer than this build, which knows rules up to %d",
-                         options->rules, CAMBER_RULES);
+    if (!rules_check(options->rules, error))
+        return false;
     if (options->seed > CAMBER_MAX_SEED)
         return error_set(error, CAMBER_LIMIT, "a seed may be at most %llu",
                          (unsigned long long)CAMBER_MAX_SEED);
@@ -31,9 +29,11 @@ static bool create_check(const camber_scene *scene, const camber_world_options *
 
 static uint64_t create_founding_hash(const camber_world *world) {
     const camber_scene *scene = world->scene;
-    uint64_t hash = mix_word(scene->course ? course_digest(scene->course) : 0, world->seed);
-    return mix_word(mix_word(hash, (uint64_t)scene->rules.tick_rate),
-                    (uint64_t)scene->rules.handedness);
+    /* The rules go in the bits that no seed has. */
+    uint64_t origin = world->seed + (world->rules - 1) * (CAMBER_MAX_SEED + 1);
+    uint64_t hash = mix_word(scene->course ? course_digest(scene->course) : 0, origin);
+    return mix_word(mix_word(hash, (uint64_t)scene->settings.tick_rate),
+                    (uint64_t)scene->settings.handedness);
 }
 
 static void create_populate(camber_world *world, const bool *taken) {
@@ -63,8 +63,9 @@ static void create_populate(camber_world *world, const bool *taken) {
 camber_world *camber_world_create(camber_scene *scene, const camber_world_options *options,
                                   camber_error *error) {
     const camber_world_options *asked = options ? options : &(camber_world_options){0};
+    uint32_t rules = asked->rules ? asked->rules : scene->rules;
     camber_scene *drawn =
-        create_check(scene, asked, error) ? load_for_seed(scene, asked->seed, error) : NULL;
+        create_check(scene, asked, error) ? load_for_run(scene, rules, asked->seed, error) : NULL;
     camber_world *world =
         drawn ? memory_make_world(drawn, asked->seats ? asked->seats : scene->seat_count, error)
               : NULL;
@@ -72,7 +73,6 @@ camber_world *camber_world_create(camber_scene *scene, const camber_world_option
     if (!world)
         return NULL;
     world->seed = asked->seed;
-    world->rules = asked->rules ? asked->rules : CAMBER_RULES;
     world->founding_hash = create_founding_hash(world);
     create_populate(world, asked->taken);
     return world;
@@ -89,7 +89,6 @@ bool camber_world_copy(camber_world *to, const camber_world *from) {
     if (to == from)
         return true;
     to->seed = from->seed;
-    to->rules = from->rules;
     to->founding_hash = from->founding_hash;
     to->state = from->state;
     memcpy(to->annex, from->annex, from->annex_size);

@@ -9,11 +9,12 @@ static void describe_entities(const camber_world *world, camber_value entities,
         bool seat = scene_is_seat(world->scene->entities[item.index]);
         uint32_t number = seat ? next_seat++ : next_other++;
         if (seat ? number < world->seats : world_occupied(world, number))
-            entity_write(world_entity(world, number), item.value, NULL, NULL, out);
+            entity_write(world_entity(world, number), item.value, world->rules, NULL, NULL, out);
     }
     for (uint32_t number = world->first_spare; number < world->slot_count; number++)
         if (world_occupied(world, number))
-            entity_write(world_entity(world, number), (camber_value){0}, NULL, NULL, out);
+            entity_write(world_entity(world, number), (camber_value){0}, world->rules, NULL, NULL,
+                         out);
 }
 
 void camber_world_describe(const camber_world *world, camber_buffer *out) {

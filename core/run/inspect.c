@@ -21,7 +21,7 @@ static void inspect_group(inspector *job, const char *group) {
 static void inspect_record(void *context, const record *one) {
     inspector *job = context;
     inspect_group(job, one->group);
-    for (const field *row = one->table->rows; row < one->table->rows + one->table->count; row++) {
+    FIELD_EACH (row, one->table, job->rules) {
         char key[64], *end = key;
         if (one->seat >= 0)
             end = text_append(text_append_number(text_append(end, "seat["), (unsigned)one->seat),
@@ -29,7 +29,7 @@ static void inspect_record(void *context, const record *one) {
         text_append(end, row->name);
         field renamed = *row;
         renamed.name = key;
-        if (row->since <= job->rules && !row->drawn && row->type != FIELD_COLOR)
+        if (!row->drawn && row->type != FIELD_COLOR)
             field_write_one(&renamed, one->data, job->out);
     }
 }
@@ -73,7 +73,7 @@ void camber_world_inspect(const camber_world *world, camber_buffer *out) {
     size_t whole = camber_open_map(out, NULL), own = camber_open_map(out, "");
     inspect_record(&job, &(record){"world", -1, &world_state_table, (void *)&world->state});
     camber_put_number(out, "seed", (double)world->seed);
-    /* The track, the tick rate and the handedness. */
+    /* The rules, the track, the tick rate and the handedness. */
     field_write_one(&(field){.name = "founding", .type = FIELD_BITS}, &world->founding_hash, out);
     inspect_group(&job, NULL);
     camber_close(out, own);

@@ -11,18 +11,21 @@
 #define BROKEN(error, ...) error_set(error, CAMBER_INVALID, __VA_ARGS__)
 
 typedef struct range_check {
+    uint32_t rules;
     const char *group;
     const field *row; /* the first that is out of range */
 } range_check;
 
 static void invariants_check_record(void *context, const record *one) {
     range_check *check = context;
-    if (!check->row)
-        *check = (range_check){one->group, field_out_of_range(one->table, one->data)};
+    if (check->row)
+        return;
+    check->group = one->group;
+    check->row = field_out_of_range(one->table, one->data, check->rules);
 }
 
 static bool invariants_finite(const camber_world *world, const entity *e, camber_error *error) {
-    range_check check = {0};
+    range_check check = {.rules = world->rules};
     records_visit(world, e, invariants_check_record, &check);
     return !check.row || BROKEN(error, "finite-state: %s.%s.%s is out of range", e->identity.id,
                                 check.group, check.row->name);

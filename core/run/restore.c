@@ -22,13 +22,13 @@ static void restore_record(void *context, const record *one) {
 static entity *restore_slot(camber_world *world, uint32_t number, uint64_t parts) {
     entity *e = world_entity(world, number);
     if (number >= world->first_spare) {
-        if (parts & ~(uint64_t)MEMORY_SPARE_PARTS)
+        if (parts & ~(uint64_t)(MEMORY_SPARE_PARTS & component_parts(world->rules)))
             return NULL;
         entity_shape(e, (uint32_t)parts);
         e->slot = e->source = (uint16_t)number;
         for (component_id part = 0; part < PART_COUNT; part++)
             if (entity_has(e, part))
-                field_preset(components[part].props, entity_part(e, part));
+                field_preset(components[part].props, entity_part(e, part), world->rules);
     } else if (number >= world->first_pooled) {
         EACH_WITH (blueprint, world, PART_POOL) {
             const pool *own = entity_part(blueprint, PART_POOL);
@@ -145,13 +145,14 @@ static bool restore_state(camber_world *world, bytes_reader *in) {
 /* The world at tick 0 that the state grew from. */
 static camber_world *restore_opening(camber_scene *scene, bytes_reader *in, camber_error *error) {
     uint64_t rules = bytes_get_varint(in);
+    if (!rules_check(rules, error))
+        return NULL;
     uint64_t seed = bytes_get_varint(in);
     uint64_t seats = bytes_get_varint(in);
     uint64_t digest = bytes_get(in, 8);
     size_t size;
     const uint8_t *encoded = bytes_get_block(in, &size);
-    if (in->failed || !rules || rules > UINT32_MAX || seats > CAMBER_MAX_SEATS ||
-        seed > CAMBER_MAX_SEED) {
+    if (in->failed || !rules || seats > CAMBER_MAX_SEATS || seed > CAMBER_MAX_SEED) {
         error_set(error, CAMBER_DAMAGED, "the saved state is damaged: its header is wrong");
         return NULL;
     }
@@ -166,7 +167,7 @@ static camber_world *restore_opening(camber_scene *scene, bytes_reader *in, camb
     camber_world_options options = {
         .seed = seed, .seats = (uint32_t)seats, .rules = (uint32_t)rules};
     camber_world *world = seats_fit ? camber_world_create(own, &options, error) : NULL;
-    if (own && (!seats_fit || (world && scene_digest(world->scene, world->rules) != digest))) {
+    if (own && (!seats_fit || (world && scene_digest(world->scene) != digest))) {
         error_set(error, CAMBER_MISMATCH, "the state was saved from another scene");
         camber_world_destroy(world);
         world = NULL;

@@ -26,7 +26,7 @@ void camber_world_save(const camber_world *world, bool with_scene, camber_buffer
     bytes_put_varint(out, world->rules);
     bytes_put_varint(out, world->seed);
     bytes_put_varint(out, world->seats);
-    bytes_put(out, scene_digest(world->scene, world->rules), 8);
+    bytes_put(out, scene_digest(world->scene), 8);
     save_scene(world->scene, with_scene, out);
     field_save(&world_state_table, &world->state, world->rules, out);
     EACH_WITH (e, world, ROSTER_ALL) {

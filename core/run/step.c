@@ -1,8 +1,9 @@
-/* One tick. The order of these calls is part of the rules. */
+/* One tick: the table of its systems, in their order. */
 #include "core/bot/pilot.h"
 #include "core/car/contact.h"
 #include "core/car/motion.h"
 #include "core/command/command.h"
+#include "core/command/frame.h"
 #include "core/race/race.h"
 #include "core/road/road.h"
 #include "core/road/scatter.h"
@@ -24,11 +25,12 @@ static void step_resurvey(camber_world *world) {
             road_follow(now, e);
 }
 
-static void step_commands(camber_world *world, const camber_frame *frame) {
+static void step_commands(camber_world *world) {
+    const camber_frame *frame = world->frame;
     if (!frame->commands.size)
         return;
     CAMBER_EACH (item, camber_frame_commands(frame)) {
-        command_apply(world, item.value);
+        command_apply(world, item.value, frame_rules(frame));
         step_resurvey(world);
     }
     if (world->handling_stale)
@@ -37,12 +39,16 @@ static void step_commands(camber_world *world, const camber_frame *frame) {
     roster_sort_ahead(world);
 }
 
+static void step_hold_grid(camber_world *world) {
+    world->grid_held = race_holds_grid(world);
+}
+
 static controls step_controls_of(camber_input input) {
     return (controls){real_max(input.throttle / 127.0, -1), input.brake / 255.0,
                       real_max(input.steer / 127.0, -1)};
 }
 
-static void step_drivers(camber_world *world, const camber_frame *frame) {
+static void step_drivers(camber_world *world) {
     EACH_WITH (car, world, PART_CAR_DRIVE) {
         if (!entity_runs(car, PART_CAR_DRIVE))
             continue;
@@ -55,7 +61,8 @@ static void step_drivers(camber_world *world, const camber_frame *frame) {
             (!seat && drive->cruise_speed < MAX_SPEED))
             pilot_drive(world, car, &orders, &drive->state.pilot, &drive->controls);
         else
-            drive->controls = seat ? step_controls_of(frame->inputs[car->slot]) : (controls){0};
+            drive->controls =
+                seat ? step_controls_of(world->frame->inputs[car->slot]) : (controls){0};
     }
 }
 
@@ -66,25 +73,32 @@ static void step_surfaces(camber_world *world) {
     patch_derive_handling(world);
 }
 
-void camber_world_step(camber_world *world, const camber_frame *frame,
-                       const camber_listener *listener) {
-    world->listener = listener && listener->hear ? listener : NULL;
-    world->state.tick++;
-    step_commands(world, frame);
-    world->grid_held = race_holds_grid(world);
-
-    step_drivers(world, frame);
-    motion_step(world);
-    contact_step(world);
-    motion_attach(world);
-
-    treadmill_step(world);
-    scatter_step(world);
-    spawner_step(world);
-    step_surfaces(world);
-
+static void step_race(camber_world *world) {
     if (race_step(world)) /* it has put a car back on the track */
         step_surfaces(world);
-    roster_sort_ahead(world);
+}
+
+/* A system whose behaviour changes keeps its code, and its row gets `until`. The new code has a row
+ * of its own, with `since`. So no system asks which rules it runs under. */
+static const struct step_system {
+    void (*run)(camber_world *world);
+    uint16_t since, until;
+} step_systems[] = {
+    {.run = step_commands},  {.run = step_hold_grid}, {.run = step_drivers},
+    {.run = motion_step},    {.run = contact_step},   {.run = motion_attach},
+    {.run = treadmill_step}, {.run = scatter_step},   {.run = spawner_step},
+    {.run = step_surfaces},  {.run = step_race},      {.run = roster_sort_ahead},
+};
+
+void camber_world_step(camber_world *world, const camber_frame *frame,
+                       const camber_listener *listener) {
+    world->frame = frame;
+    world->listener = listener && listener->hear ? listener : NULL;
+    world->state.tick++;
+#pragma GCC unroll 32 /* into direct calls */
+    for (size_t i = 0; i < COUNT_OF(step_systems); i++)
+        if (IN_RULES(&step_systems[i], world->rules))
+            step_systems[i].run(world);
+    world->frame = NULL;
     world->listener = NULL;
 }

@@ -67,8 +67,11 @@ static camber_car_kind view_kind(const camber_world *world, const entity *e) {
 }
 
 static camber_footprint view_footprint(const footprint *shape, bool enabled) {
-    return (camber_footprint){enabled, shape->shape == SHAPE_DISC, shape->radius, shape->half_width,
-                              shape->half_depth};
+    return (camber_footprint){.enabled = enabled,
+                              .disc = shape->shape == SHAPE_DISC,
+                              .radius = shape->radius,
+                              .half_width = shape->half_width,
+                              .half_depth = shape->half_depth};
 }
 
 /* Adding 0 turns -0, which reads badly, into 0. */

@@ -1,6 +1,8 @@
 #include "core/scene/entity_document.h"
 
-static const char *const entity_keys[] = {"tags", "active", "components", NULL};
+/* `data` is the user's own, and no rules will ever read it. */
+const rules_name entity_keys[] = {
+    {.name = "tags"}, {.name = "active"}, {.name = "components"}, {"data", .since = 2}, {0}};
 
 static bool entity_check_name(const reader *at, const char *what, const char *name) {
     if (!name[0])
@@ -17,15 +19,18 @@ static bool entity_check_keys(const reader *at, camber_value given) {
     CAMBER_EACH (item, given) {
         reader inner = reader_item(at, &item);
         text_guess guess = {.wanted = item.key};
-        if (field_choice(entity_keys, item.key) >= 0) {
+        if (rules_names_have(entity_keys, item.key, at->rules)) {
             if (camber_get(given, item.key).at != item.value.at)
                 return reader_fail(&inner, "is given twice");
+            if (strcmp(item.key, "data") == 0 && !field_check_any(&inner, item.value))
+                return false;
             continue;
         }
-        if (component_find(item.key) >= 0)
+        if (component_find(item.key, at->rules) >= 0)
             return reader_fail(&inner, "is a component, so it belongs under \"components\"");
-        for (const char *const *key = entity_keys; *key; key++)
-            text_guess_offer(&guess, *key);
+        for (const rules_name *key = entity_keys; key->name; key++)
+            if (IN_RULES(key, at->rules))
+                text_guess_offer(&guess, key->name);
         if (!reader_unknown(&inner, "key", &guess) || !field_check_any(&inner, item.value))
             return false;
     }
@@ -40,15 +45,15 @@ static bool entity_find_components(const reader *at, camber_value map,
         return reader_expected(&here, "a map from component names to their props", map);
     CAMBER_EACH (item, map) {
         reader inner = reader_item(at, &item);
-        int id = component_find(item.key);
+        int id = component_find(item.key, at->rules);
         if (id >= 0 && found[id].at)
             return reader_fail(&inner, "is given twice");
         if (id >= 0) {
             found[id] = item.value;
             continue;
         }
-        if (!component_only_draws(item.key)) {
-            text_guess guess = component_guess(item.key);
+        if (!component_only_draws(item.key, at->rules)) {
+            text_guess guess = component_guess(item.key, at->rules);
             if (!reader_unknown(&inner, "component", &guess))
                 return false;
         }
@@ -129,14 +134,15 @@ bool entity_load(const reader *at, const char *id, camber_value given, entity_ro
 }
 
 static void entity_write_part(const entity *e, component_id part, camber_value given,
-                              camber_buffer *out) {
+                              uint32_t rules, camber_buffer *out) {
     size_t map = camber_open_map(out, components[part].name);
-    field_write(components[part].props, entity_part(e, part), given, out);
+    field_write(components[part].props, entity_part(e, part), given, rules, out);
     camber_close(out, map);
 }
 
-bool entity_write(const entity *e, camber_value given, entity_other_writer *write_other,
-                  void *context, camber_buffer *out) {
+bool entity_write(const entity *e, camber_value given, uint32_t rules,
+                  entity_other_writer *write_other, void *context, camber_buffer *out) {
+    static const char *const written[] = {"tags", "active", "components", NULL};
     size_t whole = camber_open_map(out, e->identity.id);
     camber_put(out, "tags", entity_tags(e));
     if (!e->identity.active)
@@ -146,9 +152,9 @@ bool entity_write(const entity *e, camber_value given, entity_other_writer *writ
     size_t map = camber_open_map(out, "components");
     for (component_id part = 0; part < PART_COUNT; part++)
         if (entity_has(e, part))
-            entity_write_part(e, part, camber_get(authored, components[part].name), out);
+            entity_write_part(e, part, camber_get(authored, components[part].name), rules, out);
     CAMBER_EACH (item, authored) {
-        int id = component_find(item.key);
+        int id = component_find(item.key, rules);
         if (id < 0 || (id >= PART_COUNT && !write_other))
             camber_put(out, item.key, item.value);
         else if (id >= PART_COUNT && !write_other(context, &item, out))
@@ -157,7 +163,7 @@ bool entity_write(const entity *e, camber_value given, entity_other_writer *writ
     camber_close(out, map);
 
     CAMBER_EACH (item, given)
-        if (field_choice(entity_keys, item.key) < 0)
+        if (field_choice(written, item.key) < 0)
             camber_put(out, item.key, item.value);
     camber_close(out, whole);
     return true;

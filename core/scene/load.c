@@ -11,7 +11,7 @@ typedef struct loader {
     camber_scene *scene;
     reader at;                           /* the entity in hand */
     const char *owners[COMPONENT_COUNT]; /* of the components that a scene has one of */
-    bool hand_given, seeded;
+    bool hand_given;
 } loader;
 
 static bool load_claim(loader *load, const reader *at, component_id id) {
@@ -25,7 +25,7 @@ static bool load_claim(loader *load, const reader *at, component_id id) {
 /* Validates and writes out one of the components that stay in the scene. */
 static bool load_scene_component(void *context, const camber_item *item, camber_buffer *out) {
     loader *load = context;
-    component_id id = (component_id)component_find(item->key);
+    component_id id = (component_id)component_find(item->key, load->at.rules);
     reader at = reader_item(&load->at, item);
     camber_value enabled = camber_get(item->value, "enabled");
     bool on = !enabled.at || camber_bool(enabled);
@@ -35,16 +35,16 @@ static bool load_scene_component(void *context, const camber_item *item, camber_
     if (id == SCENE_TRACK) {
         if (!course_resolve(&at, item->value, load->scene->seed, out))
             return false;
-        load->seeded |= on && course_needs_seed(item->value);
+        load->scene->seeded |= on && course_needs_seed(item->value);
     } else {
         if (!field_load(&at, components[id].props, item->value, record))
             return false;
-        field_write(components[id].props, record, item->value, out);
+        field_write(components[id].props, record, item->value, at.rules, out);
     }
     camber_close(out, map);
 
-    if (id == SCENE_RULES && on) {
-        memcpy(&load->scene->rules, record, sizeof(scene_rules));
+    if (id == SCENE_SETTINGS && on) {
+        memcpy(&load->scene->settings, record, sizeof(scene_settings));
         load->hand_given = camber_get(item->value, "handedness").at;
     }
     return !on || id == SCENE_TRACK_SCATTER || load_claim(load, &at, id);
@@ -58,13 +58,13 @@ static bool load_entity(loader *load, const reader *at, camber_value given) {
     load->at = *at;
     if (!entity_load(at, at->key, given, &room) ||
         (entity_has(e, PART_RACE) && !load_claim(load, &race_at, PART_RACE)) ||
-        !entity_write(e, given, load_scene_component, load, &scene->document))
+        !entity_write(e, given, at->rules, load_scene_component, load, &scene->document))
         return false;
     if (scene_is_seat(e) && ++scene->seat_count > CAMBER_MAX_SEATS)
         return reader_limit(at, "a scene may have %d seats", CAMBER_MAX_SEATS);
     scene->has_race |= entity_enables(e, PART_RACE);
     scene->entity_count++;
-    entity_seal(e, CAMBER_RULES);
+    entity_seal(e, at->rules);
     camber_buffer_append(&scene->blocks, e, e->size);
     return true;
 }
@@ -87,7 +87,7 @@ static bool load_document(loader *load, const reader *root, camber_value documen
             continue;
         if (!field_check_any(&at, item.value))
             return false;
-        if (component_find(item.key) >= 0 || camber_get(item.value, "components").at)
+        if (component_find(item.key, at.rules) >= 0 || camber_get(item.value, "components").at)
             reader_warn(&at,
                         "is ignored here; entities and their components go under \"entities\"");
         camber_put(out, item.key, item.value);
@@ -141,19 +141,22 @@ static bool load_course(const loader *load, const reader *root) {
         return true;
     }
     if (!load->hand_given)
-        scene->rules.handedness = HANDED_RIGHT;
+        scene->settings.handedness = HANDED_RIGHT;
     scene->track_owner = scene_find(scene, track_owner.key);
     scene->course =
         course_create(&(course_source){.track_at = &track_at,
                                        .surface_at = &surface_at,
                                        .track = load_resolved_props(load, SCENE_TRACK),
                                        .surface = load_resolved_props(load, SCENE_TRACK_SURFACE),
-                                       .right_handed = scene->rules.handedness == HANDED_RIGHT});
+                                       .right_handed = scene->settings.handedness == HANDED_RIGHT});
     return scene->course;
 }
 
 camber_scene *camber_scene_load(camber_value document, const camber_load_options *options,
                                 camber_error *error) {
+    uint32_t rules = rules_or_newest(options ? options->rules : 0);
+    if (!rules_check(rules, error))
+        return NULL;
     camber_scene *scene = calloc(1, sizeof *scene);
     if (!scene) {
         error_no_memory(error);
@@ -161,13 +164,14 @@ camber_scene *camber_scene_load(camber_value document, const camber_load_options
     }
     atomic_init(&scene->references, 1);
     scene->seed = options ? options->seed : 0;
-    field_preset(&scene_rules_table, &scene->rules);
+    scene->rules = rules;
+    field_preset(&scene_settings_table, &scene->settings, rules);
 
-    reader root = {.error = error, .options = options};
+    reader root = {.error = error, .options = options, .rules = rules};
     loader load = {.scene = scene};
     bool loaded = load_document(&load, &root, document) && load_index(scene, error) &&
                   load_course(&load, &root) && links_check(&root, scene);
-    if (loaded && load.seeded) {
+    if (loaded) {
         camber_put(&scene->authored, NULL, document);
         loaded = !scene->authored.failed || error_no_memory(error);
     }
@@ -177,9 +181,14 @@ camber_scene *camber_scene_load(camber_value document, const camber_load_options
     return NULL;
 }
 
-camber_scene *load_for_seed(camber_scene *scene, uint64_t seed, camber_error *error) {
-    if (!scene->authored.size || scene->seed == seed)
+camber_scene *load_for_run(camber_scene *scene, uint32_t rules, uint64_t seed,
+                           camber_error *error) {
+    if (scene->rules == rules && (!scene->seeded || scene->seed == seed))
         return camber_scene_retain(scene);
-    return camber_scene_load(camber_value_in(&scene->authored),
-                             &(camber_load_options){.seed = seed}, error);
+    camber_scene *loaded =
+        camber_scene_load(camber_value_in(&scene->authored),
+                          &(camber_load_options){.seed = seed, .rules = rules}, error);
+    if (!loaded && scene->rules != rules)
+        error_prefix(error, "under rules %u", rules);
+    return loaded;
 }

@@ -4,8 +4,8 @@
 
 #include "core/camber.h"
 
-/* A new reference to the scene as `seed` draws it, which is `scene` itself unless its track depends
- * on the seed. */
-camber_scene *load_for_seed(camber_scene *scene, uint64_t seed, camber_error *error);
+/* A new reference to the scene as `rules` read it and `seed` draws it, which is `scene` itself if
+ * neither makes a difference. */
+camber_scene *load_for_run(camber_scene *scene, uint32_t rules, uint64_t seed, camber_error *error);
 
 #endif

@@ -56,15 +56,11 @@ bool scene_mints_id(const camber_scene *scene, const char *id) {
     return seat && strcmp(seat->identity.id, stem) == 0;
 }
 
-uint64_t scene_digest(const camber_scene *scene, uint32_t rules) {
+uint64_t scene_digest(const camber_scene *scene) {
     uint64_t digest = field_hash(scene->course ? course_digest(scene->course) : 0,
-                                 &scene_rules_table, &scene->rules, rules);
-    for (uint32_t i = 0; i < scene->entity_count; i++) {
-        entity_room room;
-        memcpy(&room, scene->entities[i], scene->entities[i]->size);
-        entity_seal(&room.entity, rules);
-        digest = mix_word(digest, room.entity.digest);
-    }
+                                 &scene_settings_table, &scene->settings, scene->rules);
+    for (uint32_t i = 0; i < scene->entity_count; i++)
+        digest = mix_word(digest, scene->entities[i]->digest);
     return mix_finish(digest);
 }
 
@@ -89,11 +85,12 @@ camber_value camber_scene_document(const camber_scene *scene) {
 }
 
 camber_scene_info camber_scene_about(const camber_scene *scene) {
-    return (camber_scene_info){.tick_rate = (uint32_t)scene->rules.tick_rate,
+    return (camber_scene_info){.tick_rate = (uint32_t)scene->settings.tick_rate,
                                .seats = scene->seat_count,
                                .entities = scene->entity_count,
-                               .right_handed = scene->rules.handedness == HANDED_RIGHT,
+                               .right_handed = scene->settings.handedness == HANDED_RIGHT,
                                .has_race = scene->has_race,
-                               .seeded_track = scene->authored.size > 0,
-                               .track = scene->course ? course_track(scene->course) : NULL};
+                               .seeded_track = scene->seeded,
+                               .track = scene->course ? course_track(scene->course) : NULL,
+                               .rules = scene->rules};
 }

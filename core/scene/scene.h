@@ -9,8 +9,10 @@
 
 struct camber_scene {
     atomic_uint references;
-    camber_buffer document;
-    camber_buffer authored; /* kept only while the track depends on the seed */
+    uint32_t rules;         /* under which it was read */
+    camber_buffer document; /* resolved */
+    camber_buffer authored; /* to read it again, under other rules or for another seed */
+    bool seeded;            /* its track depends on the seed */
     uint64_t seed;          /* the one that drew that track */
 
     camber_buffer blocks; /* the entities, in the document's order */
@@ -18,7 +20,7 @@ struct camber_scene {
     entity **by_id; /* the same, sorted */
     uint32_t entity_count, seat_count;
 
-    scene_rules rules;
+    scene_settings settings;
     bool has_race;
     course *course;            /* NULL without a Track */
     const entity *track_owner; /* the entity that has it */
@@ -40,6 +42,6 @@ const entity *scene_first_seat(const camber_scene *scene);
 bool scene_mints_id(const camber_scene *scene, const char *id);
 
 /* Tells apart scenes whose worlds differ in behaviour or in layout. */
-uint64_t scene_digest(const camber_scene *scene, uint32_t rules);
+uint64_t scene_digest(const camber_scene *scene);
 
 #endif

@@ -16,8 +16,8 @@ bool camber_world_footing(const camber_world *world, uint32_t seat, camber_footi
     const entity *car = seat < world->seats ? world_entity(world, seat) : NULL;
     if (!car || !car->in_world)
         return false;
-    *footing = (camber_footing){footing_distance(world, car),
-                                sensor_on_road(world, &car->road, car->body.across)};
+    *footing = (camber_footing){.progress = footing_distance(world, car),
+                                .on_road = sensor_on_road(world, &car->road, car->body.across)};
     return true;
 }
 

@@ -118,7 +118,7 @@ bool kinds_read_settings(const reader *at, const sensor_kind *kind, camber_value
         return !camber_count(given) || reader_fail(at, "has no options");
     }
     if (!given.at)
-        field_preset(&kind->options, settings);
+        field_preset(&kind->options, settings, at->rules);
     else if (!field_load(at, &kind->options, given, settings))
         return false;
     if (settings->list.at) {

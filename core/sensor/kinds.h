@@ -24,6 +24,8 @@ typedef struct sensor_kind {
     const char *list_name;
     const double *list;
     uint32_t list_count;
+
+    uint16_t since, until;
 } sensor_kind;
 
 /* In the order of a reading. Programs rely on that, so a new sensor goes last. */

@@ -32,6 +32,8 @@ static bool sensors_choose_one(const reader *at, const camber_item *item, sensor
         return reader_expected(&item_at, "a sensor's name", item->value);
     text_guess guess = {.wanted = item->key ? item->key : camber_text(item->value)};
     for (size_t i = 0; i < SENSOR_KIND_COUNT; i++) {
+        if (!IN_RULES(&sensor_kinds[i], at->rules))
+            continue;
         text_guess_offer(&guess, sensor_kinds[i].name);
         if (strcmp(guess.wanted, sensor_kinds[i].name) != 0)
             continue;
@@ -50,7 +52,7 @@ static bool sensors_choose(const reader *at, camber_value request, sensor_choice
     if (!all && given != CAMBER_LIST && given != CAMBER_MAP)
         return reader_expected(at, "true, a list of names or a map of options", request);
     for (size_t i = 0; i < SENSOR_KIND_COUNT; i++)
-        choices[i] = (sensor_choice){.wanted = all};
+        choices[i] = (sensor_choice){.wanted = all && IN_RULES(&sensor_kinds[i], at->rules)};
     CAMBER_EACH (item, request)
         if (!sensors_choose_one(at, &item, choices))
             return false;
@@ -74,12 +76,15 @@ static bool sensors_add(camber_sensors *set, const reader *at, const sensor_kind
     return true;
 }
 
-camber_sensors *camber_sensors_create(camber_value request, camber_error *error) {
-    reader root = {.error = error, .options = &(camber_load_options){.strict = true}};
+camber_sensors *camber_sensors_create_under(camber_value request, uint32_t rules,
+                                            camber_error *error) {
+    reader root = {.error = error,
+                   .options = &(camber_load_options){.strict = true},
+                   .rules = rules_or_newest(rules)};
     reader at = reader_key(&root, "sensors");
     sensor_choice choices[SENSOR_KIND_COUNT] = {0};
     size_t count = 0;
-    if (!sensors_choose(&at, request, choices))
+    if (!rules_check(rules, error) || !sensors_choose(&at, request, choices))
         return NULL;
     for (size_t i = 0; i < SENSOR_KIND_COUNT; i++)
         count += choices[i].wanted;
@@ -94,6 +99,10 @@ camber_sensors *camber_sensors_create(camber_value request, camber_error *error)
             return NULL;
         }
     return set;
+}
+
+camber_sensors *camber_sensors_create(camber_value request, camber_error *error) {
+    return camber_sensors_create_under(request, CAMBER_RULES, error);
 }
 
 void camber_sensors_destroy(camber_sensors *sensors) {

@@ -1,6 +1,7 @@
 #include "core/surface/scales.h"
 
 const char *const surface_names[] = {"oil", "ice", "gravel", NULL};
+const uint16_t surface_since[SURFACE_COUNT] = {0};
 
 const camber_handling surface_scales[] = {
     /* grip, maxSpeed, acceleration, braking, steerRate, drag */

@@ -4,10 +4,13 @@
 
 #include "core/data/field.h"
 
-typedef enum surface_kind { SURFACE_OIL, SURFACE_ICE, SURFACE_GRAVEL } surface_kind;
+typedef enum surface_kind { SURFACE_OIL, SURFACE_ICE, SURFACE_GRAVEL, SURFACE_COUNT } surface_kind;
 
 extern const char *const surface_names[]; /* ended by NULL */
+extern const uint16_t surface_since[SURFACE_COUNT];
 extern const camber_handling surface_scales[];
+
+#define SURFACE_CHOICES .choices = surface_names, .choices_since = surface_since
 
 #define SCALES_NEUTRAL ((camber_handling){1, 1, 1, 1, 1, 1})
 

@@ -35,7 +35,7 @@ bool course_resolve(const reader *at, camber_value given, uint64_t seed, camber_
     if (props.generate.at) {
         reader generate_at = reader_key(at, "generate");
         generate_props generate;
-        field_unpack(&track_generate_table, props.generate, &generate);
+        field_unpack(&track_generate_table, props.generate, &generate, at->rules);
         if (course_needs_seed(given))
             generate.seed = (int64_t)(seed & CAMBER_MAX_SEED);
         resolved = generate_points(&generate_at, &generate, props.closed, &points);
@@ -43,7 +43,7 @@ bool course_resolve(const reader *at, camber_value given, uint64_t seed, camber_
         props.generate = (camber_value){0};
     }
     if (resolved)
-        field_write(&track_table, &props, given, out);
+        field_write(&track_table, &props, given, at->rules, out);
     camber_buffer_free(&points);
     return resolved;
 }
@@ -58,13 +58,14 @@ static camber_track *course_build_track(const course_source *source, const track
     }
     CAMBER_EACH (item, props->points) {
         point_props point;
-        field_unpack(&track_point_table, item.value, &point);
+        field_unpack(&track_point_table, item.value, &point, at.rules);
         points[item.index] = point.point;
         if (point.zone[0])
             points[item.index].zone = camber_text(camber_get(item.value, "zone"));
     }
-    camber_track *track = curve_create(
-        &at, &(camber_track_options){points, count, props->closed, !source->right_handed});
+    camber_track *track =
+        curve_create(&at, &(camber_track_options){points, count, props->closed,
+                                                  .left_handed = !source->right_handed});
     free(points);
     return track;
 }
@@ -94,7 +95,8 @@ static uint64_t course_find_digest(const course *made) {
 }
 
 /* Takes over `track` if it succeeds. */
-static course *course_assemble(camber_track *track, const section *shape, camber_value zones) {
+static course *course_assemble(camber_track *track, const section *shape, camber_value zones,
+                               uint32_t rules) {
     course *made = malloc(sizeof *made + shape->count * sizeof(course_wall));
     camber_handling *scales = malloc((track->zone_count + 1) * sizeof *scales);
     if (!made || !scales) {
@@ -104,7 +106,7 @@ static course *course_assemble(camber_track *track, const section *shape, camber
     }
     *made = (course){.track = track, .zone_scales = scales};
     for (uint32_t i = 0; i < track->zone_count; i++)
-        scales[i] = track_zone_scales(zones, track->zones[i]);
+        scales[i] = track_zone_scales(zones, track->zones[i], rules);
     for (size_t i = 0; i + 1 < shape->count; i++)
         if (shape->points[i].wall)
             made->walls[made->wall_count++] =
@@ -114,8 +116,9 @@ static course *course_assemble(camber_track *track, const section *shape, camber
 }
 
 course *course_create(const course_source *source) {
+    uint32_t rules = source->track_at->rules;
     track_props props;
-    field_unpack(&track_table, source->track, &props);
+    field_unpack(&track_table, source->track, &props, rules);
     camber_track *track = course_build_track(source, &props);
     if (!track)
         return NULL;
@@ -128,7 +131,7 @@ course *course_create(const course_source *source) {
             return NULL;
         }
     }
-    course *made = course_assemble(track, &shape, props.zones);
+    course *made = course_assemble(track, &shape, props.zones, rules);
     if (!made) {
         camber_track_destroy(track);
         error_no_memory(source->track_at->error);

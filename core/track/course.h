@@ -18,8 +18,8 @@ bool course_needs_seed(camber_value given);
 bool course_resolve(const reader *at, camber_value given, uint64_t seed, camber_buffer *out);
 
 typedef struct course_source {
-    const reader *track_at, *surface_at;
-    camber_value track;   /* resolved props, which outlive the course */
+    const reader *track_at, *surface_at; /* whose rules say how it is built */
+    camber_value track;                  /* resolved props, which outlive the course */
     camber_value surface; /* the same of TrackSurface; absent without an enabled one */
     bool right_handed;
 } course_source;

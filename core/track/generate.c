@@ -107,12 +107,12 @@ static void generate_heights(draft *track, uint64_t stream) {
 }
 
 /* Each zone gets one stretch in each of so many equal parts of what follows the start. */
-static void generate_zones(draft *track, uint64_t seed) {
+static void generate_zones(draft *track, uint64_t seed, uint32_t rules) {
     double first = floor(track->ahead / track->spacing) + 1;
     double room = (double)track->count - first - floor(track->behind / track->spacing) - 1;
     CAMBER_EACH (item, track->props->zones) {
         generate_zone_props zone;
-        field_unpack(&track_generate_zone_table, item.value, &zone);
+        field_unpack(&track_generate_zone_table, item.value, &zone, rules);
         uint64_t stream = random_stream(seed, mix_bytes(0, item.key, strlen(item.key)));
         double wanted = room * zone.share;
         double parts = real_max(real_round(wanted / real_max(zone.length / track->spacing, 1)), 1);
@@ -180,7 +180,7 @@ bool generate_points(const reader *at, const generate_props *props, bool closed,
     generate_trace(&track, &plan);
     generate_ease(&track);
     generate_heights(&track, random_stream(seed, STREAM_HILLS));
-    generate_zones(&track, random_stream(seed, STREAM_ZONES));
+    generate_zones(&track, random_stream(seed, STREAM_ZONES), at->rules);
     generate_write(&track, out);
     free(track.points);
     return !out->failed || error_no_memory(at->error);

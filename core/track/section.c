@@ -72,10 +72,10 @@ bool section_read(const reader *at, camber_value points, const camber_track *tra
     shape->count = 0;
     CAMBER_EACH (item, points) {
         section_props props;
-        field_unpack(&section_point_table, item.value, &props);
+        field_unpack(&section_point_table, item.value, &props, at->rules);
         shape->points[shape->count++] =
             (camber_section_point){props.across, props.height, (camber_anchor)props.from,
-                                   (uint32_t)props.spans, props.wall};
+                                   (uint32_t)props.spans, .wall = props.wall};
     }
     return section_check(at, shape, track);
 }

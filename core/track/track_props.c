@@ -26,14 +26,17 @@ static const field point_rows[] = {
 const field_table track_point_table = {FIELD_ROWS(point_props, point_rows)};
 
 /* NULL for a name that is no surface. */
-static const camber_handling *track_surface_scales(const char *name) {
-    int surface = strcmp(name, "dirt") == 0 ? SURFACE_GRAVEL : field_choice(surface_names, name);
+static const camber_handling *track_surface_scales(const char *name, uint32_t rules) {
+    static const field row = {SURFACE_CHOICES};
+    int surface =
+        strcmp(name, "dirt") == 0 ? SURFACE_GRAVEL : field_choice_under(&row, name, rules);
     return surface < 0 ? NULL : &surface_scales[surface];
 }
 
 static bool track_settle_zone(const reader *at, camber_value given, void *record) {
     const zone_props *zone = record;
-    if (zone->surface[0] && !track_surface_scales(zone->surface) && camber_count(given) == 1)
+    if (zone->surface[0] && !track_surface_scales(zone->surface, at->rules) &&
+        camber_count(given) == 1)
         reader_warn(at,
                     "surface \"%s\" changes nothing; use oil, ice, gravel or dirt, or give scales",
                     zone->surface);
@@ -50,12 +53,13 @@ static const field zone_rows[] = {
 static const field_table zone_table = {FIELD_ROWS(zone_props, zone_rows),
                                        .settle = track_settle_zone};
 
-camber_handling track_zone_scales(camber_value zones, const char *name) {
+camber_handling track_zone_scales(camber_value zones, const char *name, uint32_t rules) {
     camber_value given = camber_get(zones, name);
     zone_props zone = {0};
     if (given.at)
-        field_unpack(&zone_table, given, &zone);
-    const camber_handling *preset = track_surface_scales(zone.surface[0] ? zone.surface : name);
+        field_unpack(&zone_table, given, &zone, rules);
+    const camber_handling *preset =
+        track_surface_scales(zone.surface[0] ? zone.surface : name, rules);
     scales_settle(&zone.scales, given, preset ? preset : &SCALES_NEUTRAL);
     return zone.scales;
 }
@@ -137,7 +141,7 @@ const field_table track_table = {FIELD_ROWS(track_props, rows), .drawn = true,
                                  .settle = track_settle};
 
 bool track_check_record(const reader *at, const field_table *table, const void *record) {
-    for (const field *row = table->rows; row < table->rows + table->count; row++) {
+    FIELD_EACH (row, table, CAMBER_RULES) {
         double x = row->type == FIELD_NUMBER ? *(const double *)field_of(row, record) : 0;
         reader member = reader_key(at, row->name);
         if (row->type == FIELD_NUMBER &&
@@ -171,6 +175,6 @@ static bool track_check_points(const reader *at, const camber_track_options *opt
 }
 
 camber_track *camber_track_create(const camber_track_options *options, camber_error *error) {
-    reader root = {.error = error}, points = reader_key(&root, "points");
+    reader root = {.error = error, .rules = CAMBER_RULES}, points = reader_key(&root, "points");
     return track_check_points(&points, options) ? curve_create(&points, options) : NULL;
 }

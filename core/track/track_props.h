@@ -33,7 +33,7 @@ extern const field_table track_table, track_point_table, track_generate_table,
     track_generate_zone_table;
 
 /* The scales of the zone called `name`, given the Track's `zones`. */
-camber_handling track_zone_scales(camber_value zones, const char *name);
+camber_handling track_zone_scales(camber_value zones, const char *name, uint32_t rules);
 
 /* Checks the numbers of a record that a C caller filled in, against the rows that a scene has. */
 bool track_check_record(const reader *at, const field_table *table, const void *record);

@@ -49,6 +49,7 @@ typedef struct event_type {
     const char *name;
     const char *keys[EVENT_MAX_KEYS]; /* in the order of the arguments; ended by NULL */
     const char *help;
+    uint16_t since; /* the rules that added it; 0 for the first */
 } event_type;
 
 extern const event_type event_types[EVENT_COUNT];

@@ -37,7 +37,7 @@ static entity *memory_add_authored(layout *plan, const entity *authored) {
     e->annex = (uint32_t)plan->annex_bytes;
     if (entity_has(e, PART_TREADMILL)) {
         treadmill *slabs = entity_part(e, PART_TREADMILL);
-        int64_t wanted = slabs->segment_count + plan->scene->rules.reserve;
+        int64_t wanted = slabs->segment_count + plan->scene->settings.reserve;
         slabs->capacity = (uint32_t)(wanted < MAX_RING_SLABS ? wanted : MAX_RING_SLABS);
         plan->most_slabs = slabs->capacity > plan->most_slabs ? slabs->capacity : plan->most_slabs;
     }
@@ -74,7 +74,7 @@ static size_t memory_scatter_room(const layout *plan, const char *pool_name) {
                            : 0;
         stretches = count > stretches ? count : stretches;
     }
-    return scatters * (world_annex_rows(plan->seats) * stretches + (size_t)scene->rules.reserve);
+    return scatters * (world_annex_rows(plan->seats) * stretches + (size_t)scene->settings.reserve);
 }
 
 static void memory_add_pool(layout *plan, const entity *authored, entity *blueprint) {
@@ -106,7 +106,7 @@ static void memory_lay_out(layout *plan) {
         number += !scene_is_seat(authored);
     }
     size_t first_spare = plan->slots, spare_size = entity_size(MEMORY_SPARE_PARTS);
-    for (int64_t i = 0; i < scene->rules.reserve; i++)
+    for (int64_t i = 0; i < scene->settings.reserve; i++)
         memory_add_slot(plan, MEMORY_SPARE_PARTS, spare_size);
     plan->with[ROSTER_ALL] = plan->slots;
     plan->with[ROSTER_OWNED] = first_spare - first_pooled;
@@ -165,10 +165,11 @@ camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_erro
         return NULL;
     }
     camber_world fresh = {.scene = scene,
+                          .rules = scene->rules,
                           .seats = seats,
                           .first_seat = scene_first_seat(scene),
-                          .tick_rate = (double)scene->rules.tick_rate,
-                          .dt = 1 / (double)scene->rules.tick_rate,
+                          .tick_rate = (double)scene->settings.tick_rate,
+                          .dt = 1 / (double)scene->settings.tick_rate,
                           .rosters_stale = true};
     arena block = {0};
     memory_carve_all(&block, &plan, &fresh);

@@ -42,7 +42,7 @@ typedef struct slot {
 struct camber_world {
     camber_scene *scene;
     uint64_t seed;
-    uint32_t rules;
+    uint32_t rules;         /* the scene's */
     uint64_t founding_hash; /* of the above, as far as they affect behaviour */
     double tick_rate, dt;
 
@@ -64,6 +64,7 @@ struct camber_world {
     double car_reach;               /* the furthest that any car extends from its place in `cars` */
 
     /* For the step in hand. */
+    const camber_frame *frame;
     const camber_listener *listener;
     bool grid_held;      /* a race has yet to start, so seats stand still */
     bool handling_stale; /* a command has retuned a car */

@@ -1,20 +1,15 @@
 #include "proto/stream/compact.h"
 
-#include "core/data/reader.h"
+#include "core/command/input.h"
 #include "core/math/real.h"
 #include "proto/pack.h"
 
-enum { INPUT_NUMBERS = 4, LEAD_STEPS_PER_TICK = 8 };
+#include <stdio.h>
 
-static const struct {
-    const char *name, *wanted;
-    double min, max;
-} input_numbers[INPUT_NUMBERS] = {
-    {"tick", "a whole number from 0 to 2^53", 0, COMPACT_MAX_TICK},
-    {"throttle", "a whole number from -127 to 127", -127, 127},
-    {"brake", "a whole number from 0 to 255", 0, 255},
-    {"steer", "a whole number from -127 to 127", -127, 127},
-};
+enum { LEAD_STEPS_PER_TICK = 8 };
+
+/* Where the items of an input stand. It may leave out the channels that rules 1 lack. */
+enum { INPUT_TICK = 1, INPUT_CHANNELS };
 
 void compact_split(camber_value list, camber_value *items, size_t count) {
     memset(items, 0, count * sizeof *items);
@@ -28,19 +23,21 @@ bool compact_is_whole(camber_value value, double min, double max) {
            number == floor(number);
 }
 
-void compact_input_write(const compact_input *input, camber_buffer *out) {
+void compact_input_write(const compact_input *input, uint32_t rules, camber_buffer *out) {
+    size_t count = input_channel_count(rules);
+    while (count > input_channel_count(1) && !input_get(&input->axes, &input_channels[count - 1]))
+        count--;
     msgpack_packer packer = pack_into(out);
-    msgpack_pack_array(&packer, 1 + INPUT_NUMBERS);
+    msgpack_pack_array(&packer, INPUT_CHANNELS + count);
     msgpack_pack_int(&packer, COMPACT_INPUT);
     msgpack_pack_uint64(&packer, input->tick);
-    msgpack_pack_int(&packer, input->axes.throttle < -127 ? -127 : input->axes.throttle);
-    msgpack_pack_int(&packer, input->axes.brake);
-    msgpack_pack_int(&packer, input->axes.steer < -127 ? -127 : input->axes.steer);
+    for (size_t i = 0; i < count; i++)
+        msgpack_pack_int(&packer, input_get(&input->axes, &input_channels[i]));
 }
 
-static compact_input compact_input_of(const double numbers[INPUT_NUMBERS]) {
-    return (compact_input){(uint64_t)numbers[0],
-                           {(int8_t)numbers[1], (uint8_t)numbers[2], (int8_t)numbers[3]}};
+static bool compact_input_fits(size_t items, uint32_t rules) {
+    return items >= INPUT_CHANNELS + input_channel_count(1) &&
+           items <= INPUT_CHANNELS + input_channel_count(rules);
 }
 
 /* Reads the forms that packers choose for the numbers of an input. Returns the size, or 0. */
@@ -66,38 +63,62 @@ static size_t compact_scan_integer(const uint8_t *at, size_t left, double *numbe
     return size;
 }
 
-size_t compact_input_scan(const uint8_t *bytes, size_t size, compact_input *input) {
+size_t compact_input_scan(const uint8_t *bytes, size_t size, uint32_t rules, compact_input *input) {
     enum { FIXARRAY = 0x90 };
-    if (size < 2 || bytes[0] != FIXARRAY + 1 + INPUT_NUMBERS || bytes[1] != COMPACT_INPUT)
+    if (size < 2 || bytes[0] < FIXARRAY || bytes[1] != COMPACT_INPUT)
         return 0;
-    double numbers[INPUT_NUMBERS];
-    size_t done = 2;
-    for (size_t i = 0; i < INPUT_NUMBERS; i++) {
-        size_t taken = compact_scan_integer(bytes + done, size - done, &numbers[i]);
-        if (!taken || numbers[i] < input_numbers[i].min || numbers[i] > input_numbers[i].max)
+    size_t items = (size_t)bytes[0] - FIXARRAY, done = 2;
+    double number;
+    size_t taken = compact_scan_integer(bytes + done, size - done, &number);
+    if (!compact_input_fits(items, rules) || !taken || number < 0)
+        return 0;
+    *input = (compact_input){.tick = (uint64_t)number};
+    done += taken;
+    for (size_t i = INPUT_CHANNELS; i < items; i++, done += taken) {
+        const input_channel *channel = &input_channels[i - INPUT_CHANNELS];
+        taken = compact_scan_integer(bytes + done, size - done, &number);
+        if (!taken || number < channel->min || number > channel->max)
             return 0;
-        done += taken;
+        input_set(&input->axes, channel, (int32_t)number);
     }
-    *input = compact_input_of(numbers);
     return done;
 }
 
-bool compact_input_read(camber_value message, compact_input *input, camber_error *error) {
-    reader root = {.error = error};
-    reader at = reader_key(&root, "input");
-    if (camber_count(message) != 1 + INPUT_NUMBERS)
-        return reader_fail(&at, "must be [1, tick, throttle, brake, steer], got %zu items",
-                           camber_count(message));
-    camber_value items[1 + INPUT_NUMBERS];
-    compact_split(message, items, COUNT_OF(items));
-    double numbers[INPUT_NUMBERS];
-    for (size_t i = 0; i < INPUT_NUMBERS; i++) {
-        reader place = reader_key(&at, input_numbers[i].name);
-        if (!compact_is_whole(items[1 + i], input_numbers[i].min, input_numbers[i].max))
-            return reader_expected(&place, input_numbers[i].wanted, items[1 + i]);
-        numbers[i] = camber_number(items[1 + i]);
+static bool compact_input_misshapen(const reader *at, size_t items) {
+    char names[INPUT_MAX_CHANNELS * 32] = "", *end = names;
+    for (size_t i = 0; i < input_channel_count(at->rules); i++)
+        end = text_append(text_append(end, ", "), input_channels[i].name);
+    return reader_fail(at, "must be [1, tick%s], got %zu items", names, items);
+}
+
+static bool compact_input_read_channel(const reader *at, const input_channel *channel,
+                                       camber_value value, camber_input *axes) {
+    if (compact_is_whole(value, channel->min, channel->max)) {
+        input_set(axes, channel, (int32_t)camber_number(value));
+        return true;
     }
-    *input = compact_input_of(numbers);
+    char wanted[64];
+    reader place = reader_key(at, channel->name);
+    snprintf(wanted, sizeof wanted, "a whole number from %d to %d", channel->min, channel->max);
+    return reader_expected(&place, wanted, value);
+}
+
+bool compact_input_read(camber_value message, uint32_t rules, compact_input *input,
+                        camber_error *error) {
+    reader root = {.error = error, .rules = rules};
+    reader at = reader_key(&root, "input"), tick_at = reader_key(&at, "tick");
+    size_t count = camber_count(message);
+    if (!compact_input_fits(count, rules))
+        return compact_input_misshapen(&at, count);
+    camber_value items[INPUT_CHANNELS + INPUT_MAX_CHANNELS];
+    compact_split(message, items, COUNT_OF(items));
+    if (!compact_is_whole(items[INPUT_TICK], 0, COMPACT_MAX_TICK))
+        return reader_expected(&tick_at, "a whole number from 0 to 2^53", items[INPUT_TICK]);
+    *input = (compact_input){.tick = (uint64_t)camber_number(items[INPUT_TICK])};
+    for (size_t i = INPUT_CHANNELS; i < count; i++)
+        if (!compact_input_read_channel(&at, &input_channels[i - INPUT_CHANNELS], items[i],
+                                        &input->axes))
+            return false;
     return true;
 }
 

@@ -38,14 +38,16 @@ typedef struct compact_input {
     camber_input axes;
 } compact_input;
 
-void compact_input_write(const compact_input *input, camber_buffer *out);
+/* `rules` are the room's, which say what channels an input has. */
+void compact_input_write(const compact_input *input, uint32_t rules, camber_buffer *out);
 
 /* The hot path, straight from the wire. Returns the size of the whole, valid compact input that
  * `bytes` starts with. Returns 0 for anything else, which then takes the general path. */
-size_t compact_input_scan(const uint8_t *bytes, size_t size, compact_input *input);
+size_t compact_input_scan(const uint8_t *bytes, size_t size, uint32_t rules, compact_input *input);
 
 /* The general path: reads an unpacked list led by COMPACT_INPUT, or says what is wrong with it. */
-bool compact_input_read(camber_value message, compact_input *input, camber_error *error);
+bool compact_input_read(camber_value message, uint32_t rules, compact_input *input,
+                        camber_error *error);
 
 /* What a snapshot tells a driver about its inputs. */
 typedef struct compact_feedback {

@@ -94,7 +94,7 @@ static bool decoder_open_mirror(decoder *self, const camber_value *items, camber
         return false;
     camber_rollback_destroy(self->rollback);
     self->rollback = NULL;
-    camber_frame frame = {0};
+    camber_frame frame = {.rules = camber_world_rules(world)};
     bytes = camber_bytes(items[COMPACT_MIRROR_ENCODED], &size);
     if (camber_frame_decode(&frame, camber_world_seats(world), bytes, size, error)) {
         int seat = self->car ? camber_world_seat_of(world, self->car) : -1;

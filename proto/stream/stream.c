@@ -84,7 +84,7 @@ void stream_source_open(stream_source *source, const camber_world *world,
     source->tick_rate = camber_scene_about(camber_world_scene(world)).tick_rate;
     source->hashed = false;
     camber_buffer_clear(&source->plain.bytes);
-    source->last = (camber_frame){0};
+    source->last = (camber_frame){.rules = camber_world_rules(world)};
     if (inputs)
         memcpy(source->last.inputs, inputs, camber_world_seats(world) * sizeof *inputs);
     stream_source_clear(source);

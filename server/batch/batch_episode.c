@@ -93,7 +93,7 @@ static bool episode_reckon(episode *self) {
 }
 
 static void episode_skip_countdown(episode *self) {
-    camber_frame idle = {0};
+    camber_frame idle = {.rules = self->stage->plan.rules};
     camber_race race;
     while (camber_world_race(self->world, &race) && race.phase == CAMBER_RACE_COUNTDOWN &&
            race.seconds < 0)
@@ -102,7 +102,7 @@ static void episode_skip_countdown(episode *self) {
 
 bool episode_open(episode *self, uint64_t seed, camber_error *error) {
     const batch_plan *plan = &self->stage->plan;
-    camber_world_options options = {.seed = seed, .seats = plan->seats, .rules = plan->rules};
+    camber_world_options options = {.seed = seed, .seats = plan->seats};
     camber_world *world = camber_world_create(self->stage->scene, &options, error);
     if (!world)
         return false;
@@ -123,7 +123,7 @@ bool episode_open(episode *self, uint64_t seed, camber_error *error) {
 
 uint32_t episode_play(episode *self, uint32_t ticks) {
     const batch_plan *plan = &self->stage->plan;
-    camber_frame frame = {0};
+    camber_frame frame = {.rules = self->stage->plan.rules};
     uint32_t played = 0;
     for (uint32_t i = 0; i < batch_plan_drivers(plan); i++) {
         frame.inputs[i] = self->seats[i].input;

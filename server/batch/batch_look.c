@@ -26,7 +26,8 @@ bool batch_look(const batch *self, camber_value message, camber_buffer *out, ref
     if (!request_read(&table, message, &asked, why) ||
         !batch_look_within("world", asked.world, plan->worlds, why) ||
         !batch_look_within("seat", asked.seat, plan->seats, why) ||
-        (asked.sensors.at && !(own = camber_sensors_create(asked.sensors, &why->error))))
+        (asked.sensors.at &&
+         !(own = camber_sensors_create_under(asked.sensors, plan->rules, &why->error))))
         return false;
     const camber_world *world = self->lanes[asked.world].episode.world;
     camber_buffer extra = {0};

@@ -69,7 +69,7 @@ static bool batch_plan_read_endings(batch_plan *plan, camber_value events, cambe
 
 static bool batch_plan_read_events(batch_plan *plan, camber_value given, refusal *why) {
     camber_buffer catalogue = {0};
-    camber_catalogue(&catalogue);
+    camber_catalogue_under(plan->rules, &catalogue);
     camber_value events = camber_get(camber_value_in(&catalogue), "events");
     bool read = events.at ? request_check_kind("terminateOn", given, CAMBER_LIST, why) &&
                                 batch_plan_read_endings(plan, events, given, why)
@@ -80,9 +80,11 @@ static bool batch_plan_read_events(batch_plan *plan, camber_value given, refusal
 
 static bool batch_plan_read_weights(batch_plan *plan, camber_value given, refusal *why) {
     static const field_table table = {FIELD_ROWS(batch_terms, batch_weight_rows)};
-    reader root = {.error = &why->error, .options = &(camber_load_options){.strict = true}};
+    reader root = {.error = &why->error,
+                   .options = &(camber_load_options){.strict = true},
+                   .rules = plan->rules};
     reader at = reader_key(&root, "reward");
-    field_preset(&table, &plan->weights);
+    field_preset(&table, &plan->weights, at.rules);
     return !given.at || field_load(&at, &table, given, &plan->weights);
 }
 
@@ -121,7 +123,7 @@ bool batch_plan_read(camber_value message, batch_plan *plan, refusal *why) {
         return refuse(why, REFUSAL_INVALID, "seats: must be more than the %d bots, got %d",
                       (int)given.bots, (int)given.seats);
     *plan = (batch_plan){.worlds = (uint32_t)given.worlds,
-                         .rules = (uint32_t)given.rules,
+                         .rules = rules_or_newest((uint32_t)given.rules),
                          .seats = (uint32_t)given.seats,
                          .bots = (uint32_t)given.bots,
                          .max_ticks = given.max_ticks ? (uint64_t)given.max_ticks : UINT64_MAX,
@@ -131,6 +133,6 @@ bool batch_plan_read(camber_value message, batch_plan *plan, refusal *why) {
         !batch_plan_read_record(plan, given.record, why) ||
         !batch_plan_read_auto_reset(plan, given.auto_reset, why))
         return false;
-    plan->sensors = camber_sensors_create(given.sensors, &why->error);
+    plan->sensors = camber_sensors_create_under(given.sensors, plan->rules, &why->error);
     return plan->sensors != NULL;
 }

@@ -124,7 +124,8 @@ static void batch_session_load(job *work) {
     batch_session *self = OWNER_OF(work, batch_session, loading);
     service *host = self->host;
     camber_value asked = camber_get(camber_value_in(&self->request), "scene");
-    camber_scene *scene = creation_load_scene(asked, host->settings.scenes, 0, &self->why.error);
+    camber_scene *scene =
+        creation_load_scene(asked, host->settings.scenes, 0, self->plan.rules, &self->why.error);
     if (scene)
         self->batch =
             batch_create(&self->plan, scene, host->recorder, &host->batch_bytes, &self->why.error);

@@ -52,6 +52,10 @@ static bool dispatch_allowed(const client *sender, const char *type, unsigned ne
     return true;
 }
 
+static uint32_t dispatch_rules(const client *sender) {
+    return sender->room ? room_rules(sender->room) : CAMBER_RULES;
+}
+
 static bool dispatch_must_wait(const client *sender) {
     const room_clock *clock = sender->room ? sender->room->plan.clock : NULL;
     return clock && clock->makes_wait && clock->makes_wait(sender);
@@ -114,8 +118,9 @@ static dispatch_outcome dispatch_message(client *sender, const uint8_t *bytes, s
         return DISPATCH_REFUSED;
     if (camber_kind_of(message) != CAMBER_LIST)
         return dispatch_readable(sender, message, why);
-    return compact_input_read(message, &input, &why->error) ? dispatch_input(sender, input, why)
-                                                            : DISPATCH_REFUSED;
+    return compact_input_read(message, dispatch_rules(sender), &input, &why->error)
+               ? dispatch_input(sender, input, why)
+               : DISPATCH_REFUSED;
 }
 
 static bool dispatch_meter(client *sender, size_t size) {
@@ -131,7 +136,8 @@ static bool dispatch_receive(connection *link) {
     compact_input input;
     size_t unread;
     const uint8_t *bytes = connection_unread(link, &unread);
-    size_t size = sender->scanning ? 0 : compact_input_scan(bytes, unread, &input);
+    size_t size =
+        sender->scanning ? 0 : compact_input_scan(bytes, unread, dispatch_rules(sender), &input);
     bool compact = size > 0;
     pack_verdict verdict =
         compact ? PACK_COMPLETE

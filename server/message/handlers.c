@@ -1,5 +1,6 @@
 #include "server/message/handlers.h"
 
+#include "core/command/input.h"
 #include "server/log.h"
 #include "server/message/join.h"
 #include "server/room/admission.h"
@@ -16,26 +17,21 @@ bool handlers_take_input(client *driver, compact_input input, uint32_t ticks, re
 }
 
 typedef struct input_request {
-    double throttle, brake, steer;
     int64_t tick, ticks;
 } input_request;
 
-static const field input_rows[] = {
-    FIELD(NUMBER, input_request, throttle, "throttle", FIELD_RANGE(DBL_MAX)),
-    FIELD(NUMBER, input_request, brake, "brake", FIELD_RANGE(DBL_MAX)),
-    FIELD(NUMBER, input_request, steer, "steer", FIELD_RANGE(DBL_MAX)),
-    REQUEST_TICK(input_request, tick, "tick"),
-    FIELD(INTEGER, input_request, ticks, "ticks", .preset = 1, .min = 1,
-          .max = LOCKSTEP_MAX_TICKS)};
+static const field input_rows[] = {REQUEST_TICK(input_request, tick, "tick"),
+                                   FIELD(INTEGER, input_request, ticks, "ticks", .preset = 1,
+                                         .min = 1, .max = LOCKSTEP_MAX_TICKS)};
 
 static bool handlers_input(client *driver, camber_value message, refusal *why) {
     static const field_table table = REQUEST_TABLE(input_request, input_rows);
+    reader at = {.error = &why->error, .rules = room_rules(driver->room)};
     input_request asked;
-    if (!request_read(&table, message, &asked, why))
-        return false;
-    compact_input input = {(uint64_t)asked.tick,
-                           camber_input_of(asked.throttle, asked.brake, asked.steer)};
-    return handlers_take_input(driver, input, (uint32_t)asked.ticks, why);
+    camber_input axes;
+    return input_read(&at, message, NULL, &axes) && request_read(&table, message, &asked, why) &&
+           handlers_take_input(driver, (compact_input){(uint64_t)asked.tick, axes},
+                               (uint32_t)asked.ticks, why);
 }
 
 static bool handlers_ping(client *sender, camber_value message, refusal *why) {
@@ -88,7 +84,8 @@ static bool handlers_command(client *director, camber_value message, refusal *wh
     request_copy(message, envelope, command);
     if (command->failed)
         return error_no_memory(&why->error);
-    return command_queue_add(&host->commands, tick, camber_value_in(command), &why->error) &&
+    return command_queue_add(&host->commands, tick, camber_value_in(command), room_rules(host),
+                             &why->error) &&
            client_send_ok(director, tick);
 }
 

@@ -52,6 +52,7 @@ static void projector_begin_reel(projector *self) {
     reel *out = &self->reel;
     const camber_world *world = playback_world(self->cursor);
     const camber_frame *frame = playback_frame(self->cursor);
+    out->frame.rules = self->run.rules;
     if (frame)
         memcpy(out->frame.inputs, frame->inputs, sizeof frame->inputs);
     if (self->jumped) {

@@ -53,7 +53,6 @@ static takeover *takeover_create(const room *watched, const char *parent) {
     *self = (takeover){.world = world,
                        .plan = {.clock = &realtime_clock,
                                 .seats = watched->plan.seats,
-                                .rules = camber_world_rules(world),
                                 .record = true,
                                 .lobby_seconds = watched->service->settings.lobby_seconds}};
     char id[RUN_ID_SIZE];

@@ -16,10 +16,10 @@ static size_t command_queue_entry_size(const command_queue *queue, size_t at) {
     return STAMP_BYTES + camber_value_size(command_queue_command(queue, at));
 }
 
-bool command_queue_add(command_queue *queue, uint64_t tick, camber_value command,
+bool command_queue_add(command_queue *queue, uint64_t tick, camber_value command, uint32_t rules,
                        camber_error *error) {
     camber_buffer *entries = &queue->entries;
-    if (!camber_command_check(command, error))
+    if (!camber_command_check_under(command, rules, error))
         return false;
     size_t size = STAMP_BYTES + camber_value_size(command), of_tick = size;
     for (size_t at = 0; at < entries->size; at += command_queue_entry_size(queue, at))

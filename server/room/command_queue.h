@@ -17,7 +17,7 @@ typedef struct command_queue {
 } command_queue;
 
 /* Checks the command and queues a copy. On failure the queue is as it was. */
-bool command_queue_add(command_queue *queue, uint64_t tick, camber_value command,
+bool command_queue_add(command_queue *queue, uint64_t tick, camber_value command, uint32_t rules,
                        camber_error *error);
 
 /* Moves the commands that are due by `tick` into the frame, in the order that they came. */

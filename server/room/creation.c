@@ -77,8 +77,8 @@ bool creation_name_scene(camber_value scene, field_text name, refusal *why) {
 }
 
 camber_scene *creation_load_scene(camber_value scene, const char *folder, uint64_t seed,
-                                  camber_error *error) {
-    scene_options options = {.load.seed = seed};
+                                  uint32_t rules, camber_error *error) {
+    scene_options options = {.load = {.seed = seed, .rules = rules}};
     camber_scene *loaded = camber_kind_of(scene) == CAMBER_MAP
                                ? scene_read_document(scene, &options, NULL, error)
                                : scenes_find(folder, creation_scene_name(scene), &options, error);
@@ -149,8 +149,8 @@ static void creation_load(job *work) {
         creation_load_replay(self, host);
         return;
     }
-    camber_scene *scene =
-        creation_load_scene(self->scene, host->settings.scenes, self->plan.seed, error);
+    camber_scene *scene = creation_load_scene(self->scene, host->settings.scenes, self->plan.seed,
+                                              self->plan.rules, error);
     if (!scene)
         return;
     room_plan_fit_seats(&self->plan, scene, 1);

@@ -27,7 +27,7 @@ bool creation_name_scene(camber_value scene, field_text name, refusal *why);
 
 /* Loads one that has passed that check. It blocks, and any thread may call it. */
 camber_scene *creation_load_scene(camber_value scene, const char *folder, uint64_t seed,
-                                  camber_error *error);
+                                  uint32_t rules, camber_error *error);
 
 /* Copies a request for a worker to read, and counts it against the strangers' budget until it is
  * dropped. On failure `copy` is empty. */

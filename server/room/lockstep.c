@@ -250,7 +250,8 @@ static bool lockstep_on_reset(client *sender, camber_value message, refusal *why
         !request_check_kind("commands", commands, CAMBER_LIST, why))
         return false;
     CAMBER_EACH (item, commands)
-        if (!command_queue_add(&self->restart.commands, 1, item.value, &why->error)) {
+        if (!command_queue_add(&self->restart.commands, 1, item.value, self->room.plan.rules,
+                               &why->error)) {
             command_queue_free(&self->restart.commands);
             return error_prefix(&why->error, "commands[%zu]", item.index);
         }

@@ -28,7 +28,8 @@ camber_world *room_plan_world(const room_plan *plan, camber_scene *scene, camber
     }
     for (uint32_t i = 0; i < CAMBER_MAX_SEATS; i++)
         taken[i] = plan->clock->opens_full || i >= plan->seats - plan->bots;
-    camber_world_options options = {plan->seed, plan->seats, taken, plan->rules};
+    camber_world_options options = {
+        .seed = plan->seed, .seats = plan->seats, .taken = taken, .rules = plan->rules};
     return camber_world_create(scene, &options, error);
 }
 
@@ -150,6 +151,7 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
     room_record(self, fresh);
     stream_source_open(self->source, world, NULL);
     command_queue_free(&self->commands);
+    self->frame.rules = camber_world_rules(world);
     memset(self->frame.inputs, 0, sizeof self->frame.inputs);
     for (uint32_t i = 0; i < self->plan.seats; i++) {
         seat *each = &self->seats[i];
@@ -258,6 +260,7 @@ room *room_create(service *host, const room_plan *plan, camber_world *world, ref
         return NULL;
     }
     self->plan = *plan;
+    self->plan.rules = camber_world_rules(world);
     self->service = host;
     self->loop = owner;
     self->listing = (listing){.name = self->plan.name,

@@ -47,7 +47,7 @@ typedef struct room_plan {
     const room_clock *clock;
     uint64_t seed;
     uint32_t seats, bots;
-    uint32_t rules; /* 0 for the newest */
+    uint32_t rules; /* of each fresh run, whatever a restored one had; 0 for the scene's */
     bool record, permanent;
     double lobby_seconds, stall_seconds;
     double hold_seconds;         /* for which it waits, empty, for its first driver */
@@ -126,6 +126,10 @@ void room_launch(room *self, uint32_t reservations);
 
 static inline uint64_t room_tick(const room *self) {
     return camber_world_tick(self->world);
+}
+
+static inline uint32_t room_rules(const room *self) {
+    return self->frame.rules;
 }
 
 static inline uint32_t room_tick_rate(const room *self) {

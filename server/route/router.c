@@ -5,6 +5,8 @@
 #include "server/route/run_routes.h"
 #include "server/route/viewer.h"
 
+#include <stdlib.h>
+
 static bool router_websocket(http_request *request, const char *name, refusal *why) {
     (void)name;
     return http_upgrade(request, dispatch_adopt, why);
@@ -31,9 +33,18 @@ static bool router_metrics(http_request *request, const char *name, refusal *why
 }
 
 static bool router_catalogue(http_request *request, const char *name, refusal *why) {
-    (void)name, (void)why;
+    (void)name;
+    char asked[12];
+    if (!http_parameter(request, "rules", asked, sizeof asked, why))
+        return false;
+    char *end;
+    long rules = asked[0] ? strtol(asked, &end, 10) : CAMBER_RULES;
+    if (rules < 1 || rules > CAMBER_RULES || (asked[0] && *end))
+        return refuse(why, REFUSAL_INVALID,
+                      "rules: must be a whole number from 1 to %d, got \"%s\"", CAMBER_RULES,
+                      asked);
     camber_buffer body = {0};
-    camber_catalogue(&body);
+    camber_catalogue_under((uint32_t)rules, &body);
     return route_answer(request, HTTP_STATUS_OK, &body);
 }
 

@@ -78,7 +78,7 @@ static void network_hear(network *net, const camber_buffer *packet) {
     size_t length = 0;
     for (size_t at = 0; at < packet->size; at += length) {
         compact_input input;
-        length = compact_input_scan(packet->data + at, packet->size - at, &input);
+        length = compact_input_scan(packet->data + at, packet->size - at, CAMBER_RULES, &input);
         if (length > 0) {
             network_hear_input(net, &input);
             continue;

@@ -82,11 +82,11 @@ TEST(a_resume_names_the_room_and_key_of_the_last_welcome_and_makes_no_room) {
     client_session session;
     begin(&session, (camber_client_options){
                         .name = "Ada", .rate = 30, .create = fixture_value("{'seats': 2}")});
-    assert_sent(&session, "{'type':'join','protocol':1,'rules':1,'name':'Ada','rate':30,"
+    assert_sent(&session, "{'type':'join','protocol':1,'rules':2,'name':'Ada','rate':30,"
                           "'create':{'seats':2}}");
     hear(&session, welcome);
     client_session_join(&session, 2);
-    assert_sent(&session, "{'type':'join','protocol':1,'rules':1,'name':'Ada','rate':30,"
+    assert_sent(&session, "{'type':'join','protocol':1,'rules':2,'name':'Ada','rate':30,"
                           "'room':'r1','resume':'key'}");
     client_session_free(&session);
 }
@@ -94,7 +94,7 @@ TEST(a_resume_names_the_room_and_key_of_the_last_welcome_and_makes_no_room) {
 TEST(a_join_carries_keys_that_have_no_option) {
     client_session session;
     begin(&session, (camber_client_options){.other_keys = fixture_value("{'omit': ['slabs']}")});
-    assert_sent(&session, "{'type':'join','protocol':1,'rules':1,'omit':['slabs']}");
+    assert_sent(&session, "{'type':'join','protocol':1,'rules':2,'omit':['slabs']}");
     client_session_free(&session);
 }
 

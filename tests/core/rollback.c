@@ -137,7 +137,7 @@ TEST(a_watcher_confirms_but_cannot_predict) {
 TEST(frames_before_a_damaged_one_still_count) {
     pair both = pair_open();
     pair_serve(&both, 4);
-    both.frame.inputs[0] = (camber_input){100, 200, -100};
+    both.frame.inputs[0] = (camber_input){.throttle = 100, .brake = 200, .steer = -100};
     pair_serve(&both, 1);
     camber_error error;
     ck_assert(!camber_rollback_confirm(both.rollback, both.frames.data, both.frames.size - 1, NULL,

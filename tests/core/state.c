@@ -1,3 +1,4 @@
+#include "core/command/input.h"
 #include "core/component/component.h"
 #include "core/data/envelope.h"
 #include "core/math/random.h"
@@ -135,8 +136,13 @@ TEST(frames_survive_their_binary_form_and_a_cut_one_is_refused) {
     for (int i = 0; i < 300; i++) {
         camber_input previous[7];
         memcpy(previous, sent.inputs, sizeof previous);
-        for (uint8_t *axis = (uint8_t *)sent.inputs; axis < (uint8_t *)(sent.inputs + 7); axis++)
-            *axis = (uint8_t)(*axis + random_below(&stream, i % 2 ? 13 : 256) - 6);
+        input_layout layout = input_layout_under(CAMBER_RULES);
+        for (size_t at = 0; at < 7 * layout.count; at++) {
+            camber_input *input = &sent.inputs[at / layout.count];
+            uint32_t change = random_below(&stream, i % 2 ? 13 : 256) - 6;
+            input_set_byte(input, &layout, at % layout.count,
+                           (uint8_t)(input_byte(input, &layout, at % layout.count) + change));
+        }
         camber_frame_clear_commands(&sent);
         if (i % 5 == 0)
             ck_assert(camber_frame_add_seat(&sent, "Car", true, NULL));

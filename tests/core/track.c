@@ -9,7 +9,7 @@
 static camber_track *track_of(const camber_track_point *points, size_t count, bool closed) {
     camber_error error = {0};
     camber_track *track =
-        camber_track_create(&(camber_track_options){points, count, closed, false}, &error);
+        camber_track_create(&(camber_track_options){points, count, .closed = closed}, &error);
     ck_assert_msg(track, "%s", error.message);
     return track;
 }
@@ -24,8 +24,8 @@ static camber_track *circle(double radius, size_t count, bool left_handed) {
                                          .bank = 0.1,
                                          .offset = 1};
     }
-    camber_track *track =
-        camber_track_create(&(camber_track_options){points, count, true, left_handed}, NULL);
+    camber_track *track = camber_track_create(
+        &(camber_track_options){points, count, true, .left_handed = left_handed}, NULL);
     free(points);
     return track;
 }
@@ -218,7 +218,7 @@ TEST(a_bad_track_names_the_point_and_the_cause) {
         camber_error error;
         camber_track_point points[] = {{.width = 5}, cases[i].second};
         ck_assert(!camber_track_create(
-            &(camber_track_options){points, cases[i].count, cases[i].closed, false}, &error));
+            &(camber_track_options){points, cases[i].count, .closed = cases[i].closed}, &error));
         assert_contains(error.message, cases[i].message);
     }
 }

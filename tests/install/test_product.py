@@ -105,7 +105,7 @@ def test_a_library_exports_just_what_its_headers_declare(prefix, name):
     library = prefix / f"lib/lib{name}"
     assert set(run("nm", "-jD", "--defined-only", f"{library}.so").split()) == declared
     assert set(run("nm", "-jg", "--defined-only", f"{library}.a").split()) == declared
-    assert f"soname: [lib{name}.so.1]" in run("readelf", "-d", f"{library}.so.1")
+    assert f"soname: [lib{name}.so.2]" in run("readelf", "-d", f"{library}.so.2")
 
 
 @pytest.mark.parametrize("compiler", ["cc -x c -std=c11", "c++ -x c++ -std=c++11"])

@@ -6,7 +6,7 @@
 
 static void tell(event_log *log, uint32_t code, int ring_seat, camber_value body) {
     camber_listener listener = event_log_listener(log);
-    listener.hear(listener.context, &(camber_event){"", code, ring_seat, body});
+    listener.hear(listener.context, &(camber_event){"", code, ring_seat, .body = body});
 }
 
 TEST(events_come_back_in_order_and_can_be_dropped) {

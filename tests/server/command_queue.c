@@ -7,7 +7,8 @@ static camber_error error;
 
 static bool add(uint64_t tick, const char *name) {
     return command_queue_add(&queue, tick,
-                             fixture_value("{'command': 'game.emit', 'name': '%s'}", name), &error);
+                             fixture_value("{'command': 'game.emit', 'name': '%s'}", name),
+                             CAMBER_RULES, &error);
 }
 
 /* The first letter of each command's name. */
@@ -36,7 +37,7 @@ TEST(commands_leave_at_their_ticks_in_the_order_they_came) {
 TEST(a_full_tick_still_fits_its_frame) {
     camber_value command = fixture_value("{'command': 'game.emit', 'name': 'a'}");
     size_t count = 0;
-    while (command_queue_add(&queue, 1, command, &error))
+    while (command_queue_add(&queue, 1, command, CAMBER_RULES, &error))
         count++;
     ck_assert_int_eq(error.status, CAMBER_LIMIT);
     ck_assert(add(2, "b"));

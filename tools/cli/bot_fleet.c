@@ -80,7 +80,10 @@ static bool bot_hear_welcome(bot *self, camber_value welcome, camber_error *erro
     snprintf(room->name, sizeof room->name, "%s", camber_text(camber_get(welcome, "room")));
     if (room->scene && strcmp(room->run, run) == 0)
         return true;
-    camber_scene *scene = camber_scene_load(camber_get(welcome, "scene"), NULL, error);
+    camber_load_options options = {
+        .rules =
+            (uint32_t)real_clamp(camber_number(camber_get(welcome, "rules")), 1, CAMBER_RULES)};
+    camber_scene *scene = camber_scene_load(camber_get(welcome, "scene"), &options, error);
     if (!scene)
         return error_prefix(error, "the room's scene");
     camber_scene_release(room->scene);

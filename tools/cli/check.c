@@ -24,10 +24,10 @@ static void check_warn(void *warnings, const char *message) {
 }
 
 /* How many entities have each component that the simulation uses. */
-static void check_count_components(camber_value document, camber_buffer *out) {
-    camber_value entities = scene_entities_of(document);
+static void check_count_components(const camber_scene *scene, camber_buffer *out) {
+    camber_value entities = scene_entities_of(camber_scene_document(scene));
     camber_buffer catalogue = {0};
-    camber_catalogue(&catalogue);
+    camber_catalogue_under(camber_scene_about(scene).rules, &catalogue);
     size_t map = camber_open_map(out, "components");
     CAMBER_EACH (kind, camber_get(camber_value_in(&catalogue), "components")) {
         uint32_t count = 0;
@@ -46,9 +46,10 @@ static void check_sum_up(const camber_world *world, camber_buffer *out) {
     camber_scene_info about = camber_scene_about(scene);
     camber_put_number(out, "entities", about.entities);
     camber_put_number(out, "seats", about.seats);
+    camber_put_number(out, "rules", about.rules);
     camber_put_number(out, "tickRate", about.tick_rate);
     camber_put_text(out, "handedness", about.right_handed ? "right" : "left");
-    check_count_components(camber_scene_document(scene), out);
+    check_count_components(scene, out);
     if (about.track) {
         size_t map = camber_open_map(out, "track");
         camber_put_number(out, "length", camber_track_length(about.track));
@@ -75,9 +76,10 @@ static void check_print(camber_value summary) {
     printf("%s: valid", camber_text(camber_get(summary, "scene")));
     if (warnings)
         printf(", with %zu warning%s", warnings, warnings == 1 ? "" : "s");
-    printf("\n  entities    %.0f\n  seats       %.0f\n  rules       %.0f Hz, %s-handed\n",
+    printf("\n  entities    %.0f\n  seats       %.0f\n  rules       %.0f, at %.0f Hz, %s-handed\n",
            check_number(summary, "entities"), check_number(summary, "seats"),
-           check_number(summary, "tickRate"), camber_text(camber_get(summary, "handedness")));
+           check_number(summary, "rules"), check_number(summary, "tickRate"),
+           camber_text(camber_get(summary, "handedness")));
     if (track.at)
         printf("  track       %.0f m, %s%s\n", check_number(track, "length"),
                camber_bool(camber_get(track, "closed")) ? "closed" : "open",
@@ -132,7 +134,7 @@ static bool check_scene(const check_arguments *asked, camber_buffer *out, camber
 
 static bool check_describe(const check_arguments *asked, camber_buffer *text, camber_error *error) {
     camber_buffer catalogue = {0}, schema = {0};
-    camber_catalogue(&catalogue);
+    camber_catalogue_under(scene_flags_rules(&asked->flags, CAMBER_RULES), &catalogue);
     if (asked->schema) {
         schema_write(camber_value_in(&catalogue), &schema);
         json_write_indented(camber_value_in(&schema), text);

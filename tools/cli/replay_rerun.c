@@ -13,7 +13,6 @@ typedef struct rerun_arguments {
     replay_choice choice;
     const char *scene, *output;
     scene_flags flags;
-    int64_t rules;
     bool json;
 } rerun_arguments;
 
@@ -41,12 +40,13 @@ static void rerun_report(const run_info *parent, const rerun_result *result, boo
 
 static int rerun_use(replay_source *source, const void *given) {
     const rerun_arguments *asked = given;
-    rerun_options options = {.rules = asked->rules == OPTION_ABSENT ? 0 : (uint32_t)asked->rules,
+    rerun_options options = {.rules = scene_flags_rules(&asked->flags, source->run.rules),
                              .path = asked->output ? asked->output : source->path,
                              .merge = !asked->output};
     if (asked->scene) {
-        options.scene =
-            scene_flags_open(asked->scene, &asked->flags, source->run.seed, &source->error);
+        scene_options reading = scene_flags_options(&asked->flags, source->run.seed);
+        reading.load.rules = options.rules;
+        options.scene = scenes_open(asked->scene, &reading, &source->error);
         options.scene_name = scenes_label(asked->scene);
         if (!options.scene)
             return output_failure(&source->error);
@@ -74,8 +74,6 @@ static const option rerun_flags[] = {
     OPTION(TEXT, rerun_arguments, scene, "--scene", .value = "SCENE",
            .help = "The changed scene (default: the run's own)"),
     OPTION_SCENE_FLAGS(rerun_arguments, flags),
-    OPTION(INTEGER, rerun_arguments, rules, "--rules", .value = "N", .min = 1, .max = CAMBER_RULES,
-           .help = "The rules to simulate (default: the run's own)"),
     OPTION(TEXT, rerun_arguments, output, "--output", .letter = 'o', .value = "FILE",
            .help = "Write the new run as an export (default: add it to DB)"),
     OPTION_JSON(rerun_arguments, json),
@@ -84,7 +82,8 @@ static const option rerun_flags[] = {
 const verb replay_rerun_verb = {
     .name = "rerun",
     .summary = "Feed a run's frames to a changed scene or other rules",
-    .about = "The result is a new run that remembers its parent. A clip opens from a saved state, "
+    .about = "The result is a new run that remembers its parent, and keeps its rules without "
+             "--rules. A clip opens from a saved state, "
              "so there the changes to the scene are made as commands in its first tick.",
     .example = "camber replay rerun report.db --scene fixed.json -o fixed.db",
     .options = rerun_flags,

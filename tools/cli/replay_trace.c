@@ -1,8 +1,8 @@
 /* camber replay trace */
+#include "core/command/input.h"
 #include "proto/decimal.h"
 #include "proto/json.h"
 #include "proto/snapshot.h"
-#include "replays/input_axes.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 
@@ -110,7 +110,7 @@ static void trace_put_inputs(const playback *cursor, camber_buffer *out) {
             continue;
         size_t map = camber_open_map(out, NULL);
         camber_put_text(out, "car", camber_world_seat_id(world, seat));
-        input_axes_write(frame->inputs[seat], out);
+        input_write(&frame->inputs[seat], frame->rules, out);
         camber_close(out, map);
     }
     camber_close(out, list);

@@ -24,7 +24,7 @@ typedef struct run_arguments {
     const char *scene, *script, *db;
     scene_flags flags;
     uint64_t seed;
-    int64_t ticks, seats, bots, rules, every;
+    int64_t ticks, seats, bots, every;
     bool trace, json;
 } run_arguments;
 
@@ -54,8 +54,7 @@ static bool run_make_world(runner *self, camber_error *error) {
         return false;
     camber_scene_info about = camber_scene_about(scene);
     camber_world_options options = {.seed = asked->seed};
-    if (asked->rules != OPTION_ABSENT)
-        options.rules = (uint32_t)asked->rules;
+    self->frame.rules = about.rules;
     if (asked->seats != OPTION_ABSENT)
         options.seats = (uint32_t)asked->seats;
     else if (asked->bots > about.seats)
@@ -261,8 +260,6 @@ static const option run_options[] = {
     OPTION(TEXT, run_arguments, db, "--db", .value = "FILE",
            .help = "Record the run in this SQLite file"),
     OPTION_SCENE_FLAGS(run_arguments, flags),
-    OPTION(INTEGER, run_arguments, rules, "--rules", .value = "N", .min = 1, .max = CAMBER_RULES,
-           .help = "Simulate under older rules (default: the newest)"),
     OPTION(SWITCH, run_arguments, trace, "--trace",
            .help = "Print one snapshot a line, from tick 0, in place of the result"),
     OPTION(INTEGER, run_arguments, every, "--every", .value = "K", .min = 1, .max = 1e12,

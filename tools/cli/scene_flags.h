@@ -7,20 +7,25 @@
 
 typedef struct scene_flags {
     double scale;
-    int64_t laps;
+    int64_t laps, rules;
     bool strict;
 } scene_flags;
 
 #define SCENE_HELP "A bundled scene, a JSON file or a circuit CSV"
 
-/* Three rows for a table of options, where `member` is a scene_flags. */
+/* Four rows for a table of options, where `member` is a scene_flags. */
 #define OPTION_SCENE_FLAGS(record, member)                                                         \
     OPTION(NUMBER, record, member.scale, "--scale", .value = "K", .min = 0.001, .max = 1000,       \
            .help = "Multiply the track's points and widths by K"),                                 \
         OPTION(INTEGER, record, member.laps, "--laps", .value = "N", .min = 1, .max = 10000,       \
                .help = "Race over N laps with no time limit, adding a race if there is none"),     \
+        OPTION(INTEGER, record, member.rules, "--rules", .value = "N", .min = 1,                   \
+               .max = CAMBER_RULES,                                                                \
+               .help = "Read the scene and simulate under these rules, not the default ones"),     \
         OPTION(SWITCH, record, member.strict, "--strict",                                          \
                .help = "Treat unknown names in the scene as errors")
+
+uint32_t scene_flags_rules(const scene_flags *flags, uint32_t otherwise);
 
 /* What the flags ask for, with warnings going to the log. `seed` draws a generated track. */
 scene_options scene_flags_options(const scene_flags *flags, uint64_t seed);

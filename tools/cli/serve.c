@@ -22,7 +22,7 @@ typedef struct serve_arguments {
     const char *scene, *secret_file;
     scene_flags scene_flags;
     uint64_t seed;
-    int64_t seats, bots, rules, threads, max_rooms, max_connections;
+    int64_t seats, bots, threads, max_rooms, max_connections;
     bool no_record;
     option_texts origins, hosts;
     int log_level, log_format;
@@ -51,8 +51,6 @@ static const option serve_options[] = {
           .help = "All its seats; without this, the scene's own, and at least 8"),
     SERVE(INTEGER, bots, "--bots", .value = "N", .preset = "0", .max = CAMBER_MAX_SEATS,
           .help = "Give the last N seats to built-in drivers"),
-    SERVE(INTEGER, rules, "--rules", .value = "N", .min = 1, .max = CAMBER_RULES,
-          .help = "Simulate under older rules"),
     OPTION_SCENE_FLAGS(serve_arguments, scene_flags),
     SERVE(TEXT, settings.scenes, "--scenes", .value = "DIR",
           .help = "Let clients name the scenes and circuits in this folder"),
@@ -128,7 +126,6 @@ static camber_world *serve_plan_main(const serve_arguments *given, room_plan *pl
                         .seed = given->seed,
                         .seats = given->seats > 0 ? (uint32_t)given->seats : 0,
                         .bots = (uint32_t)given->bots,
-                        .rules = given->rules > 0 ? (uint32_t)given->rules : 0,
                         .record = true,
                         .permanent = true,
                         .lobby_seconds = given->settings.lobby_seconds};

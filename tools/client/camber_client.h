@@ -41,6 +41,7 @@ typedef struct camber_client_options {
     void (*on_event)(void *context, camber_value event);
     void (*on_message)(void *context, camber_value message);
     void *context;
+    CAMBER_RESERVED(16);
 } camber_client_options;
 
 /* ---- The connection -------------------------------------------------------------------------- */
@@ -77,6 +78,7 @@ CAMBER_API camber_value camber_client_welcome(const camber_client *client);
 typedef struct camber_client_corrections {
     uint64_t count;
     double total_m, worst_m;
+    CAMBER_RESERVED(2);
 } camber_client_corrections;
 
 typedef struct camber_client_info {
@@ -90,6 +92,7 @@ typedef struct camber_client_info {
     uint64_t bytes_down, bytes_up;
     uint64_t join_bytes; /* of bytes_down, those of each welcome and the snapshot after it */
     camber_client_corrections own, rivals; /* of its car, and of the other seats' */
+    CAMBER_RESERVED(16);
 } camber_client_info;
 
 CAMBER_API camber_client_info camber_client_about(const camber_client *client);
@@ -123,6 +126,7 @@ typedef struct camber_client_entities {
 typedef struct camber_client_standing {
     const char *id;
     camber_standing standing;
+    CAMBER_RESERVED(2);
 } camber_client_standing;
 
 /* A snapshot of any stream. Its structs have what a plain snapshot has, so `slot`, `birth`,
@@ -139,6 +143,7 @@ typedef struct camber_client_view {
     const camber_race *race; /* NULL without one */
     const camber_client_standing *standings;
     size_t standing_count;
+    CAMBER_RESERVED(16);
 } camber_client_view;
 
 /* The newest snapshot, or NULL before the first. */

@@ -167,7 +167,7 @@ uint64_t client_session_drive(client_session *session, camber_input input, doubl
         session->lockstep ? session->decoder.picture.tick + 1 : timing_stamp(&session->timing, now);
     session->input_owed = false;
     session->status.inputs++;
-    compact_input_write(&(compact_input){tick, input}, &session->out);
+    compact_input_write(&(compact_input){tick, input}, session->rules, &session->out);
     client_session_check_memory(session, !session->out.failed);
     if (session->decoder.rollback)
         camber_rollback_predict(session->decoder.rollback, tick, input);

@@ -42,6 +42,7 @@ typedef struct client_session {
     double heard_at, ping_at;
     unsigned pings;
     uint64_t late_reported;
+    uint32_t rules; /* the room's, as far as this build knows them */
     bool lockstep, input_owed, desync_reported;
     history *history; /* NULL until it is first asked for */
     client_view blend;

@@ -102,6 +102,8 @@ static bool client_session_hear_welcome(client_session *session, double now, cam
     buffer_swap(&session->message, &session->welcome);
     const char *car = camber_text(camber_get(welcome, "car"));
     session->decoder.car = car[0] ? car : NULL;
+    session->rules =
+        (uint32_t)real_clamp(camber_number(camber_get(welcome, "rules")), 1, CAMBER_RULES);
     session->lockstep = text_is(camber_get(welcome, "clock"), "lockstep");
     session->stage = CLIENT_WELCOMED;
     session->pings = 0;

@@ -14,7 +14,7 @@ bool client_view_show(client_view *view, const picture *from, const char *car) {
     camber_buffer_clear(&view->standings);
     for (size_t i = 0; i < picture_count(from, PICTURE_STANDINGS); i++) {
         const picture_standing *entry = picture_at(from, PICTURE_STANDINGS, i);
-        camber_client_standing standing = {entry->id, entry->standing};
+        camber_client_standing standing = {.id = entry->id, .standing = entry->standing};
         camber_buffer_append(&view->standings, &standing, sizeof standing);
     }
     view->shown = (camber_client_view){

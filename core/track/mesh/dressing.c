@@ -64,18 +64,20 @@ static void dressing_color(camber_value props, const char *key, uint32_t preset,
         color_from_srgb(preset, color);
 }
 
-static void dressing_unpack(const field_table *table, camber_value given, void *record) {
+static void dressing_unpack(const field_table *table, camber_value given, void *record,
+                            uint32_t rules) {
     if (given.at)
-        field_unpack(table, given, record);
+        field_unpack(table, given, record, rules);
 }
 
 void dressing_read(dressing *self, const camber_track *track, const surface_props *surface,
-                   camber_surface_options *options) {
+                   uint32_t rules, camber_surface_options *options) {
     *self = (dressing){.track = track};
     camber_value kerbs = camber_get(surface->paint, "kerbs");
-    dressing_unpack(&track_drifts_table, camber_get(surface->lift, "drifts"), &self->drifts);
-    dressing_unpack(&track_hillside_table, camber_get(surface->lift, "hillside"), &self->hillside);
-    dressing_unpack(&track_kerbs_table, kerbs, &self->kerbs);
+    dressing_unpack(&track_drifts_table, camber_get(surface->lift, "drifts"), &self->drifts, rules);
+    dressing_unpack(&track_hillside_table, camber_get(surface->lift, "hillside"), &self->hillside,
+                    rules);
+    dressing_unpack(&track_kerbs_table, kerbs, &self->kerbs, rules);
     dressing_color(surface->paint, "color", WHITE, self->lane);
     dressing_color(surface->paint, "verge", WHITE, self->verge);
     dressing_color(surface->paint, "walls", WHITE, self->walls);
@@ -83,7 +85,7 @@ void dressing_read(dressing *self, const camber_track *track, const surface_prop
     dressing_color(kerbs, "alternate", WHITE, self->kerb[1]);
     CAMBER_EACH (item, camber_get(surface->paint, "stripes")) {
         dressing_stripe *stripe = &self->stripes[self->stripe_count++];
-        field_unpack(&track_stripe_table, item.value, &stripe->props);
+        field_unpack(&track_stripe_table, item.value, &stripe->props, rules);
         dressing_color(item.value, "color", WHITE, stripe->color);
     }
     options->lift = surface->lift.at ? dressing_lift : NULL;

@@ -22,6 +22,6 @@ typedef struct dressing {
 
 /* Points `options` at `self`, which must outlive its use. */
 void dressing_read(dressing *self, const camber_track *track, const surface_props *surface,
-                   camber_surface_options *options);
+                   uint32_t rules, camber_surface_options *options);
 
 #endif

@@ -21,8 +21,8 @@ typedef struct palette {
 camber_surface_options camber_surface_defaults(void) {
     surface_props surface;
     terrain_props terrain;
-    field_preset(&track_surface_table, &surface);
-    field_preset(&track_terrain_table, &terrain);
+    field_preset(&track_surface_table, &surface, CAMBER_RULES);
+    field_preset(&track_terrain_table, &terrain, CAMBER_RULES);
     return (camber_surface_options){
         .spacing = surface.spacing, .tile = surface.tile, .terrain_height = terrain.height};
 }

@@ -19,9 +19,9 @@ typedef struct scatter {
 
 camber_scatter_options camber_scatter_defaults(camber_prop_shape shape) {
     scatter_props props;
-    field_preset(&track_scatter_table, &props);
+    field_preset(&track_scatter_table, &props, CAMBER_RULES);
     props.shape = shape <= CAMBER_POST ? shape : CAMBER_PINE;
-    track_scatter_table.settle(&(reader){0}, (camber_value){0}, &props);
+    track_scatter_table.settle(&(reader){.rules = CAMBER_RULES}, (camber_value){0}, &props);
     return scatter_props_options(&props);
 }
 

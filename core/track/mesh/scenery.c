@@ -41,14 +41,14 @@ static camber_mesh *scenery_build_lane(const camber_track *track, camber_error *
 }
 
 static camber_mesh *scenery_build_surface(const camber_track *track, camber_value given,
-                                          camber_error *error) {
+                                          uint32_t rules, camber_error *error) {
     surface_props props;
     terrain_props terrain = {0};
     section shape;
-    field_unpack(&track_surface_table, given, &props);
+    field_unpack(&track_surface_table, given, &props, rules);
     if (props.terrain.at)
-        field_unpack(&track_terrain_table, props.terrain, &terrain);
-    if (!section_read(&(reader){.error = error}, props.section, track, &shape))
+        field_unpack(&track_terrain_table, props.terrain, &terrain, rules);
+    if (!section_read(&(reader){.error = error, .rules = rules}, props.section, track, &shape))
         return NULL;
     const char *materials[CAMBER_MAX_ZONES];
     camber_surface_options options = {.spacing = props.spacing,
@@ -63,7 +63,7 @@ static camber_mesh *scenery_build_surface(const camber_track *track, camber_valu
     CAMBER_EACH (item, props.materials)
         materials[options.material_count++] = item.key;
     dressing dress;
-    dressing_read(&dress, track, &props, &options);
+    dressing_read(&dress, track, &props, rules, &options);
     return camber_mesh_build(track, &options, error);
 }
 
@@ -75,7 +75,7 @@ static bool scenery_scatter(const camber_scene *scene, camber_mesh *built, cambe
             return error_set(error, CAMBER_LIMIT, "%s.TrackScatter: a mesh may have %d of these",
                              owner.key, MAX_SCATTERS);
         scatter_props props;
-        field_unpack(&track_scatter_table, given, &props);
+        field_unpack(&track_scatter_table, given, &props, camber_scene_about(scene).rules);
         camber_scatter_options options = scatter_props_options(&props);
         if (!camber_mesh_scatter(built, camber_scene_about(scene).track, &options, error))
             return error_prefix(error, "%s.TrackScatter", owner.key);
@@ -89,8 +89,9 @@ camber_mesh *camber_scene_mesh(const camber_scene *scene, camber_error *error) {
         return NULL;
     camber_item owner = scenery_entities(scene);
     camber_value surface = scenery_next(&owner, "TrackSurface");
-    camber_mesh *built = surface.at ? scenery_build_surface(track, surface, error)
-                                    : scenery_build_lane(track, error);
+    camber_mesh *built =
+        surface.at ? scenery_build_surface(track, surface, camber_scene_about(scene).rules, error)
+                   : scenery_build_lane(track, error);
     if (!built && surface.at)
         error_prefix(error, "%s.TrackSurface", owner.key);
     if (!built || scenery_scatter(scene, built, error))

@@ -46,8 +46,8 @@ bool mirror_open(size_t state_size, int seat) {
     mirror.rollback = NULL;
     event_log_clear(&mirror.events);
 
-    camber_frame frame = {0};
     camber_world *world = camber_world_restore(NULL, mirror.in.data, state_size, &mirror.error);
+    camber_frame frame = {.rules = world ? camber_world_rules(world) : 0};
     if (world && camber_frame_decode(&frame, camber_world_seats(world), mirror.in.data + state_size,
                                      mirror.in.size - state_size, &mirror.error))
         mirror.rollback = camber_rollback_create(world, &frame, seat, &mirror.error);
@@ -65,7 +65,8 @@ bool mirror_confirm(void) {
 }
 
 bool mirror_predict(double tick, int throttle, int brake, int steer) {
-    camber_input input = {(int8_t)throttle, (uint8_t)brake, (int8_t)steer};
+    camber_input input = {
+        .throttle = (int8_t)throttle, .brake = (uint8_t)brake, .steer = (int8_t)steer};
     return camber_rollback_predict(mirror.rollback, (uint64_t)tick, input);
 }
 
