@@ -18,7 +18,10 @@ from serving import fetch
 Names = Iterator[tuple[str, Any]]
 
 HEADERS = ["core/camber.h", "core/camber/*.h", "tools/*/camber_*.h"]
-CLANG = ["clang", "-xc", "-I", str(ROOT / "core")]
+
+
+def clang(root: Path) -> list[str]:
+    return ["clang", "-xc", "-I", str(root / "core")]
 
 
 def symbols() -> Names:
@@ -30,23 +33,24 @@ def symbols() -> Names:
         yield f"exports of {Path(library).name}", dict.fromkeys(names.split(), True)
 
 
-def numbers(includes: str, names: list[str]) -> Names:
-    """The values that programs compile in. Limits and the rules may rise."""
+def numbers(root: Path, includes: str, names: list[str]) -> Names:
+    """The values that programs compile in, sizes and offsets too. Limits and the rules may rise."""
     prints = "".join(f'printf("%lld\\n", (long long)({name}));' for name in names)
     with tempfile.TemporaryDirectory() as folder:
         source = f"{includes}#include <stdio.h>\nint main(void) {{ {prints} }}"
-        subprocess.run([*CLANG, "-o", f"{folder}/print", "-"], input=source, text=True, check=True)
+        words = [*clang(root), "-o", f"{folder}/print", "-"]
+        subprocess.run(words, input=source, text=True, check=True)
         values = map(int, subprocess.check_output(f"{folder}/print").split())
     for name, value in zip(names, values, strict=True):
         rises = name.startswith("CAMBER_MAX_") or name in ("CAMBER_RULES", "CAMBER_ROLE_ANY")
         yield f"value {name}", {"atLeast": value} if rises else value
 
 
-def declarations() -> Names:
+def declarations(root: Path = ROOT) -> Names:
     """Every function, struct, enum and macro of the installed headers, as clang reads them."""
-    paths = [path for pattern in HEADERS for path in sorted(ROOT.glob(pattern))]
+    paths = [path for pattern in HEADERS for path in sorted(root.glob(pattern))]
     includes = "".join(f'#include "{path}"\n' for path in paths)
-    words = [*CLANG, "-fsyntax-only", "-Xclang", "-ast-dump=json", "-"]
+    words = [*clang(root), "-fsyntax-only", "-Xclang", "-ast-dump=json", "-"]
     numbered = []
     for node in json.loads(subprocess.check_output(words, input=includes, text=True))["inner"]:
         name, inner = node.get("name", ""), node.get("inner", [])
@@ -58,13 +62,17 @@ def declarations() -> Names:
             yield f"function {name}", node["type"]["qualType"]
         elif name.startswith("camber_") and node.get("completeDefinition"):
             fields = [each for each in inner if each["kind"] == "FieldDecl"]
-            members = [f"{each['name']}: {each['type']['qualType']}" for each in fields]
-            yield f"struct {name}", "; ".join(members)  # as one text, since it may not grow
+            used = [each for each in fields if not each["name"].startswith("reserved")]
+            yield f"struct {name}", [f"{each['name']}: {each['type']['qualType']}" for each in used]
+            if used == fields:
+                yield f"closed struct {name}", True
+            numbered += [f"sizeof({name})", f"_Alignof({name})"]
+            numbered += [f"offsetof({name}, {each['name']})" for each in used]
     text = "".join(path.read_text() for path in paths)
     for name in re.findall(r"^#define (CAMBER_\w+)[ (]", text, re.MULTILINE):
         yield f"macro {name}", True
     numbered += re.findall(r"^#define (CAMBER_\w+) +[\d(]", text, re.MULTILINE)
-    yield from numbers(includes, numbered)
+    yield from numbers(root, includes, numbered)
 
 
 def flags(*verb: str) -> Names:
@@ -92,12 +100,15 @@ def without_prose(table: Any) -> Any:
     return kept | {name: without_prose(row) for name, row in table.get("fields", {}).items()}
 
 
-def served(server: Server) -> Names:
-    catalogue = fetch(server, "/catalogue").json
+def catalogued(catalogue: dict[str, Any]) -> Names:
     for section in ("components", "commands", "events"):
         for name, table in catalogue[section].items():
             yield f"{section[:-1]} {name}", without_prose(table)
     yield "event codes", list(catalogue["events"])
+
+
+def served(server: Server) -> Names:
+    yield from catalogued(fetch(server, "/catalogue").json)
     for name, kind in re.findall(r"# TYPE (\w+) (\w+)", fetch(server, "/metrics").body.decode()):
         yield f"metric {name}", kind
     with closing(sqlite3.connect(server.db)) as db:

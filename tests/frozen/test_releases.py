@@ -4,10 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from changelog import is_named, named_breaks
 from conversation import Conversation
-from harness import Server
+from harness import ROOT, Server
 from promise import breaks, read_lines
-from surface import surface
+from serving import fetch
+from surface import catalogued, surface
 
 each_release = pytest.mark.parametrize(
     "release", sorted(Path(__file__).parent.glob("release-*")), ids=lambda path: path.name
@@ -22,16 +24,68 @@ def server(tmp_path, monkeypatch):
     assert started.stop() == 0
 
 
+def unnamed(release, findings):
+    names = named_breaks((ROOT / "CHANGELOG.md").read_text(), int(release.name.split("-")[1]))
+    return [finding for finding in findings if not is_named(finding, names)]
+
+
 @each_release
 def test_every_released_name_is_there_and_means_the_same(release, server):
-    assert list(breaks(dict(read_lines(release / "surface.jsonl")), surface(server))) == []
+    released = dict(read_lines(release / "surface.jsonl"))
+    assert unnamed(release, breaks(released, surface(server))) == []
 
 
 @each_release
 def test_released_conversations_get_the_same_answers(release, server):
     conversation = Conversation(server)
     for number, step in enumerate(read_lines(release / "conversations.jsonl"), 1):
-        assert list(breaks(step["gives"], conversation.play(step), f"line {number}")) == []
+        got = conversation.play(step)
+        assert unnamed(release, breaks(step["gives"], got, f"line {number}")) == []
+
+
+@each_release
+def test_released_rules_have_gained_no_name_and_no_range(release, server):
+    """A row without `since` shows here. No changelog can excuse it."""
+    released = dict(read_lines(release / "surface.jsonl"))
+    rules = released["value CAMBER_RULES"]["atLeast"]
+    now = dict(catalogued(fetch(server, f"/catalogue?rules={rules}").json))
+
+    def read_by_the_step(names):
+        kinds = ("component ", "command ", "event codes")
+        return {name: table for name, table in names.items() if name.startswith(kinds)}
+
+    assert read_by_the_step(now) == read_by_the_step(released)
+
+
+CHANGELOG = """
+## 3.0.0
+### What you gain
+| `Gained` | |
+### What breaks
+| Name | Change | Upgrade step |
+| `Race.laps`, `--keep` | See `CarDrive`. | |
+## 2.0.0
+### What breaks
+| `players.account` | | |
+## 1.0.0
+"""
+
+
+@pytest.mark.parametrize(
+    ("release", "finding", "allowed"),
+    [
+        (1, ".component Race.laps.default: was 3, is 4", True),
+        (1, ".camber serve.--keep: is gone", True),
+        (1, "line 7[0].players[1].account: is gone", True),
+        (2, "line 7[0].players[1].account: is gone", False),
+        (1, ".component Race.lapsDone: is gone", False),
+        (1, ".component Race.distance: was 'Race.laps', is 2", False),
+        (1, ".component CarDrive: is gone", False),
+        (1, ".component Gained: is gone", False),
+    ],
+)
+def test_a_break_is_allowed_only_if_a_later_changelog_names_it(release, finding, allowed):
+    assert is_named(finding, named_breaks(CHANGELOG, release)) == allowed
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ LIBDIR ?= $(PREFIX)/lib
 PACKAGING := tools/packaging
 PRODUCT := $(BUILD)/product
 VERSION := $(shell sed -n 's/.*define CAMBER_VERSION "\(.*\)"/\1/p' core/camber/base.h)
-ABI := $(firstword $(subst ., ,$(VERSION)))
+# The soname's number. Structs grow into their reserved room, so no later release should raise it.
+ABI := 2
 
 # ---- Libraries. The client's has the core in it, as its archive does (client.mk). ----
 
@@ -102,7 +103,7 @@ install: product
 	@install -D -m 644 $(PRODUCT)/scene.schema.json $(PACKAGING)/nginx.conf -t $(to_prefix)/share/camber
 	@install -D -m 644 $(PACKAGING)/agones/* -t $(to_prefix)/share/camber/agones
 	@install -D -m 644 $(SCENE_FILES) -t $(to_prefix)/share/camber/scenes
-	@install -D -m 644 docs/*.md -t $(to_prefix)/share/doc/camber
+	@install -D -m 644 docs/*.md CHANGELOG.md -t $(to_prefix)/share/doc/camber
 	@install -m 644 LICENSE $(to_prefix)/share/doc/camber/copyright
 	@$(call fill,camber.service.in,$(to_prefix)/lib/systemd/system/camber.service)
 	@$(refresh_loader)

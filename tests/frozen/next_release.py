@@ -1,0 +1,182 @@
+"""The edits that would make the release after this one: a change of each kind that
+docs/contributing.md has a checklist for."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from harness import ROOT, camber_json
+
+NOW = camber_json("version")["rules"]
+NEXT = NOW + 1
+SINCE = f".since = {NEXT}"
+
+Edit = tuple[str, str, str]  # a file, text that it has once, and what replaces that
+
+
+def before(file: str, text: str, addition: str) -> Edit:
+    return file, text, addition + text
+
+
+def last_row(file: str, table: str, row: str) -> Edit:
+    """Of the rows that stand just above the text `table`."""
+    return before(file, f"}};\n\n{table}", f"{row},\n")
+
+
+def prop(record: str, member: str, limits: str, key: str = "") -> str:
+    return f'FIELD(NUMBER, {record}, {member}, "{key or member}", {limits}, {SINCE}, .help = "")'
+
+
+RULES = [("core/camber/base.h", f"define CAMBER_RULES {NOW}", f"define CAMBER_RULES {NEXT}")]
+
+PROP = [
+    before("core/component/car.h", "    double cruise_speed;", "double mass;"),
+    last_row(
+        "core/component/car.c",
+        "const field_table car_drive_table",
+        prop("car_drive", "mass", ".preset = 1000, .min = 50, .max = 1e5"),
+    ),
+]
+
+STATE = [
+    before("core/component/car.h", "} car_state;", "int64_t honks;"),
+    last_row(
+        "core/component/car.c",
+        "FIELD_STATE_TABLE(car_state_table",
+        f'FIELD(INTEGER, car_state, honks, "honks", .max = 1e9, {SINCE})',
+    ),
+]
+
+DEFAULT = [
+    ("core/component/car.c", '"skill", .preset = 0.8,', f'"skill", .until = {NOW}, .preset = 0.8,'),
+    last_row(
+        "core/component/car.c",
+        "const field_table driver_table",
+        prop("driver", "skill", ".preset = 0.25, .max = 0.5"),
+    ),
+]
+
+CHOICE = [
+    before("core/surface/scales.h", "SURFACE_COUNT }", "SURFACE_MUD,"),
+    ("core/surface/scales.c", '"gravel", NULL', '"gravel", "mud", NULL'),
+    ("core/surface/scales.c", "= {0};", f"= {{[SURFACE_MUD] = {NEXT}}};"),
+    before("core/surface/scales.c", "[SURFACE_OIL]", "[SURFACE_MUD] = {0.5, 0.1, 1, 1, 1, 1},"),
+]
+
+COMPONENTS = [
+    before("core/component/component.h", "    PART_COUNT,", "PART_VARS,"),
+    before("core/component/component.h", "    COMPONENT_COUNT\n", "SCENE_GAME,"),
+    before(
+        "core/component/component.c",
+        "const component components[",
+        f"""typedef struct vars {{ field_flag enabled; double health; }} vars;
+        static const field vars_rows[] = {{
+            ENABLED_ROW(vars), {prop("vars", "health", ".max = 1")}}};
+        static const field_table vars_table = {{FIELD_ROWS(vars, vars_rows)}};
+        typedef struct game {{ field_flag enabled; double mode; }} game;
+        static const field game_rows[] = {{ENABLED_ROW(game), {prop("game", "mode", ".max = 1")}}};
+        static const field_table game_table = {{FIELD_ROWS(game, game_rows)}};""",
+    ),
+    before(
+        "core/component/component.c",
+        "[SCENE_SETTINGS]",
+        f'[PART_VARS] = {{"Vars", "", .props = &vars_table, {SINCE}}},'
+        f'[SCENE_GAME] = {{"Game", "", .props = &game_table, {SINCE}}},',
+    ),
+]
+
+COMMAND = [
+    before(
+        "core/command/command.c",
+        "    {0},\n",
+        f'{{"game.shout", "", TAKES(game_rows), .apply = command_emit, {SINCE}}},',
+    ),
+    before(
+        "core/command/command.c",
+        "};\nstatic const field speed_rows",
+        prop("arguments", "along", ".max = 1e4, .optional = true") + ",",
+    ),
+    (
+        "core/command/lifecycle.c",
+        'lifecycle_given(args, "z", b->z)},',
+        'lifecycle_given(args, "along", lifecycle_given(args, "z", b->z))},',
+    ),
+]
+
+TRACK = [
+    before("core/track/track_props.h", "    field_text zone;", "double lift;"),
+    last_row(
+        "core/track/track_props.c",
+        "const field_table track_point_table",
+        prop("point_props", "lift", ".max = 100"),
+    ),
+    before(
+        "core/track/course.c",
+        "        points[item.index] = point.point;",
+        "point.point.y += point.lift;",
+    ),
+]
+
+CHANNEL = [
+    ("core/camber.h", "uint16_t reserved[2];", "uint16_t horn, reserved[1];"),
+    last_row(
+        "core/command/input.c",
+        "size_t input_channel_count",
+        f'{{"horn", offsetof(camber_input, horn), 2, 0, UINT16_MAX, {SINCE}}}',
+    ),
+]
+
+SYSTEM = [
+    before(
+        "core/run/step.c",
+        "static void step_race(",
+        """static void step_honk(camber_world *world) {
+            contact_step(world);
+            EACH_WITH (car, world, PART_CAR_DRIVE) {
+                if (!world_is_seat(world, car) || !world->frame->inputs[car->slot].horn)
+                    continue;
+                car_drive *drive = entity_part(car, PART_CAR_DRIVE);
+                drive->state.honks += world->frame->inputs[car->slot].horn;
+                car->body.vz = 1000 / drive->mass;
+            }
+        }""",
+    ),
+    (
+        "core/run/step.c",
+        "{.run = contact_step},",
+        f"{{contact_step, .until = {NOW}}}, {{step_honk, {SINCE}}},",
+    ),
+]
+
+SENSOR = [
+    ("core/sensor/kinds.h", "SENSOR_KIND_COUNT = ", "SENSOR_KIND_COUNT = 1 + "),
+    (
+        "core/sensor/kinds.c",
+        "waypoint_distances)}};",
+        f'waypoint_distances)}}, {{"pace", footing_speed, 1, {{{{.high = 1e4}}}}, {SINCE}}}}};',
+    ),
+]
+
+STRUCT = [
+    (
+        "core/camber.h",
+        "    CAMBER_RESERVED(16);\n} camber_entity;",
+        "double mass; CAMBER_RESERVED(15);\n} camber_entity;",
+    ),
+    before("core/run/view.c", ".kind = view_kind(world, e),", ".mass = 1000,"),
+]
+
+EDITS = RULES + PROP + STATE + DEFAULT + CHOICE + COMPONENTS + COMMAND + TRACK
+EDITS += CHANNEL + SYSTEM + SENSOR + STRUCT
+
+
+def build(tree: Path) -> None:
+    for name in ("core", "proto", "replays", "server", "tools", "tests"):
+        shutil.copytree(ROOT / name, tree / name, ignore=shutil.ignore_patterns("node_modules"))
+    shutil.copy(ROOT / "Makefile", tree)
+    for name, old, new in EDITS:
+        text = (tree / name).read_text()
+        assert text.count(old) == 1, f"{name} no longer has {old!r} just once"
+        (tree / name).write_text(text.replace(old, new))
+    words = ["make", "-s", "CFLAGS=-O0 -w", "build/camber", "build/libcamber.so"]
+    subprocess.run(words, cwd=tree, check=True)
