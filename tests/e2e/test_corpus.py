@@ -1,32 +1,50 @@
-"""The corpus leaves no component, command or event out, so none can change unnoticed."""
+"""The corpus holds this build to what release 1 computed, and leaves none of its names out."""
 
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
-from harness import ROOT, camber_lines
-from serving import fetch
+import pytest
+
+from harness import CAMBER, ROOT, TIMEOUT, camber_lines
 
 RUNS = sorted((ROOT / "replays/corpus").glob("*.db"))
 
 
 def components_of(run):
     with closing(sqlite3.connect(f"file:{run}?immutable=1", uri=True)) as db:
-        scene = json.loads(db.execute("SELECT json FROM scenes").fetchone()[0])
-    return {name for entity in scene.values() for name in entity["components"]}
+        maps = db.execute(
+            "SELECT value FROM scenes, json_tree(scenes.json) AS t WHERE t.key = 'components'"
+        )
+        return {name for (components,) in maps for name in json.loads(components)}
 
 
-def test_the_corpus_has_every_component_command_and_event(serve):
-    catalogue = fetch(serve("--no-record"), "/catalogue").json
-    seen = {"components": set(), "commands": set(), "events": set()}
+def names_of_rules_1(kind):
+    lines = (ROOT / "tests/frozen/release-1/surface.jsonl").read_text().splitlines()
+    promises = (json.loads(line)[0].split() for line in lines)
+    return {words[1] for words in promises if words[0] == kind and words != ["event", "codes"]}
+
+
+@pytest.mark.parametrize("name", [run.stem for run in RUNS])
+def test_a_run_gives_the_hashes_events_and_derived_values_of_release_1(name, monkeypatch):
+    monkeypatch.setenv("CAMBER", CAMBER)
+    check = [sys.executable, ROOT / "tests/differential/corpus.py", "check", name]
+    done = subprocess.run(check, capture_output=True, text=True, timeout=TIMEOUT, check=False)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_corpus_has_every_component_command_and_event_of_rules_1():
+    seen = {"component": set(), "command": set(), "event": set()}
     for run in RUNS:
-        seen["components"] |= components_of(run)
+        seen["component"] |= components_of(run)
         for line in camber_lines("replay", "trace", run, "--every", 100):
-            seen["events"] |= {event["type"] for event in line["events"]}
+            seen["event"] |= {event["type"] for event in line["events"]}
     for script in (ROOT / "replays/corpus").glob("*.jsonl"):
         assert script.name in (ROOT / "replays/corpus/runs.txt").read_text()
         lines = map(json.loads, script.read_text().splitlines())
-        seen["commands"] |= {line.get("command") for line in lines}
-    assert {kind: set(catalogue[kind]) - seen[kind] for kind in seen} == {
-        kind: set() for kind in seen
-    }
+        seen["command"] |= {line.get("command") for line in lines}
+    for kind, names in seen.items():
+        assert names_of_rules_1(kind), f"release 1 lists no {kind}"
+        assert names_of_rules_1(kind) - names == set()
