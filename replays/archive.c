@@ -1,5 +1,6 @@
 #include "replays/archive.h"
 
+#include "replays/checkpoint.h"
 #include "replays/lease.h"
 #include "replays/stored_scene.h"
 #include "replays/tables.h"
@@ -23,7 +24,7 @@ enum {
 
 static int archive_overworked(void *context) {
     archive *store = context;
-    return store->max_work && ++store->work > store->max_work;
+    return !sql_is_wanted(store) || (store->max_work && ++store->work > store->max_work);
 }
 
 /* A bug report is a stranger's file, so nothing in it gets to run. */
@@ -70,6 +71,7 @@ static archive *archive_connect(const char *path, const char *query, int mode) {
     }
     sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
     archive_distrust(store);
+    checkpoint_register(store);
     lease_register(store);
     sql_script(store, "PRAGMA cache_size = -512");
     return store;
@@ -177,18 +179,16 @@ static void archive_prepare_to_write(archive *store, archive_writing how) {
         archive_refuse_empty(store);
     if (!sql_failed(store) && sqlite3_db_readonly(store->db, "main"))
         sql_fail_with_code(store, SQLITE_READONLY);
-    if (empty) /* so that pruning can give space back */
+    sql_script(store, "PRAGMA synchronous = EXTRA"); /* a commit outlives a power cut */
+    if (empty)                                       /* so that pruning can give space back */
         sql_script(store, "PRAGMA auto_vacuum = INCREMENTAL");
     sql_begin(store);
     if (tables_missing(store))
         tables_create(store);
     tables_index(store);
     sql_commit(store, &store->failure);
-    if (!sql_failed(store) && how == ARCHIVE_RECORD) {
+    if (!sql_failed(store) && how == ARCHIVE_RECORD)
         archive_start_log(store);
-        /* Only with a log is this sure to leave the file whole when the power fails. */
-        sql_script(store, "PRAGMA synchronous = NORMAL");
-    }
     sql_script(store, "PRAGMA journal_size_limit = 4194304");
 }
 
@@ -215,6 +215,10 @@ archive *archive_create_compact(const char *path, camber_error *error) {
         sql_commit(store, &store->failure);
     }
     return archive_settle(store, error);
+}
+
+void archive_heed(archive *store, archive_demand demand) {
+    store->demand = demand;
 }
 
 bool archive_is_database(const char *path) {

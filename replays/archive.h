@@ -33,6 +33,16 @@ archive *archive_create_compact(const char *path, camber_error *error);
 /* Another connection that reads the same file, for another thread. */
 archive *archive_open_again(archive *store, camber_error *error);
 
+/* Says whether anyone still wants what is being done with an archive. */
+typedef struct archive_demand {
+    bool (*is_wanted)(void *context); /* NULL for always */
+    void *context;
+} archive_demand;
+
+/* Has the demand asked at each row and within long queries. Once it says no, calls fail with
+ * CAMBER_ENVIRONMENT. */
+void archive_heed(archive *store, archive_demand demand);
+
 /* Whether a file starts as SQLite's do, whoever wrote it. It must not be open in this process,
  * whose locks on it a close would drop. */
 bool archive_is_database(const char *path);

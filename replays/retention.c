@@ -1,5 +1,6 @@
 #include "replays/retention.h"
 
+#include "replays/checkpoint.h"
 #include "replays/tables.h"
 
 #include <stdlib.h>
@@ -79,7 +80,7 @@ static bool retention_commit(archive *store, bool freed, camber_error *error) {
     if (!sql_commit(store, error))
         return false;
     if (freed) /* The file shrinks once the log is merged into it, now or later. */
-        sqlite3_wal_checkpoint(store->db, NULL);
+        checkpoint_run(store);
     return true;
 }
 

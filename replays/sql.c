@@ -58,6 +58,12 @@ bool sql_fail_with_code(archive *store, int code) {
     }
 }
 
+bool sql_is_wanted(archive *store) {
+    const archive_demand *demand = &store->demand;
+    return !demand->is_wanted || demand->is_wanted(demand->context) ||
+           sql_fail(store, CAMBER_ENVIRONMENT, "the work was called off");
+}
+
 bool sql_check(archive *store, camber_error *error) {
     if (!sql_failed(store))
         return true;
@@ -137,7 +143,7 @@ sqlite3_stmt *sql_query(archive *store, const char *text, const sql_value *value
 
 bool sql_next(archive *store, sqlite3_stmt *row) {
     store->work = 0;
-    int code = sql_failed(store) ? SQLITE_DONE : sqlite3_step(row);
+    int code = sql_failed(store) || !sql_is_wanted(store) ? SQLITE_DONE : sqlite3_step(row);
     if (code == SQLITE_ROW)
         return true;
     if (code != SQLITE_DONE)

@@ -15,13 +15,14 @@
 #include "core/camber.h"
 #include "core/data/error.h"
 #include "core/math/real.h"
+#include "replays/archive.h"
 
 #include <sqlite3.h>
 #include <zstd.h>
 
 enum { SQL_MAX_STATEMENTS = 96, SQL_KNOWN_SCENES = 4, SQL_DIGEST_SIZE = 33 };
 
-typedef struct archive {
+struct archive {
     sqlite3 *db;
     camber_error failure; /* CAMBER_OK while there is none */
     struct {
@@ -29,6 +30,7 @@ typedef struct archive {
         sqlite3_stmt *prepared;
     } statements[SQL_MAX_STATEMENTS];
     uint64_t work, max_work; /* of one step of a query, in calls of the progress handler */
+    archive_demand demand;
 
     /* blob.c's */
     ZSTD_CCtx *compressor;
@@ -41,7 +43,7 @@ typedef struct archive {
         char digest[SQL_DIGEST_SIZE];
     } scenes[SQL_KNOWN_SCENES];
     size_t next_scene;
-} archive;
+};
 
 /* Times are stored as ISO 8601 text in UTC. This is SQL for the time that `seconds` is SQL for. */
 #define SQL_TIME(seconds) "strftime('%Y-%m-%dT%H:%M:%fZ', " seconds ", 'unixepoch')"
@@ -128,6 +130,9 @@ static inline bool sql_failed(const archive *store) {
 /* Notes a failure, unless there is one already. Each returns false. */
 PRINTF_LIKE(3) bool sql_fail(archive *store, camber_status status, const char *format, ...);
 bool sql_fail_with_code(archive *store, int code);
+
+/* Asks the archive's demand, and notes a failure if that says no. */
+bool sql_is_wanted(archive *store);
 
 /* Returns false if there has been a failure, which it moves to `error`. That may be the archive's
  * own, to keep it for a later check. */

@@ -1,6 +1,7 @@
 """What becomes of runs when processes, disks and files go wrong."""
 
 import os
+import re
 import resource
 import shutil
 import signal
@@ -13,7 +14,8 @@ from pathlib import Path
 import pytest
 
 import kills
-from harness import CAMBER, TIMEOUT, camber, camber_json
+from harness import CAMBER, ROOT, TIMEOUT, camber, camber_json
+from serving import eventually, fetch, metrics
 
 RUN = ("run", "highway", "--bots", 2, "--ticks", 300, "--db")
 READERS = [("list",), ("verify",), ("show",), ("trace", "--every", 99), ("events",), ("plot",)]
@@ -206,3 +208,28 @@ def test_a_server_that_keeps_a_bound_prunes_all_but_marked_and_live_runs(serve):
     _, live = drive_until(server, 5)
     assert server.stop() == 0 and "pruned 1 old run" in server.log
     assert [row["run"] for row in camber_json("replay", "verify", "camber.db")] == [marked, live]
+
+
+def test_the_manuals_backup_copies_a_file_that_is_being_written(serve):
+    [statement] = re.findall(r'"(VACUUM INTO .*)"', (ROOT / "docs/replays.md").read_text())
+    server = serve()
+    client = server.connect()
+    run = client.join(create={"scene": "highway", "clock": "lockstep", "bots": 7})["run"]
+    client.send(type="mark")
+    client.until("marked")
+    client.send(type="input", throttle=1, ticks=1_000_000)
+    eventually(lambda: metrics(server)["recorder_commits_total"] > 2)
+
+    def let_the_server_commit():
+        commits = metrics(server)["recorder_commits_total"]
+        fetch(server, "/runs?limit=1")
+        interleaved.append(metrics(server)["recorder_commits_total"] > commits)
+
+    interleaved = []
+    with closing(sqlite3.connect(f"file:{server.db}?mode=ro", uri=True)) as db:
+        db.set_progress_handler(let_the_server_commit, 200)
+        db.execute(statement)
+    assert any(interleaved)
+    verdicts = {each["run"]: each for each in camber_json("replay", "verify", "backup.db")}
+    assert verdicts[run]["ok"] and verdicts[run]["ticks"] > 0
+    assert camber_json("replay", "list", "backup.db", "--marked")[0]["state"] == "interrupted"

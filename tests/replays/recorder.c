@@ -1,4 +1,5 @@
 #include "replays/export.h"
+#include "tests/replays/disk.h"
 #include "tests/replays/taping.h"
 #include "tests/support/allocation.h"
 
@@ -429,4 +430,19 @@ TEST(whichever_allocation_fails_what_is_stored_verifies) {
     }
     recorder_close(writer, NULL);
     camber_world_destroy(opening);
+}
+
+TEST(every_commit_is_synced_so_a_power_cut_loses_what_a_kill_does) {
+    disk *watch = disk_watch();
+    recorder *writer = taping_recorder((recorder_options){0});
+    taping_begin(&tape, writer, fixture_world(3, 1, "highway"), (recording_options){0});
+    for (int commits = 0; commits < 3; commits++) {
+        int64_t before = watch->longest_log_bytes;
+        taping_drive(&tape, 30);
+        taping_assert(recorder_flush(writer, &taping_error));
+        ck_assert_int_gt(watch->longest_log_bytes, before);
+        ck_assert_int_eq(watch->unsynced_log_writes, 0);
+    }
+    taping_end(&tape);
+    taping_assert(recorder_close(writer, &taping_error));
 }
