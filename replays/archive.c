@@ -217,8 +217,8 @@ archive *archive_create_compact(const char *path, camber_error *error) {
     return archive_settle(store, error);
 }
 
-void archive_heed(archive *store, archive_demand demand) {
-    store->demand = demand;
+void archive_heed(archive *store, demand asker) {
+    store->demand = asker;
 }
 
 bool archive_is_database(const char *path) {

@@ -11,6 +11,7 @@
 #define REPLAYS_ARCHIVE_H
 
 #include "core/camber.h"
+#include "replays/demand.h"
 
 typedef struct archive archive;
 
@@ -33,15 +34,9 @@ archive *archive_create_compact(const char *path, camber_error *error);
 /* Another connection that reads the same file, for another thread. */
 archive *archive_open_again(archive *store, camber_error *error);
 
-/* Says whether anyone still wants what is being done with an archive. */
-typedef struct archive_demand {
-    bool (*is_wanted)(void *context); /* NULL for always */
-    void *context;
-} archive_demand;
-
 /* Has the demand asked at each row and within long queries. Once it says no, calls fail with
  * CAMBER_ENVIRONMENT. */
-void archive_heed(archive *store, archive_demand demand);
+void archive_heed(archive *store, demand asker);
 
 /* Whether a file starts as SQLite's do, whoever wrote it. It must not be open in this process,
  * whose locks on it a close would drop. */

@@ -59,8 +59,8 @@ bool sql_fail_with_code(archive *store, int code) {
 }
 
 bool sql_is_wanted(archive *store) {
-    const archive_demand *demand = &store->demand;
-    return !demand->is_wanted || demand->is_wanted(demand->context) ||
+    const demand *asker = &store->demand;
+    return !asker->is_wanted || asker->is_wanted(asker->context) ||
            sql_fail(store, CAMBER_ENVIRONMENT, "the work was called off");
 }
 

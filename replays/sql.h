@@ -15,14 +15,14 @@
 #include "core/camber.h"
 #include "core/data/error.h"
 #include "core/math/real.h"
-#include "replays/archive.h"
+#include "replays/demand.h"
 
 #include <sqlite3.h>
 #include <zstd.h>
 
 enum { SQL_MAX_STATEMENTS = 96, SQL_KNOWN_SCENES = 4, SQL_DIGEST_SIZE = 33 };
 
-struct archive {
+typedef struct archive {
     sqlite3 *db;
     camber_error failure; /* CAMBER_OK while there is none */
     struct {
@@ -30,7 +30,7 @@ struct archive {
         sqlite3_stmt *prepared;
     } statements[SQL_MAX_STATEMENTS];
     uint64_t work, max_work; /* of one step of a query, in calls of the progress handler */
-    archive_demand demand;
+    demand demand;
 
     /* blob.c's */
     ZSTD_CCtx *compressor;
@@ -43,7 +43,7 @@ struct archive {
         char digest[SQL_DIGEST_SIZE];
     } scenes[SQL_KNOWN_SCENES];
     size_t next_scene;
-};
+} archive;
 
 /* Times are stored as ISO 8601 text in UTC. This is SQL for the time that `seconds` is SQL for. */
 #define SQL_TIME(seconds) "strftime('%Y-%m-%dT%H:%M:%fZ', " seconds ", 'unixepoch')"

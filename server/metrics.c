@@ -35,6 +35,7 @@ static const struct metrics_row {
     {"threads", "Threads that run rooms.", ""},
     {"overloaded_threads", "Threads that take no new rooms or clients.", ""},
     {"busiest_thread_load_percent", "The share of a core that the busiest thread uses.", ""},
+    {"slow_reads", "Long reads of recordings that are under way.", ""},
     {"recorder_failing", "1 while the last commit has failed.", ""},
     {"recorder_open_runs", "Runs being recorded.", ""},
     {"recorder_queued_bytes", "Bytes that wait for the disk.", ""},

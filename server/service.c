@@ -5,7 +5,7 @@
 enum { SERVICE_PATIENCE_MS = 2000, SERVICE_LANE_WIDTH = 2 };
 
 /* More than the front's lanes can keep busy, so that a room's job never waits behind those. */
-#define SERVICE_WORKERS "8"
+#define SERVICE_WORKERS "12"
 
 static void service_on_chore(task *chore) {
     service *self = OWNER_OF(chore, service, chore);
@@ -22,6 +22,8 @@ bool service_open(service *self, const settings *chosen, loop *loops, camber_err
     setenv("UV_THREADPOOL_SIZE", SERVICE_WORKERS, false);
     job_lane_init(&self->loading, self->front, SERVICE_LANE_WIDTH);
     job_lane_init(&self->reading, self->front, SERVICE_LANE_WIDTH);
+    job_lane_init(&self->trial_reading, self->front, SERVICE_LANE_WIDTH);
+    job_lane_init(&self->slow_reading, self->front, SERVICE_LANE_WIDTH);
     job_lane_init(&self->meshing, self->front, 1);
     for (uint32_t i = 0; i < chosen->threads; i++)
         job_lane_init(&self->lanes[i], &self->loops[i], SERVICE_LANE_WIDTH);
@@ -121,6 +123,7 @@ void service_write_metrics(service *self, camber_buffer *out) {
     metrics_add(&total, METRIC_CONNECTIONS, self->pool.count);
     metrics_add(&total, METRIC_THREADS, self->settings.threads);
     metrics_add(&total, METRIC_LOAD_PERCENT, busiest);
+    metrics_add(&total, METRIC_SLOW_READS, self->slow_reading.running);
     service_add_recorder(recorder_health_of(self->recorder), &total);
     metrics_write(&total, out);
 }

@@ -27,7 +27,9 @@ typedef struct service {
     job_lane lanes[MAX_THREADS]; /* one for each of those, and its thread's */
 
     /* The front thread's. */
-    job_lane loading, reading, meshing;
+    job_lane loading, meshing;
+    /* Reads that are known to be short, those that may be long, and those that have proved so. */
+    job_lane reading, trial_reading, slow_reading;
     mesh_cache meshes; /* lent to whichever job runs in `meshing` */
     sweeper sweeper;
     task chore;

@@ -51,12 +51,15 @@ archive *library_find(library self, const token_claims *claims, const char *id, 
     return NULL;
 }
 
-bool library_list(library self, const catalog_filter *filter, camber_buffer *out, refusal *why) {
+bool library_list(library self, const catalog_filter *filter, demand asker, camber_buffer *out,
+                  refusal *why) {
     const char *paths[LIBRARY_MAX_FILES];
     size_t count = library_files(self, paths, why), list = camber_open_list(out, NULL);
     bool listed = count > 0;
     for (size_t i = 0; listed && i < count; i++) {
         archive *store = library_open(paths[i], why);
+        if (store)
+            archive_heed(store, asker);
         listed = store && catalog_describe_each(store, filter, out, &why->error);
         archive_close(store);
     }

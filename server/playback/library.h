@@ -20,6 +20,7 @@ archive *library_find(library self, const token_claims *claims, const char *id, 
                       refusal *why);
 
 /* Writes the list that catalog_list does, from all the files. */
-bool library_list(library self, const catalog_filter *filter, camber_buffer *out, refusal *why);
+bool library_list(library self, const catalog_filter *filter, demand asker, camber_buffer *out,
+                  refusal *why);
 
 #endif

@@ -5,10 +5,9 @@
 #include "replays/playback.h"
 #include "server/playback/library.h"
 #include "server/route/fetch.h"
+#include "server/route/query.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     RUN_ROUTES_USUAL_LIMIT = 1000,
@@ -20,21 +19,27 @@ enum {
 typedef struct run_fetch {
     fetch fetch;
     bool (*read)(struct run_fetch *self, archive *store, const run_info *run);
-    service *host;
     token_claims claims;
     char id[RUN_NAME_SIZE], driver[RUN_NAME_SIZE], room[RUN_NAME_SIZE], entity[RUN_NAME_SIZE];
+    double since, until;
     export_range range;
     event_filter events;
-    uint64_t mark, limit;
+    uint64_t from, to, mark, limit;
 } run_fetch;
+
+#define RUN_ROUTES_NO_TICK UINT64_MAX
+
+/* ---- On a worker ---- */
 
 static bool run_routes_produce_list(fetch *base, service *host) {
     run_fetch *self = OWNER_OF(base, run_fetch, fetch);
     catalog_filter filter = {.room = self->room[0] ? self->room : NULL,
                              .driver = self->driver[0] ? self->driver : NULL,
+                             .since = self->since,
+                             .until = self->until,
                              .limit = (uint32_t)self->limit};
-    return library_list((library){&host->settings, host->recorder}, &filter, &base->body,
-                        &base->why);
+    return library_list((library){&host->settings, host->recorder}, &filter,
+                        (demand){fetch_is_wanted, base}, &base->body, &base->why);
 }
 
 static bool run_routes_produce_one(fetch *base, service *host) {
@@ -42,13 +47,25 @@ static bool run_routes_produce_one(fetch *base, service *host) {
     run_info run;
     archive *store = library_find((library){&host->settings, host->recorder}, &self->claims,
                                   self->id, &run, &base->why);
-    self->host = host;
-    bool read = store &&
-                (!self->mark || export_range_of_mark(store, &run, (uint32_t)self->mark,
-                                                     &self->range, &base->why.error)) &&
-                self->read(self, store, &run);
+    if (!store)
+        return false;
+    archive_heed(store, (demand){fetch_is_wanted, base});
+    bool read = self->read(self, store, &run);
     archive_close(store);
     return read;
+}
+
+/* The ticks around the mark, or else all, but for an end that was asked for. */
+static bool run_routes_find_range(run_fetch *self, archive *store, const run_info *run) {
+    camber_error *error = &self->fetch.why.error;
+    self->range = EXPORT_WHOLE_RUN;
+    if (self->mark && !export_range_of_mark(store, run, (uint32_t)self->mark, &self->range, error))
+        return false;
+    if (self->from != RUN_ROUTES_NO_TICK)
+        self->range.from = self->from;
+    if (self->to != RUN_ROUTES_NO_TICK)
+        self->range.to = self->to;
+    return export_range_clamp(run, &self->range, error);
 }
 
 static bool run_routes_read_results(run_fetch *self, archive *store, const run_info *run) {
@@ -56,7 +73,8 @@ static bool run_routes_read_results(run_fetch *self, archive *store, const run_i
 }
 
 static bool run_routes_read_export(run_fetch *self, archive *store, const run_info *run) {
-    return export_to_bytes(store, run, self->range, MAX_EXPORT_BYTES, &self->fetch.body,
+    return run_routes_find_range(self, store, run) &&
+           export_to_bytes(store, run, self->range, MAX_EXPORT_BYTES, &self->fetch.body,
                            &self->fetch.why.error);
 }
 
@@ -77,8 +95,6 @@ static bool run_routes_play(run_fetch *self, playback *cursor) {
             return refuse(why, REFUSAL_LIMIT,
                           "the events pass %d bytes; ask for fewer types or ticks",
                           RUN_ROUTES_MAX_EVENT_BYTES);
-        if (!service_check_running(self->host, why))
-            return false;
     }
     return going || why->error.status == CAMBER_DAMAGED;
 }
@@ -86,7 +102,7 @@ static bool run_routes_play(run_fetch *self, playback *cursor) {
 static bool run_routes_read_events(run_fetch *self, archive *store, const run_info *run) {
     camber_error *error = &self->fetch.why.error;
     playback *cursor =
-        export_range_clamp(run, &self->range, error) ? playback_open(store, run, error) : NULL;
+        run_routes_find_range(self, store, run) ? playback_open(store, run, error) : NULL;
     self->events.entity = self->entity[0] ? self->entity : NULL;
     size_t events = camber_open_list(&self->fetch.body, NULL);
     bool played = cursor && run_routes_play(self, cursor);
@@ -95,60 +111,60 @@ static bool run_routes_read_events(run_fetch *self, archive *store, const run_in
     return played;
 }
 
-/* A parameter that is left out leaves `number` alone. */
-static bool run_routes_number(const http_request *request, const char *name, uint64_t least,
-                              uint64_t most, uint64_t *number, refusal *why) {
-    char text[20]; /* too few digits to overflow */
-    if (!http_parameter(request, name, text, sizeof text, why))
-        return false;
-    if (!text[0])
-        return true;
-    *number = strtoull(text, NULL, 10);
-    return (!text[strspn(text, "0123456789")] && *number >= least && *number <= most) ||
-           refuse(why, REFUSAL_INVALID,
-                  "%s: must be a whole number from %" PRIu64 " to %" PRIu64 ", got \"%s\"", name,
-                  least, most, text);
-}
+/* ---- On the front thread ---- */
 
 static bool run_routes_begin(http_request *request, const char *id, run_fetch *plan, refusal *why) {
+    service *host = service_of(request->link);
+    bool short_read = plan->read == run_routes_read_results;
     plan->fetch.produce = id[0] ? run_routes_produce_one : run_routes_produce_list;
+    plan->fetch.slow_lane = &host->slow_reading;
     snprintf(plan->id, sizeof plan->id, "%s", id);
     if (!route_claims(request, &plan->claims, why))
         return false;
     if (!id[0] && !plan->claims.may_read_runs)
         return refuse(why, REFUSAL_FORBIDDEN, "listing runs needs a token with \"runs\": true");
-    return fetch_begin(request, &service_of(request->link)->reading, &plan->fetch, sizeof *plan,
-                       why);
+    return fetch_begin(request, short_read ? &host->reading : &host->trial_reading, &plan->fetch,
+                       sizeof *plan, why);
 }
 
 static bool run_routes_list(http_request *request, const char *id, refusal *why) {
+    static const char *const keys[] = {"driver", "room", "since", "until", "limit", NULL};
     run_fetch plan = {.limit = RUN_ROUTES_USUAL_LIMIT};
-    return http_parameter(request, "driver", plan.driver, sizeof plan.driver, why) &&
+    return query_check_keys(request, keys, why) &&
+           http_parameter(request, "driver", plan.driver, sizeof plan.driver, why) &&
            http_parameter(request, "room", plan.room, sizeof plan.room, why) &&
-           run_routes_number(request, "limit", 1, RUN_ROUTES_MAX_LIMIT, &plan.limit, why) &&
+           query_time(request, "since", &plan.since, why) &&
+           query_time(request, "until", &plan.until, why) &&
+           query_number(request, "limit", 1, RUN_ROUTES_MAX_LIMIT, &plan.limit, why) &&
            run_routes_begin(request, id, &plan, why);
 }
 
 static bool run_routes_results(http_request *request, const char *id, refusal *why) {
-    return run_routes_begin(request, id, &(run_fetch){.read = run_routes_read_results}, why);
+    static const char *const keys[] = {NULL};
+    return query_check_keys(request, keys, why) &&
+           run_routes_begin(request, id, &(run_fetch){.read = run_routes_read_results}, why);
 }
 
 static bool run_routes_range(const http_request *request, run_fetch *plan, refusal *why) {
-    plan->range = EXPORT_WHOLE_RUN;
-    return run_routes_number(request, "from", 0, CAMBER_MAX_SEED, &plan->range.from, why) &&
-           run_routes_number(request, "to", 0, CAMBER_MAX_SEED, &plan->range.to, why) &&
-           run_routes_number(request, "mark", 1, UINT32_MAX, &plan->mark, why);
+    plan->from = plan->to = RUN_ROUTES_NO_TICK;
+    return query_number(request, "from", 0, CAMBER_MAX_SEED, &plan->from, why) &&
+           query_number(request, "to", 0, CAMBER_MAX_SEED, &plan->to, why) &&
+           query_number(request, "mark", 1, UINT32_MAX, &plan->mark, why);
 }
 
 static bool run_routes_export(http_request *request, const char *id, refusal *why) {
+    static const char *const keys[] = {"from", "to", "mark", NULL};
     run_fetch plan = {.fetch.type = "application/vnd.sqlite3", .read = run_routes_read_export};
-    return run_routes_range(request, &plan, why) && run_routes_begin(request, id, &plan, why);
+    return query_check_keys(request, keys, why) && run_routes_range(request, &plan, why) &&
+           run_routes_begin(request, id, &plan, why);
 }
 
 static bool run_routes_events(http_request *request, const char *id, refusal *why) {
+    static const char *const keys[] = {"type", "entity", "from", "to", "mark", NULL};
     run_fetch plan = {.read = run_routes_read_events};
     char types[RUN_ROUTES_MAX_TYPES_BYTES];
-    return http_parameter(request, "type", types, sizeof types, why) &&
+    return query_check_keys(request, keys, why) &&
+           http_parameter(request, "type", types, sizeof types, why) &&
            (!types[0] || event_filter_add(&plan.events, types, &why->error)) &&
            http_parameter(request, "entity", plan.entity, sizeof plan.entity, why) &&
            run_routes_range(request, &plan, why) && run_routes_begin(request, id, &plan, why);

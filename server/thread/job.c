@@ -8,7 +8,7 @@ static void job_on_worker(uv_work_t *request) {
 }
 
 static void job_on_loop(uv_work_t *request, int status) {
-    (void)status; /* jobs are never cancelled */
+    (void)status; /* a job that has begun is never cancelled */
     job *self = OWNER_OF(request, job, request);
     self->lane->running--;
     job_start_next(self->lane);
@@ -34,4 +34,10 @@ void job_submit(job_lane *lane, job *self) {
     list_init(&self->link);
     list_append(&lane->waiting, &self->link);
     job_start_next(lane);
+}
+
+bool job_withdraw(job *self) {
+    bool waits = !list_empty(&self->link);
+    list_remove(&self->link);
+    return waits;
 }

@@ -17,13 +17,17 @@ typedef struct job_lane {
 typedef struct job {
     void (*work)(struct job *job); /* on a worker */
     void (*done)(struct job *job); /* back on the loop; it may free the job */
+    job_lane *lane;                /* that it was last submitted to */
     /* Private. */
-    job_lane *lane;
     list link;
     uv_work_t request;
 } job;
 
 void job_lane_init(job_lane *lane, loop *owner, uint32_t width);
 void job_submit(job_lane *lane, job *self);
+
+/* Takes back a job that still waits its turn, and says whether it did. `done` is then not called.
+ */
+bool job_withdraw(job *self);
 
 #endif

@@ -138,7 +138,7 @@ TEST(playing_stops_at_the_next_chunk_once_nobody_wants_it) {
     taping_highway(&tape, 600);
     taped file = taped_open("runs.db", NULL);
     taped_assert_tick(&file, &tape, 0);
-    archive_heed(file.store, (archive_demand){is_before_tick_100, file.cursor});
+    archive_heed(file.store, (demand){is_before_tick_100, file.cursor});
     ck_assert(!playback_seek(file.cursor, 600, NULL, &taping_error));
     ck_assert_int_eq(taping_error.status, CAMBER_ENVIRONMENT);
     ck_assert_uint_eq(camber_world_tick(playback_world(file.cursor)), 120);

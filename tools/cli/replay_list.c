@@ -1,15 +1,12 @@
 /* camber replay list */
-#define _DEFAULT_SOURCE /* for timegm */
 #include "core/data/text.h"
 #include "core/math/real.h"
-#include "replays/retention.h"
+#include "replays/timestamp.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
 
 typedef struct list_arguments {
     replay_choice choice;
@@ -19,46 +16,8 @@ typedef struct list_arguments {
     bool marked, json;
 } list_arguments;
 
-/* ---- Times ---- */
-
-/* What may follow a date and time: a fraction of a second, and a zone. */
-static bool list_parse_zone(const char *rest, double *time) {
-    char *end;
-    if (*rest == '.') {
-        *time += strtod(rest, &end);
-        rest = end;
-    }
-    struct tm zone = {0};
-    if (*rest && (!(end = strptime(rest, "%z", &zone)) || *end))
-        return false;
-    *time -= (double)zone.tm_gmtoff;
-    return true;
-}
-
 static bool list_parse_time(const char *text, void *member, camber_error *error) {
-    static const char *const forms[] = {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y-%m-%dT%R", "%Y-%m-%d %R",
-                                        "%Y-%m-%d",    "%T",          "%R"};
-    double *result = member;
-    time_t now = time(NULL), midnight = now - now % 86400;
-    retention age;
-    if (retention_parse(text, &age, NULL) && !age.max_bytes) {
-        *result = real_max(1, (double)now - age.max_seconds);
-        return true;
-    }
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        struct tm parts;
-        const char *rest = strptime(text, forms[i], gmtime_r(&midnight, &parts));
-        *result = (double)timegm(&parts);
-        if (rest && list_parse_zone(rest, result))
-            return true;
-    }
-    char *end;
-    *result = strtod(text, &end);
-    return (end != text && !*end && *result >= 0 && *result < 1e11) ||
-           error_set(error, CAMBER_INVALID,
-                     "must be a time such as 2026-03-14T09:26, 09:26 (today, in UTC), 2h (ago) or "
-                     "seconds since 1970, got \"%s\"",
-                     text);
+    return timestamp_parse(text, member, error);
 }
 
 /* ---- The table ---- */
