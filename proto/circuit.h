@@ -1,4 +1,4 @@
-/* Circuit files: a closed centreline as rows of x_m, y_m, w_tr_right_m, w_tr_left_m.
+/* Circuit files: a centreline as rows of x_m, y_m, w_tr_right_m, w_tr_left_m.
  *
  * They are read as people save them: UTF-8 or UTF-16, any common separator, decimal commas,
  * comments, titles, a reordered or absent header, blank rows, a repeated first point. Each call
@@ -9,11 +9,13 @@
 
 #include "core/camber.h"
 
-/* Writes the `points` of a Track, under `key` (NULL outside a map). The track is `closed`. */
+/* Writes the `points` of a Track, under `key` (NULL outside a map), and says if they make a loop.
+ */
 bool circuit_points(const void *bytes, size_t size, double scale, const char *key,
-                    camber_buffer *out, camber_error *error);
+                    camber_buffer *out, bool *closed, camber_error *error);
 
-/* Writes a whole scene document: a three-lap race for one car, with kerbs, run-off and walls. */
+/* Writes a whole scene document: a race for one car, of three laps or from end to end, with kerbs,
+ * run-off and walls. */
 bool circuit_scene(const void *bytes, size_t size, double scale, camber_buffer *out,
                    camber_error *error);
 

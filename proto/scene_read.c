@@ -13,6 +13,7 @@ typedef struct edit {
     const scene_files *files;
     camber_buffer out;
     bool scaled, has_race;
+    bool closed; /* the last circuit file was a loop */
 } edit;
 
 typedef bool editor(edit *job, const reader *at, camber_value value);
@@ -70,7 +71,7 @@ static bool scene_inline_circuit(edit *job, const reader *at, camber_value name)
     camber_error cause;
     bool read = job->files->read(job->files->context, camber_text(name), &bytes, &cause) &&
                 circuit_points(bytes.data, bytes.size, scene_scale(job->options), "points",
-                               &job->out, &cause);
+                               &job->out, &job->closed, &cause);
     camber_buffer_free(&bytes);
     if (read)
         return true;
@@ -97,7 +98,7 @@ static bool scene_edit_track(edit *job, const reader *at, camber_value track) {
     size_t map = camber_open_map(&job->out, at->key);
     bool edited = scene_edit_items(job, at, track, scene_edit_track_prop);
     if (circuit && !camber_get(track, "closed").at)
-        camber_put_bool(&job->out, "closed", true);
+        camber_put_bool(&job->out, "closed", job->closed);
     camber_close(&job->out, map);
     return edited;
 }

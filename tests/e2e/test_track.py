@@ -8,8 +8,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import camber, camber_json
+from harness import ROOT, camber, camber_json
 
+CIRCUITS = ROOT / "tests/proto/circuits"
 LINE = [{"x": 0, "z": 0}, {"x": 0, "z": -50, "width": 16, "zone": "ice"}, {"x": 0, "z": -100}]
 
 
@@ -113,6 +114,36 @@ def test_a_circuit_file_is_a_loop_of_its_own_length_at_any_scale():
     assert summary["closed"]
     assert summary["length"] == pytest.approx(10 * polyline, rel=0.001)
     assert camber_json("track", "eight.csv", "--scale", 10, "--at", 0)["width"] == 11
+
+
+def test_a_header_of_numbers_is_not_a_point():
+    summary = camber_json("track", CIRCUITS / "numbered-header.csv")
+    assert summary["closed"] and summary["length"] == pytest.approx(math.tau * 100, rel=0.005)
+
+
+def test_a_line_that_does_not_come_back_is_raced_from_end_to_end():
+    line = CIRCUITS / "open-line.csv"
+    summary = camber_json("track", line)
+    assert not summary["closed"] and summary["length"] == pytest.approx(180, rel=0.005)
+    race = camber_json("run", line, "--bots", 1, "--ticks", 2000)["race"]
+    assert race["phase"] == "over" and race["standings"][0]["finished"]
+
+    for given, closed in [({}, False), ({"closed": True}, True)]:
+        track = {"Track": {"csv": str(line)} | given}
+        Path("own.json").write_text(json.dumps({"Course": {"components": track}}))
+        assert camber_json("track", "own.json")["closed"] == closed
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("cones", "are cones"),
+        ("waypoints", "not the widths"),
+        ("degrees", "longitude and latitude"),
+    ],
+)
+def test_a_file_that_is_no_centreline_in_metres_is_refused_with_its_cause(name, cause):
+    assert cause in camber("track", CIRCUITS / f"{name}.csv", status=2).stderr
 
 
 def test_the_seed_draws_the_circuit():

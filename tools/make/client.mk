@@ -5,8 +5,8 @@ LANGUAGE_FLAGS += -Icore
 
 # What libcamber is made of: the core, and what camber_files.h needs.
 SIMULATION_OBJECTS := $(call objects,core tools/library) $(patsubst %,$(BUILD)/obj/%.o, \
-	$(addprefix proto/,circuit csv decimal encoding json_read json_write scene_read) \
-	server/file server/scenes $(BUILD)/generated/scenes_bundle)
+	$(addprefix proto/,centreline circuit circuit_header csv decimal encoding json_read json_write \
+	scene_read) server/file server/scenes $(BUILD)/generated/scenes_bundle)
 SIMULATION_LIBS = $(shell pkg-config --libs jansson) -lm
 
 CLIENT_OBJECTS := $(SIMULATION_OBJECTS) $(call objects,tools/client) \
