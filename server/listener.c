@@ -1,6 +1,8 @@
 #include "server/listener.h"
 
+#include "server/access/access.h"
 #include "server/message/dispatch.h"
+#include "server/net/preamble.h"
 #include "server/route/router.h"
 
 #include <errno.h>
@@ -11,13 +13,28 @@
 enum { LISTENER_BACKLOG = 4096, LISTENER_ACCEPTS_IN_A_TURN = 64, LISTENER_HOST_SIZE = 256 };
 
 /* An HTTP method starts with a capital. In msgpack that is a bare number, which no message is. */
-static bool listener_sniff(connection *link) {
-    size_t size;
-    uint8_t first = *connection_unread(link, &size);
-    if (first >= 'A' && first <= 'Z')
+static void listener_hand_over(connection *link, uint8_t first) {
+    refusal why;
+    if (first >= 'A' && first <= 'Z') {
         router_adopt(link);
+        return;
+    }
+    dispatch_adopt(link);
+    if (link->proxied && !access_check_proxy(link->pool->settings, &why))
+        connection_dismiss(link, &why);
+}
+
+static bool listener_sniff(connection *link) {
+    size_t size, length = 0;
+    const uint8_t *bytes = connection_unread(link, &size);
+    preamble found = preamble_scan(bytes, size, &length);
+    if (found == PREAMBLE_UNFINISHED)
+        return false;
+    link->proxied |= found == PREAMBLE_PROXY;
+    if (found == PREAMBLE_NONE)
+        listener_hand_over(link, bytes[0]);
     else
-        dispatch_adopt(link);
+        connection_take(link, length);
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* The server's one port. It accepts connections on the front loop, and tells by the first byte of
- * each whether it speaks HTTP or msgpack. */
+ * each, after any preamble, whether it speaks HTTP or msgpack. */
 #ifndef SERVER_LISTENER_H
 #define SERVER_LISTENER_H
 

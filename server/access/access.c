@@ -70,6 +70,13 @@ static bool access_host_allowed(const settings *chosen, const char *host) {
            access_listed(&chosen->hosts, name);
 }
 
+bool access_check_proxy(const settings *chosen, refusal *why) {
+    return chosen->secret.size || chosen->open ||
+           refuse(why, REFUSAL_FORBIDDEN,
+                  "this came through a proxy, so the server needs --secret-file, or --open to let "
+                  "anyone in");
+}
+
 bool access_check_page(const settings *chosen, const char *host, const char *origin, refusal *why) {
     if (chosen->secret.size)
         return true;

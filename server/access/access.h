@@ -21,6 +21,9 @@ bool access_check_create(const token_claims *claims, refusal *why);
 /* Whether --allow-origin names it. */
 bool access_origin_allowed(const settings *chosen, const char *origin);
 
+/* Judges whatever has come through a proxy, which may bring the world to a port on loopback. */
+bool access_check_proxy(const settings *chosen, refusal *why);
+
 /* Judges a request by its Host and Origin headers, each "" if absent. */
 bool access_check_page(const settings *chosen, const char *host, const char *origin, refusal *why);
 

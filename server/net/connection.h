@@ -51,6 +51,7 @@ struct connection {
     void *state;        /* the protocol's */
     size_t max_message; /* bytes */
     bool spare;         /* it was accepted past --max-connections */
+    bool proxied;       /* its peer has said that it speaks for another */
     outbox out;         /* append to it, then call connection_send */
 
     /* Private. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
 static const char *const http_header_names[HTTP_PART_COUNT] = {
     [HTTP_PART_HOST] = "host",
@@ -16,6 +17,10 @@ static const char *const http_header_names[HTTP_PART_COUNT] = {
     [HTTP_PART_UPGRADE] = "upgrade",
     [HTTP_PART_WEBSOCKET_KEY] = "sec-websocket-key",
     [HTTP_PART_WEBSOCKET_VERSION] = "sec-websocket-version"};
+
+/* Those by which a proxy makes itself known. Unlike the others, each may be given many times. */
+static const char *const http_proxy_headers[] = {
+    "forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"};
 
 /* ---- Responses ---- */
 
@@ -39,12 +44,22 @@ static void http_send(http_request *request, int status, const void *body, size_
     connection_send(request->link, start);
 }
 
+/* The names are English because the process never leaves the C locale. */
+static void http_add_date(http_request *request) {
+    char date[sizeof "Sun, 06 Nov 1994 08:49:37 GMT"];
+    struct tm parts;
+    if (gmtime_r(&(time_t){time(NULL)}, &parts) &&
+        strftime(date, sizeof date, "%a, %d %b %Y %H:%M:%S GMT", &parts))
+        http_add_header(request, "Date", date);
+}
+
 static void http_finish(http_request *request, int status, const char *type, const void *body,
                         size_t size) {
     if (type) {
         http_add_header(request, "Content-Type", type);
         print_into(&request->headers, "Content-Length: %zu\r\n", size);
     }
+    http_add_date(request);
     http_add_header(request, "Cache-Control", "no-store");
     http_add_header(request, "X-Content-Type-Options", "nosniff");
     http_add_header(request, "Connection", request->keep_alive ? "keep-alive" : "close");
@@ -99,7 +114,7 @@ static bool http_is_1_1(const http_request *request) {
 bool http_upgrade(http_request *request, void (*successor)(connection *link), refusal *why) {
     char accept[WEBSOCKET_ACCEPT_SIZE];
     const char *const *parts = request->parts;
-    if (request->method != HTTP_GET || !http_is_1_1(request) || !parts[HTTP_PART_HOST][0] ||
+    if (request->method != HTTP_GET || !http_is_1_1(request) ||
         !llhttp_get_upgrade(&request->parser) ||
         strcasecmp(parts[HTTP_PART_UPGRADE], "websocket") != 0 ||
         strcmp(parts[HTTP_PART_WEBSOCKET_VERSION], "13") != 0 ||
@@ -185,6 +200,8 @@ static int http_on_name_end(llhttp_t *parser) {
     for (size_t part = HTTP_PART_HOST; part < HTTP_PART_COUNT && !request->head_done; part++)
         if (http_span_is(request, request->name, http_header_names[part]))
             request->value = &request->spans[part];
+    for (size_t i = 0; i < COUNT_OF(http_proxy_headers); i++)
+        request->proxied |= http_span_is(request, request->name, http_proxy_headers[i]);
     request->name = (struct http_span){0};
     request->repeats = request->value && request->value->end;
     return 0;
@@ -241,7 +258,7 @@ static void http_await_request(http_request *request) {
     request->parser.data = request;
     memset(request->spans, 0, sizeof request->spans);
     request->parsed = 0;
-    request->head_done = false;
+    request->head_done = request->proxied = false;
     camber_buffer_free(&request->body);
 }
 
@@ -258,6 +275,38 @@ static void http_cut_parts(http_request *request, char *bytes) {
         *question = '\0';
 }
 
+/* A target such as http://host/path names the host itself, and overrules Host (RFC 9112, 3.2.2). */
+static void http_cut_absolute_target(http_request *request, char *target) {
+    if (strncasecmp(target, "http://", strlen("http://")) != 0 &&
+        strncasecmp(target, "https://", strlen("https://")) != 0)
+        return;
+    const char *authority = strchr(target, '/') + 2;
+    size_t length = strcspn(authority, "/");
+    request->parts[HTTP_PART_PATH] = authority[length] ? authority + length : "/";
+    memmove(target, authority, length); /* over the scheme, which leaves room to end it */
+    target[length] = '\0';
+    request->parts[HTTP_PART_HOST] = target;
+}
+
+/* The characters of a name or an address, and of a port (RFC 3986, 3.2). */
+static bool http_check_host(const char *host, refusal *why) {
+    const char *at = host;
+    while (isalnum((uint8_t)*at) || (*at && strchr("-._~%!$&'()*+,;=:[]", *at)))
+        at++;
+    return !*at ||
+           refuse(why, REFUSAL_FRAMING, "malformed HTTP: \"%.100s\" is no host and port", host);
+}
+
+/* Settles which host a request is for. */
+static bool http_find_host(http_request *request, char *bytes, refusal *why) {
+    if (http_is_1_1(request) && !request->parts[HTTP_PART_HOST][0])
+        return refuse(why, REFUSAL_FRAMING, "malformed HTTP: a request needs a Host header");
+    if (!http_check_host(request->parts[HTTP_PART_HOST], why))
+        return false;
+    http_cut_absolute_target(request, bytes + request->spans[HTTP_PART_PATH].start);
+    return http_check_host(request->parts[HTTP_PART_HOST], why);
+}
+
 static void http_release(connection *link) {
     http_request *request = link->state;
     camber_buffer_free(&request->body);
@@ -267,6 +316,7 @@ static void http_release(connection *link) {
 
 static void http_hand_over(connection *link) {
     void (*successor)(connection *) = ((http_request *)link->state)->successor;
+    link->proxied |= ((http_request *)link->state)->proxied;
     if (connection_upgrade(link)) {
         http_release(link);
         successor(link);
@@ -311,7 +361,10 @@ static bool http_receive(connection *link) {
         return request->parsed < size;
     http_cut_parts(request, bytes);
     connection_take(link, request->parsed);
-    request->handle(request);
+    if (http_find_host(request, bytes, &why))
+        request->handle(request);
+    else
+        http_refuse(request, &why);
     if (request->successor)
         http_hand_over(link);
     else

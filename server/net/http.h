@@ -26,6 +26,7 @@ typedef struct http_request {
     /* Text that lasts only for the call of the handler, and is "" where the request had none. */
     const char *parts[HTTP_PART_COUNT], *query;
     camber_buffer body;
+    bool proxied; /* it has a header that proxies add */
 
     /* Private. */
     void (*handle)(struct http_request *request);

@@ -20,8 +20,11 @@ static bool router_health(http_request *request, const char *name, refusal *why)
     return true;
 }
 
+/* A proxy of HTTP can keep a route in. One of TCP passes on whatever it is sent. */
 static bool router_metrics(http_request *request, const char *name, refusal *why) {
     (void)name;
+    if (request->link->proxied)
+        return refuse(why, REFUSAL_FORBIDDEN, "/metrics is not served through a proxy of TCP");
     camber_buffer text = {0};
     service_write_metrics(service_of(request->link), &text);
     bool written = !text.failed;
@@ -96,7 +99,9 @@ static void router_handle(http_request *request) {
         http_make_last(request);
     if (access_origin_allowed(&host->settings, origin))
         http_add_header(request, "Access-Control-Allow-Origin", origin);
-    if (!access_check_page(&host->settings, request->parts[HTTP_PART_HOST], origin, &why) ||
+    bool proxied = request->proxied || request->link->proxied;
+    if ((proxied && !access_check_proxy(&host->settings, &why)) ||
+        !access_check_page(&host->settings, request->parts[HTTP_PART_HOST], origin, &why) ||
         !router_route(request, &why))
         http_refuse(request, &why);
 }

@@ -3,6 +3,8 @@
 import http.client
 import json
 import struct
+import time
+from email.utils import formatdate, parsedate_to_datetime
 
 import msgpack
 import pytest
@@ -135,8 +137,12 @@ def test_the_fixed_routes_answer_on_one_connection(serve):
         (b"GET / HTTP/1.1\r\nHost: localhost\r\nHost: other\r\n\r\n", 400, b"twice"),
         (b"GET / HTTP/1.1\r\nCookie: " + b"a" * 20000, 413, b"head may have"),
         (b"POST /rooms HTTP/1.1\r\nContent-Length: 999999999999\r\n\r\n", 413, b"request may have"),
+        (b"GET /healthz HTTP/1.1\r\n\r\n", 400, b"needs a Host"),
+        (b"GET http://localhost/healthz HTTP/1.1\r\n\r\n", 400, b"needs a Host"),
+        (b"GET /healthz HTTP/1.1\r\nHost: localhost:1/x\r\n\r\n", 400, b"is no host"),
+        (b"GET http://localhost:1@other/ HTTP/1.1\r\nHost: localhost\r\n\r\n", 400, b"is no host"),
     ],
-    ids=["malformed", "two hosts", "long head", "long body"],
+    ids=lambda value: value[:40].decode() if isinstance(value, bytes) else None,
 )
 def test_a_broken_request_is_answered_and_closed(serve, sent, status, words):
     link = serve().connect().socket
@@ -145,10 +151,36 @@ def test_a_broken_request_is_answered_and_closed(serve, sent, status, words):
     assert response.startswith(b"HTTP/1.1 %d " % status) and words in response
 
 
+def test_every_answer_has_the_date(serve):
+    server = serve()
+    for path in ("/healthz", "/nowhere"):
+        before = int(time.time()) - 1
+        date = fetch(server, path).headers["Date"]
+        stamp = parsedate_to_datetime(date).timestamp()
+        assert before <= stamp <= time.time() and date == formatdate(stamp, usegmt=True)
+
+
+def test_an_absolute_target_finds_its_route_and_overrules_host(serve):
+    server = serve()
+    assert fetch(server, "http://localhost:1/rooms/main", Host="other").json["room"] == "main"
+    assert fetch(server, "HTTPS://[::1]/runs?limit=x").status == 400
+    assert fetch(server, "http://localhost").headers.get_content_type() == "text/html"
+    assert fetch(server, "http://other/rooms", Host="localhost").status == 403
+
+
+@pytest.mark.parametrize("lead", [b"\r\n", b"\n", b"\r\n\r\n"])
+def test_empty_lines_before_a_request_are_passed_over(serve, lead):
+    link = serve().connect().socket
+    link.sendall(lead + b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    link.sendall(lead + b"GET /healthz HTTP/1.0\r\n\r\n")
+    assert link.makefile("rb").read().count(b"HTTP/1.1 200 ") == 2
+
+
 def test_a_request_may_come_a_byte_at_a_time_and_in_chunks(serve):
     link = serve().connect().socket
     request = (
-        b"POST /rooms HTTP/1.1\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n\r\n"
+        b"\r\nPOST /rooms HTTP/1.1\r\nHost: localhost\r\n"
+        b"Transfer-Encoding: chunked\r\nConnection: close\r\n\r\n"
         b'8\r\n{"room":\r\n4\r\n"x"}\r\n0\r\n\r\n'
     )
     for byte in request:

@@ -177,7 +177,7 @@ def test_bad_clients_leave_the_others_rate_and_the_servers_memory_as_they_were(s
             (bad[3], noise.randbytes(300_000)),
             (bad[4], b"\xc6\x00\x1f\x00\x00" + bytes(1_900_000)),
             (bad[5], b"\x01" + noise.randbytes(300_000)),
-            (bad[6], b"GET /metrics HTTP/1.1\r\n\r\n" * 1000),
+            (bad[6], b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n" * 1000),
         ]:
             client.socket.sendall(data)
         for byte in b"\xda\xff\xffdrip":

@@ -182,7 +182,7 @@ def test_a_message_may_have_just_so_many_bytes(server, limit, create):
 @pytest.mark.parametrize("limit", [16 * KIB, 2 * MIB])
 def test_an_http_request_and_its_head_may_have_just_so_many_bytes(server, limit):
     def ask(size):
-        head = b"GET /healthz HTTP/1.1\r\nConnection: close\r\n%s\r\n\r\n"
+        head = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n%s\r\n\r\n"
         if limit < MIB:
             request = head % b"Padding: ".ljust(size - len(head) + 2, b"x")
         else:

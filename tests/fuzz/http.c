@@ -30,6 +30,7 @@ static void http_sow(void) {
         "GET /scenes" HEAD "Origin: http://localhost:7400\r\n\r\nGET /catalogue" HEAD "\r\n",
         "GET /rooms" HEAD "\r\nGET /rooms/m%61in" HEAD "Connection: close\r\n\r\n",
         "GET /rooms/main/track.glb" HEAD "\r\n",
+        "PROXY UNKNOWN\r\n\r\nGET http://localhost/rooms" HEAD "Via: 1.1 a\r\n\r\n",
         "OPTIONS /rooms HTTP/1.1\r\nHost: [::1]:80\r\nAuthorization: Bearer a.b.c\r\n\r\n",
         "POST /rooms" HEAD "Expect: 100-continue\r\nContent-Length: 62\r\n\r\n"
         "{\"room\": \"a\", \"scene\": \"skidpad\", \"seats\": 2, \"holdSeconds\":1}",

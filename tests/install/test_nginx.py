@@ -1,5 +1,6 @@
 """tools/packaging/nginx.conf in front of a server, with only its paths and ports changed."""
 
+import contextlib
 import http.client
 import socket
 import ssl
@@ -10,7 +11,7 @@ import msgpack
 import pytest
 
 from harness import ROOT, TIMEOUT, Client, Server
-from serving import eventually
+from serving import eventually, expulsion, fetch
 from test_http import BINARY, HANDSHAKE, LAST, frame, read_frame
 
 NGINX = ROOT / "build/nginx/usr"
@@ -39,13 +40,12 @@ def configure(folder, server):
     return web, tcp
 
 
-@pytest.fixture(scope="module")
-def proxy(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("nginx")
+@contextlib.contextmanager
+def behind_nginx(folder, *flags):
     request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
     names = "-addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
     subprocess.run(f"{request} {names}".split(), cwd=folder, check=True, capture_output=True)
-    server = Server(folder, "--allow-host", "race.test")
+    server = Server(folder, *flags)
     try:
         web, tcp = configure(folder, server)
         words = [
@@ -60,11 +60,26 @@ def proxy(tmp_path_factory):
             try:
                 eventually(lambda: (folder / "nginx.pid").exists() or nginx.poll() is not None)
                 tls = ssl.create_default_context(cafile=folder / "fullchain.pem")
-                yield SimpleNamespace(web=web, tcp=tcp, tls=tls)
+                yield SimpleNamespace(server=server, web=web, tcp=tcp, tls=tls)
             finally:
                 nginx.terminate()
     finally:
         server.stop()
+
+
+@pytest.fixture(scope="module")
+def proxy(tmp_path_factory):
+    with behind_nginx(
+        tmp_path_factory.mktemp("nginx"), "--open", "--allow-host", "race.test"
+    ) as both:
+        yield both
+
+
+def status_of(proxy, port, target, body=None):
+    link = http.client.HTTPSConnection("127.0.0.1", port, context=proxy.tls, timeout=TIMEOUT)
+    with contextlib.closing(link):
+        link.request("POST" if body else "GET", target, body)
+        return link.getresponse().status
 
 
 def connect(proxy, port):
@@ -95,7 +110,21 @@ def test_the_servers_own_page_and_no_other_joins_over_wss(proxy, origin, status)
 
 
 def test_the_routes_answer_over_https(proxy):
-    link = http.client.HTTPSConnection("127.0.0.1", proxy.web, context=proxy.tls, timeout=TIMEOUT)
-    link.request("POST", "/rooms", b'{"scene": "sled"}')
-    assert link.getresponse().status == 201
-    link.close()
+    assert status_of(proxy, proxy.web, "/rooms", b'{"scene": "sled"}') == 201
+
+
+def test_the_metrics_stay_in_on_both_ports(proxy):
+    assert fetch(proxy.server, "/metrics").status == 200
+    for target in ("/metrics", "/metrics?a", "/%6detrics", "//metrics", "http://localhost/metrics"):
+        for port in (proxy.web, proxy.tcp):
+            assert status_of(proxy, port, target) in (403, 404), (target, port)
+
+
+def test_a_server_with_no_secret_is_not_opened_to_the_world(tmp_path):
+    with behind_nginx(tmp_path) as proxy:
+        assert [status_of(proxy, port, "/rooms") for port in (proxy.web, proxy.tcp)] == [403, 403]
+        client = connect(proxy, proxy.tcp)
+        client.send(type="join")
+        assert expulsion(client)["code"] == "forbidden"
+        client.close()
+        assert fetch(proxy.server, "/rooms").status == 200

@@ -143,8 +143,10 @@ TEST(playing_a_run_back_and_taking_a_car_over) {
 }
 
 TEST(making_a_room_over_http_and_fetching_its_mesh) {
-    in_http(LITERAL("POST /rooms HTTP/1.1\r\nContent-Length: 20\r\n\r\n{\"scene\": \"skidpad\"}"
-                    "GET /rooms HTTP/1.1\r\n\r\nGET /rooms/main/track.glb HTTP/1.1\r\n\r\n"),
+    in_http(LITERAL("POST /rooms HTTP/1.1\r\nHost: localhost\r\n"
+                    "Content-Length: 20\r\n\r\n{\"scene\": \"skidpad\"}"
+                    "GET /rooms HTTP/1.1\r\nHost: localhost\r\n\r\n"
+                    "GET /rooms/main/track.glb HTTP/1.1\r\nHost: localhost\r\n\r\n"),
             "glTF");
 }
 
