@@ -37,7 +37,8 @@ typedef struct settings {
     uint32_t threads;   /* that run rooms */
 
     camber_buffer secret; /* signs tokens; empty if none are asked for */
-    bool open;            /* an address beyond loopback needs no secret */
+    const char *audience; /* what the `aud` of a token must name */
+    bool open;            /* a proxy, or an address beyond loopback, needs no secret */
     settings_names origins, hosts;
 
     uint32_t max_rooms, max_connections;

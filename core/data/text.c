@@ -5,9 +5,18 @@
 
 enum { GUESS_MAX_BYTES = 64 };
 
+/* Characters that steer a terminal, break a line, turn text round or cannot be seen. The joiners,
+ * variation selectors and tags are not among them, since emoji and some scripts need those. */
+static const struct {
+    uint32_t first, last;
+} text_unprintable[] = {{0x0000, 0x001f}, {0x007f, 0x009f}, {0x061c, 0x061c},
+                        {0x200b, 0x200b}, {0x200e, 0x200f}, {0x2028, 0x202e},
+                        {0x2060, 0x206f}, {0xfeff, 0xfeff}, {0xfff9, 0xfffb}};
+
 /* The length of the character at `at`, or 0 for NUL and for what UTF-8 forbids. */
-static size_t text_character_size(const uint8_t *at, size_t left) {
+static size_t text_character_size(const uint8_t *at, size_t left, uint32_t *character) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *character = at[0];
     if (at[0] < 0x80)
         return at[0] != 0;
     size_t size = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
@@ -19,6 +28,7 @@ static size_t text_character_size(const uint8_t *at, size_t left) {
             return 0;
         point = point << 6 | (at[i] & 0x3fU);
     }
+    *character = point;
     bool surrogate = point >= 0xd800 && point <= 0xdfff;
     return point < least[size] || point > 0x10ffff || surrogate ? 0 : size;
 }
@@ -26,7 +36,8 @@ static size_t text_character_size(const uint8_t *at, size_t left) {
 size_t text_valid_prefix(const char *text, size_t size) {
     size_t done = 0;
     while (done < size) {
-        size_t step = text_character_size((const uint8_t *)text + done, size - done);
+        uint32_t character;
+        size_t step = text_character_size((const uint8_t *)text + done, size - done, &character);
         if (!step)
             break;
         done += step;
@@ -34,17 +45,34 @@ size_t text_valid_prefix(const char *text, size_t size) {
     return done;
 }
 
+/* Passes one character, or one byte that starts none, and says if that may be shown. */
+static bool text_pass_printable(const char **at, const char *end) {
+    uint32_t character;
+    size_t size = text_character_size((const uint8_t *)*at, (size_t)(end - *at), &character);
+    *at += size ? size : 1;
+    for (size_t i = 0; i < sizeof text_unprintable / sizeof *text_unprintable; i++)
+        if (character >= text_unprintable[i].first && character <= text_unprintable[i].last)
+            return false;
+    return size > 0;
+}
+
+bool text_is_printable(const char *text) {
+    for (const char *end = text + strlen(text); text < end;)
+        if (!text_pass_printable(&text, end))
+            return false;
+    return true;
+}
+
 void text_make_printable(char *text) {
-    uint8_t *at = (uint8_t *)text;
-    for (size_t left = strlen(text); left;) {
-        size_t step = text_character_size(at, left);
-        if (!step || at[0] < 0x20 || at[0] == 0x7f || (at[0] == 0xc2 && at[1] < 0xa0)) {
-            at[0] = '?';
-            step = 1;
-        }
-        at += step;
-        left -= step;
+    for (const char *at = text, *end = text + strlen(text); at < end;) {
+        const char *start = at;
+        if (!text_pass_printable(&at, end))
+            *text++ = '?';
+        else
+            while (start < at)
+                *text++ = *start++;
     }
+    *text = '\0';
 }
 
 char *text_append(char *end, const char *text) {

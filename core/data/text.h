@@ -8,7 +8,11 @@
 /* How many bytes at the start of `text` are valid UTF-8 without NUL. */
 size_t text_valid_prefix(const char *text, size_t size);
 
-/* Replaces control characters and broken UTF-8 with '?', which leaves one printable line. */
+/* Whether it is UTF-8 that shows as one line, and leaves the text around it alone: it has no
+ * control character, line separator, mark of direction or space of no width. */
+bool text_is_printable(const char *text);
+
+/* Makes it so, with a '?' for each character that is not. */
 void text_make_printable(char *text);
 
 /* Each writes at `end`, which must have room, and returns the new end, where the NUL is. */

@@ -18,12 +18,15 @@ static bool access_claims_at(const settings *chosen, const char *token, double n
     }
     if (!token[0])
         return refuse(why, REFUSAL_UNAUTHORIZED, "this server needs a token");
-    return token_verify(&chosen->secret, token, now, claims, &why->error) ||
+    return token_verify(&chosen->secret, chosen->audience, token, now, claims, &why->error) ||
            refuse_as(why, REFUSAL_UNAUTHORIZED);
 }
 
 bool access_claims(const settings *chosen, const char *token, token_claims *claims, refusal *why) {
-    return access_claims_at(chosen, token, (double)time(NULL), claims, why);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return access_claims_at(chosen, token, (double)now.tv_sec + (double)now.tv_nsec / 1e9, claims,
+                            why);
 }
 
 bool access_claims_to_resume(const settings *chosen, const char *token, token_claims *claims,

@@ -52,6 +52,24 @@ static size_t token_trimmed_size(const camber_buffer *secret) {
     return size;
 }
 
+/* A secret may be any bytes, so only what random ones would not have counts as a sign of text. */
+static const char *token_secret_flaw(const uint8_t *bytes, size_t size) {
+    size_t nuls = 0;
+    bool crlf = false;
+    for (size_t i = 0; i < size; i++) {
+        nuls += bytes[i] == '\0';
+        crlf |= i && bytes[i - 1] == '\r' && bytes[i] == '\n';
+    }
+    bool wide = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
+    if (wide ? nuls > 0 : 3 * nuls > size)
+        return "is in UTF-16";
+    if (size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3))
+        return "starts with a byte order mark (BOM)";
+    if (crlf && text_valid_prefix((const char *)bytes, size) == size)
+        return "has CRLF between its lines";
+    return NULL;
+}
+
 bool token_read_secret(const char *path, camber_buffer *secret, camber_error *error) {
     if (!file_read(path, TOKEN_MAX_SECRET_BYTES, secret, error))
         return error_prefix(error, "%s", path);
@@ -59,6 +77,12 @@ bool token_read_secret(const char *path, camber_buffer *secret, camber_error *er
     if (size == 0)
         return error_set(error, CAMBER_INVALID,
                          "%s: the secret is empty; make one with: openssl rand -hex 32", path);
+    const char *flaw = token_secret_flaw(secret->data, size);
+    if (flaw)
+        return error_set(error, CAMBER_INVALID,
+                         "%s: the secret %s, so a backend would sign with other bytes; save it as "
+                         "one line of UTF-8 with no BOM",
+                         path, flaw);
     if (size < TOKEN_STRONG_SECRET_BYTES)
         log_warning("%s: a secret of %zu bytes can be guessed; use %d or more", path, size,
                     TOKEN_STRONG_SECRET_BYTES);
@@ -83,9 +107,23 @@ static bool token_signed_with(const uint8_t *key, size_t key_size, const char *t
            CRYPTO_memcmp(signature, text, expected.size) == 0;
 }
 
-static void token_write_claims(const token_claims *claims, camber_buffer *out) {
+/* A backend may have read the same file with its line ending, without, or with CRLF as LF. */
+static bool token_signed_by(const camber_buffer *secret, const char *token, const char *signature) {
+    uint8_t line[TOKEN_MAX_SECRET_BYTES + 1];
+    size_t size = token_trimmed_size(secret);
+    memcpy(line, secret->data, size);
+    line[size] = '\n';
+    return token_signed_with(line, size, token, signature) ||
+           token_signed_with(line, size + 1, token, signature) ||
+           token_signed_with(secret->data, secret->size, token, signature);
+}
+
+static void token_write_claims(const char *audience, const token_claims *claims,
+                               camber_buffer *out) {
     size_t map = camber_open_map(out, NULL);
     camber_put_text(out, "sub", claims->account);
+    if (audience)
+        camber_put_text(out, "aud", audience);
     if (claims->room[0])
         camber_put_text(out, "room", claims->room);
     camber_put_text(out, "role", role_names[claims->role]);
@@ -99,11 +137,11 @@ static void token_write_claims(const token_claims *claims, camber_buffer *out) {
     camber_close(out, map);
 }
 
-bool token_mint(const camber_buffer *secret, const token_claims *claims, camber_buffer *out,
-                camber_error *error) {
+bool token_mint(const camber_buffer *secret, const char *audience, const token_claims *claims,
+                camber_buffer *out, camber_error *error) {
     static const char header[] = "{\"alg\":\"HS256\",\"typ\":\"JWT\"}";
     camber_buffer value = {0}, json = {0};
-    token_write_claims(claims, &value);
+    token_write_claims(audience, claims, &value);
     json_write(camber_value_in(&value), &json);
     size_t start = out->size;
     token_encode(header, sizeof header - 1, out);
@@ -139,6 +177,23 @@ static const field token_rows[] = {
 
 static const field_table token_table = {FIELD_ROWS(token_payload, token_rows), .open = true};
 
+/* RFC 7519, 4.1.3: one name, or a list of them. */
+static bool token_check_audience(camber_value given, const char *audience, camber_error *error) {
+    bool named = camber_kind_of(given) <= CAMBER_NULL ||
+                 (camber_kind_of(given) == CAMBER_TEXT && !strcmp(camber_text(given), audience));
+    CAMBER_EACH (item, given)
+        named |= !item.key && camber_kind_of(item.value) == CAMBER_TEXT &&
+                 !strcmp(camber_text(item.value), audience);
+    return named || error_set(error, CAMBER_INVALID,
+                              "aud: must name \"%.100s\", this server's --audience", audience);
+}
+
+static bool token_check_printable(const char *claim, const char *text, camber_error *error) {
+    return text_is_printable(text) ||
+           error_set(error, CAMBER_INVALID, "%s: may have no control characters, got \"%.100s\"",
+                     claim, text);
+}
+
 static bool token_read_claims(camber_value map, double now, token_claims *claims,
                               camber_error *error) {
     token_payload given;
@@ -148,9 +203,9 @@ static bool token_read_claims(camber_value map, double now, token_claims *claims
     if (!account[0] || strlen(account) >= sizeof claims->account)
         return error_set(error, CAMBER_INVALID, "sub: must be text of 1 to %zu bytes",
                          sizeof claims->account - 1);
-    if (now >= given.expires)
+    if (now >= given.expires + TOKEN_LEEWAY_SECONDS)
         return error_set(error, CAMBER_INVALID, "expired %.0f s ago", now - given.expires);
-    if (now < given.not_before)
+    if (now < given.not_before - TOKEN_LEEWAY_SECONDS)
         return error_set(error, CAMBER_INVALID, "is not valid for another %.0f s",
                          given.not_before - now);
     *claims = (token_claims){.role = (role)given.role,
@@ -163,11 +218,14 @@ static bool token_read_claims(camber_value map, double now, token_claims *claims
         snprintf(claims->seat, sizeof claims->seat, "%g", camber_number(given.seat));
     else
         snprintf(claims->seat, sizeof claims->seat, "%s", camber_text(given.seat));
-    return true;
+    return token_check_printable("sub", claims->account, error) &&
+           token_check_printable("room", claims->room, error) &&
+           token_check_printable("seat", claims->seat, error);
 }
 
-static bool token_check(const camber_buffer *secret, const char *token, double now,
-                        token_claims *claims, camber_buffer *part, camber_error *error) {
+static bool token_check(const camber_buffer *secret, const char *audience, const char *token,
+                        double now, token_claims *claims, camber_buffer *part,
+                        camber_error *error) {
     const char *first_dot = strchr(token, '.'), *last_dot = strrchr(token, '.');
     if (strlen(token) > TOKEN_MAX_BYTES)
         return error_set(error, CAMBER_INVALID, "may have %d bytes", TOKEN_MAX_BYTES);
@@ -180,18 +238,17 @@ static bool token_check(const camber_buffer *secret, const char *token, double n
         return error_set(error, CAMBER_INVALID, "alg: must be \"HS256\", got \"%.16s\"", algorithm);
     if (camber_get(camber_value_in(part), "crit").at)
         return error_set(error, CAMBER_INVALID, "crit: no extension is understood");
-    /* A backend may have read the same file with its newline or without. */
-    if (!token_signed_with(secret->data, token_trimmed_size(secret), token, last_dot + 1) &&
-        !token_signed_with(secret->data, secret->size, token, last_dot + 1))
+    if (!token_signed_by(secret, token, last_dot + 1))
         return error_set(error, CAMBER_INVALID, "is not signed with this server's secret");
     return token_decode(first_dot + 1, last_dot, part, error) &&
+           token_check_audience(camber_get(camber_value_in(part), "aud"), audience, error) &&
            token_read_claims(camber_value_in(part), now, claims, error);
 }
 
-bool token_verify(const camber_buffer *secret, const char *token, double now, token_claims *claims,
-                  camber_error *error) {
+bool token_verify(const camber_buffer *secret, const char *audience, const char *token, double now,
+                  token_claims *claims, camber_error *error) {
     camber_buffer part = {0};
-    bool valid = token_check(secret, token, now, claims, &part, error);
+    bool valid = token_check(secret, audience, token, now, claims, &part, error);
     camber_buffer_free(&part);
     return valid || error_prefix(error, "token");
 }

@@ -11,6 +11,7 @@
 enum {
     TOKEN_MAX_BYTES = 8 << 10,
     TOKEN_MAX_SECRET_BYTES = 4 << 10,
+    TOKEN_LEEWAY_SECONDS = 5,      /* by which the clock of whoever mints may differ */
     TOKEN_STRONG_SECRET_BYTES = 32 /* the least that RFC 7518 allows for HS256 */
 };
 
@@ -20,6 +21,7 @@ typedef enum role { ROLE_SPECTATOR, ROLE_DRIVER, ROLE_DIRECTOR } role;
 extern const char *const role_names[]; /* ended by NULL */
 
 #define TOKEN_ANY_ROOM "*"
+#define TOKEN_AUDIENCE "camber" /* what a server is called unless it is told otherwise */
 
 typedef struct token_claims {
     char account[RUN_NAME_SIZE]; /* `sub` */
@@ -30,17 +32,19 @@ typedef struct token_claims {
     double expires; /* seconds since 1970 */
 } token_claims;
 
-/* Reads the secret from a file. It may not be blank. The caller frees it. */
+/* Reads the secret from a file. It may not be blank, nor saved in a way that other programs
+ * would read as other bytes. The caller frees it. */
 bool token_read_secret(const char *path, camber_buffer *secret, camber_error *error);
 
-/* Appends the token, without a NUL. */
-bool token_mint(const camber_buffer *secret, const token_claims *claims, camber_buffer *out,
-                camber_error *error);
+/* Appends the token, without a NUL. It has no `aud` if `audience` is NULL. */
+bool token_mint(const camber_buffer *secret, const char *audience, const token_claims *claims,
+                camber_buffer *out, camber_error *error);
 
 #define TOKEN_ANY_TIME ((double)NAN) /* which is neither after `exp` nor before `nbf` */
 
-/* `now` is in seconds since 1970, or TOKEN_ANY_TIME. */
-bool token_verify(const camber_buffer *secret, const char *token, double now, token_claims *claims,
-                  camber_error *error);
+/* A token that has an `aud` must name `audience`. `now` is in seconds since 1970, or
+ * TOKEN_ANY_TIME. The claims are printable. */
+bool token_verify(const camber_buffer *secret, const char *audience, const char *token, double now,
+                  token_claims *claims, camber_error *error);
 
 #endif

@@ -123,6 +123,7 @@ static bool join_read_wish(client *guest, const join_request *asked, const token
     guest->role = resume[0] ? ROLE_DRIVER : (role)asked->role;
     guest->stream = (stream_options){.kind = (stream_kind)asked->stream, .rate = asked->rate};
     memcpy(guest->who.name, asked->name, sizeof guest->who.name);
+    text_make_printable(guest->who.name);
     memcpy(guest->who.account, claims->account, sizeof guest->who.account);
     if (join_wants_own_playback(asked))
         return true;

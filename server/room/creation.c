@@ -45,10 +45,7 @@ typedef struct creation {
 } creation;
 
 bool creation_check_name(const char *name, refusal *why) {
-    field_text printable;
-    snprintf(printable, sizeof printable, "%s", name);
-    text_make_printable(printable);
-    return (name[0] && !strchr(name, '/') && strcmp(printable, name) == 0) ||
+    return (name[0] && !strchr(name, '/') && text_is_printable(name)) ||
            refuse(why, REFUSAL_INVALID,
                   "room: must be 1 to %d bytes without \"/\" or control characters, got \"%.64s\"",
                   CAMBER_MAX_ID_BYTES, name);
@@ -76,12 +73,25 @@ bool creation_name_scene(camber_value scene, field_text name, refusal *why) {
     return true;
 }
 
+/* Every client is sent the ids, and programs show them beside the drivers' names. */
+static bool creation_check_ids(camber_value entities, camber_error *error) {
+    CAMBER_EACH (item, entities)
+        if (item.key && !text_is_printable(item.key))
+            return error_set(error, CAMBER_INVALID,
+                             "an entity's id may have no control characters, got \"%.64s\"",
+                             item.key);
+    return true;
+}
+
 camber_scene *creation_load_scene(camber_value scene, const char *folder, uint64_t seed,
                                   uint32_t rules, camber_error *error) {
     scene_options options = {.load = {.seed = seed, .rules = rules}};
-    camber_scene *loaded = camber_kind_of(scene) == CAMBER_MAP
-                               ? scene_read_document(scene, &options, NULL, error)
-                               : scenes_find(folder, creation_scene_name(scene), &options, error);
+    camber_scene *loaded = NULL;
+    if (camber_kind_of(scene) != CAMBER_MAP)
+        loaded = scenes_find(folder, creation_scene_name(scene), &options, error);
+    else if (creation_check_ids(scene, error) &&
+             creation_check_ids(camber_get(scene, "entities"), error))
+        loaded = scene_read_document(scene, &options, NULL, error);
     if (!loaded)
         error_prefix(error, "scene");
     return loaded;

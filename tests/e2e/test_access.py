@@ -42,6 +42,12 @@ def test_a_join_needs_a_token_that_fits_it(server):
         ({"token": mint(exp=time.time() - 5)}, "unauthorized", "expired"),
         ({"token": mint(exp=None)}, "unauthorized", "exp"),
         ({"token": mint(nbf=time.time() + 60)}, "unauthorized", "not valid"),
+        ({"token": mint(aud="billing")}, "unauthorized", "aud"),
+        ({"token": mint(aud=["billing", "Camber"])}, "unauthorized", "aud"),
+        ({"token": mint(aud=[])}, "unauthorized", "aud"),
+        ({"token": mint(aud={"camber": "camber"})}, "unauthorized", "aud"),
+        ({"token": mint(sub="ada\nbob")}, "unauthorized", "sub: may have no control"),
+        ({"token": mint(room="\u202emain")}, "unauthorized", "room: may have no control"),
         ({"token": mint(sub="")}, "unauthorized", "sub"),
         ({"token": mint(room="other")}, "forbidden", "other"),
         ({"token": mint(room=None)}, "forbidden", "room"),
@@ -62,6 +68,59 @@ def test_camber_token_mints_what_the_server_takes(server):
     assert base64.urlsafe_b64decode(signature + "=") == hmac.digest(SECRET, body.encode(), "sha256")
     _, welcome, _ = enter(server, token=token, create={"seats": 2})
     assert (welcome["room"], welcome["car"]) == ("heat", "Car#2")
+
+
+def test_clocks_may_differ_a_little_and_times_have_fractions(server):
+    for offset in [{"nbf": 0}, {"nbf": 2.5}, {"exp": -0.5}]:
+        times = {claim: time.time() + seconds for claim, seconds in offset.items()}
+        assert fetch(server, "/runs", token=mint(runs=True, **times)).status == 200, offset
+
+
+def test_a_token_is_good_where_its_audience_is(server, serve):
+    other = serve("--secret-file", "secret", "--audience", "eu", "--no-record")
+    flags = "--secret-file secret --sub a --room * --create --audience eu"
+    minted = camber("token", *flags.split())
+    for token, statuses in [
+        (mint(room="*", create=True), [201, 201]),
+        (mint(room="*", create=True, aud="camber"), [201, 401]),
+        (mint(room="*", create=True, aud=["billing", "eu"]), [401, 201]),
+        (minted.stdout.strip(), [401, 201]),
+    ]:
+        order = {"scene": PAD}
+        assert [
+            fetch(to, "/rooms", order, token=token).status for to in (server, other)
+        ] == statuses
+
+
+def test_a_secret_that_ends_in_crlf_is_the_same_secret(serve, tmp_path):
+    (tmp_path / "secret").write_bytes(SECRET + b"\r\n")
+    server = serve("--secret-file", "secret")
+    for ending in (b"", b"\n", b"\r\n"):
+        assert fetch(server, "/runs", token=mint(SECRET + ending, runs=True)).status == 200
+
+
+def test_a_secret_may_be_any_bytes(serve, tmp_path):
+    key = b"\xff\xfe\r\n" + bytes(range(200, 228))
+    (tmp_path / "secret").write_bytes(key)
+    assert (
+        fetch(serve("--secret-file", "secret"), "/runs", token=mint(key, runs=True)).status == 200
+    )
+
+
+@pytest.mark.parametrize(
+    ("encoding", "lines", "cause"),
+    [
+        ("utf-8-sig", 1, "byte order mark"),
+        ("utf-16", 1, "UTF-16"),
+        ("utf-16-le", 1, "UTF-16"),
+        ("utf-16-be", 1, "UTF-16"),
+        ("utf-8", 2, "CRLF"),
+    ],
+)
+def test_a_secret_that_a_backend_would_read_otherwise_is_refused(tmp_path, encoding, lines, cause):
+    (tmp_path / "secret").write_bytes(((SECRET.decode() + "\r\n") * lines).encode(encoding))
+    for words in [("serve", "--listen", "127.0.0.1:0"), ("token", "--sub", "ada")]:
+        assert cause in camber(*words, "--secret-file", "secret", status=2).stderr
 
 
 def test_one_account_holds_one_seat(server):

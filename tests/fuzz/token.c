@@ -17,7 +17,8 @@ static void token_sow(void) {
     camber_buffer bytes = {0};
     camber_buffer_append(&bytes, lines, sizeof lines - 1);
     fuzz_seed(&bytes);
-    REQUIRE(token_mint(&secret, &(token_claims){"ada", "main", .expires = 2e9}, &bytes, NULL));
+    REQUIRE(
+        token_mint(&secret, NULL, &(token_claims){"ada", "main", .expires = 2e9}, &bytes, NULL));
     fuzz_seed(&bytes);
 }
 
@@ -33,9 +34,11 @@ static void token_append_base64url(const uint8_t *bytes, size_t size, camber_buf
 /* Returns whether it is valid, and leaves the buffer empty. */
 static bool token_try(camber_buffer *token, token_claims *claims) {
     camber_buffer_append(token, "", 1);
-    bool valid = token_verify(&secret, (char *)token->data, NOW, claims, &fuzz_error);
+    bool valid =
+        token_verify(&secret, TOKEN_AUDIENCE, (char *)token->data, NOW, claims, &fuzz_error);
     if (valid)
-        REQUIRE(claims->account[0] && claims->expires > NOW && claims->role <= ROLE_DIRECTOR);
+        REQUIRE(claims->account[0] && claims->expires + TOKEN_LEEWAY_SECONDS > NOW &&
+                claims->role <= ROLE_DIRECTOR);
     else
         fuzz_require_refusal();
     camber_buffer_free(token);
@@ -61,7 +64,8 @@ static void token_run(const uint8_t *bytes, size_t size) {
     token_append_base64url(signature, sizeof signature, &token);
     if (!token_try(&token, &claims))
         return;
-    REQUIRE(token_mint(&secret, &claims, &token, &fuzz_error) && token_try(&token, &again));
+    REQUIRE(token_mint(&secret, TOKEN_AUDIENCE, &claims, &token, &fuzz_error) &&
+            token_try(&token, &again));
     REQUIRE(strcmp(claims.account, again.account) == 0 && strcmp(claims.room, again.room) == 0 &&
             strcmp(claims.seat, again.seat) == 0 && claims.role == again.role);
 }

@@ -59,7 +59,10 @@ static const option serve_options[] = {
 
     SERVE(TEXT, secret_file, "--secret-file", .value = "FILE",
           .help = "Ask for tokens signed with the secret in this file"),
-    SERVE(SWITCH, settings.open, "--open", .help = "Listen beyond loopback with no secret"),
+    SERVE(TEXT, settings.audience, "--audience", .value = "NAME", .preset = TOKEN_AUDIENCE,
+          .help = "Refuse a token that has an aud without this name"),
+    SERVE(SWITCH, settings.open, "--open",
+          .help = "With no secret, listen beyond loopback or behind a proxy"),
     SERVE(TEXTS, origins, "--allow-origin", .value = "ORIGIN",
           .help = "Admit web pages from this origin, or from any for *"),
     SERVE(TEXTS, hosts, "--allow-host", .value = "NAME",

@@ -8,7 +8,7 @@
 #include <time.h>
 
 typedef struct token_arguments {
-    const char *secret_file, *account, *room, *seat;
+    const char *secret_file, *account, *room, *seat, *audience;
     int role;
     int64_t seconds;
     bool create, runs, json;
@@ -27,6 +27,8 @@ static const option token_options[] = {
            .help = "The seat that its bearer gets, by id or by number from 0"),
     OPTION(SWITCH, token_arguments, create, "--create", .help = "Allow making the room"),
     OPTION(SWITCH, token_arguments, runs, "--runs", .help = "Allow listing and reading all runs"),
+    OPTION(TEXT, token_arguments, audience, "--audience", .value = "NAME",
+           .help = "Make it good only for servers with this --audience"),
     OPTION(INTEGER, token_arguments, seconds, "--seconds", .value = "N", .preset = "3600", .min = 1,
            .max = 1e9, .help = "How long it lasts"),
     OPTION_JSON(token_arguments, json),
@@ -35,9 +37,9 @@ static const option token_options[] = {
 static bool token_copy_flag(const char *flag, const char *text, char *claim, size_t size,
                             camber_error *error) {
     size_t length = strlen(text);
-    if (length == 0 || length >= size || text_valid_prefix(text, length) != length)
-        return error_set(error, CAMBER_INVALID, "%s: must be 1 to %zu bytes of UTF-8", flag,
-                         size - 1);
+    if (length == 0 || length >= size || !text_is_printable(text))
+        return error_set(error, CAMBER_INVALID, "%s: must be 1 to %zu bytes of printable UTF-8",
+                         flag, size - 1);
     memcpy(claim, text, length + 1);
     return true;
 }
@@ -48,7 +50,10 @@ static bool token_claims_of(const token_arguments *given, token_claims *claims,
                              .may_create = given->create,
                              .may_read_runs = given->runs,
                              .expires = (double)(time(NULL) + given->seconds)};
-    return token_copy_flag("--sub", given->account, claims->account, sizeof claims->account,
+    char audience[RUN_NAME_SIZE];
+    return (!given->audience ||
+            token_copy_flag("--audience", given->audience, audience, sizeof audience, error)) &&
+           token_copy_flag("--sub", given->account, claims->account, sizeof claims->account,
                            error) &&
            token_copy_flag("--room", given->room, claims->room, sizeof claims->room, error) &&
            (!given->seat ||
@@ -74,7 +79,7 @@ static int token_run(const void *arguments) {
     camber_error error;
     bool minted = token_claims_of(given, &claims, &error) &&
                   token_read_secret(given->secret_file, &secret, &error) &&
-                  token_mint(&secret, &claims, &token, &error);
+                  token_mint(&secret, given->audience, &claims, &token, &error);
     camber_buffer_free(&secret);
     if (!minted)
         return output_failure(&error);
@@ -89,7 +94,7 @@ const verb token_verb = {
     .name = "token",
     .summary = "Mint a token for a server that has a secret",
     .about = "Prints an HS256 JSON Web Token. A game's backend can mint the same with any JWT "
-             "library: the claims are sub, room, role, seat, create, runs and exp.",
+             "library: the claims are sub, room, role, seat, create, runs, aud and exp.",
     .example = "camber token --secret-file secret --sub ada\n"
                "camber token --secret-file secret --sub backend --room '*' --create --runs",
     .options = token_options,
