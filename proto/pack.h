@@ -51,15 +51,20 @@ bool pack_unpack(pack_reader *unpacker, const void *bytes, size_t size, msgpack_
                  camber_error *error);
 
 /* The same, but appends the message to `out` as a value. Refuses, with their path, text that is not
- * UTF-8 or holds NUL, keys that are not text, and extension types. Integers past 2^53 are rounded.
+ * UTF-8 or holds NUL, and keys that are not text. Integers past 2^53 are rounded. An extension
+ * becomes null if it stands for `undefined`, and otherwise its bytes.
  * `unpacker` may be NULL. On failure `out` holds what it held. */
 bool pack_read(pack_reader *unpacker, const void *bytes, size_t size, camber_buffer *out,
                camber_error *error);
 
-/* Appends `value` as msgpack; check `out->failed`. Whole numbers become integers. */
+/* Appends `value` as msgpack; check `out->failed`. A number whose key makes it a measurement is
+ * always a float, so that its type does not depend on its value. Other whole ones are integers. */
 void pack_write(camber_value value, camber_buffer *out);
 
-/* Whether a number travels as an integer. Negative zero does not, so that it keeps its sign. */
+/* The same for a value that stands under `key` in a message. The key is not written. */
+void pack_write_under(const char *key, camber_value value, camber_buffer *out);
+
+/* Whether a count travels as an integer. Negative zero does not, so that it keeps its sign. */
 static inline bool pack_is_whole(double number) {
     return fabs(number) <= 0x1p53 && real_bits((double)(int64_t)number) == real_bits(number);
 }
@@ -68,6 +73,6 @@ static inline bool pack_is_whole(double number) {
  * `out->failed` at the end. */
 msgpack_packer pack_into(camber_buffer *out);
 void pack_text(msgpack_packer *packer, const char *text);
-void pack_number(msgpack_packer *packer, double number); /* as pack_write does */
+void pack_number(msgpack_packer *packer, double number); /* an integer if it is whole */
 
 #endif

@@ -85,6 +85,16 @@ static bool pack_convert_map(const reader *at, msgpack_object_map map, msgpack_z
     return true;
 }
 
+/* JavaScript's libraries write `undefined` as d4 00 00. Any other is kept as bytes, which a key
+ * that nobody reads may hold, and which one that wants a number or text will refuse. */
+static void pack_convert_extension(const char *key, msgpack_object_ext extension,
+                                   camber_buffer *out) {
+    if (extension.type == 0 && extension.size == 1 && extension.ptr[0] == 0)
+        camber_put_null(out, key);
+    else
+        camber_put_bytes(out, key, extension.ptr, extension.size);
+}
+
 static bool pack_convert(const reader *at, const msgpack_object *object, msgpack_zone *zone,
                          camber_buffer *out) {
     const char *text;
@@ -118,7 +128,8 @@ static bool pack_convert(const reader *at, const msgpack_object *object, msgpack
     case MSGPACK_OBJECT_MAP:
         return pack_convert_map(at, object->via.map, zone, out);
     default:
-        return reader_fail(at, "msgpack extension types are not accepted");
+        pack_convert_extension(at->key, object->via.ext, out);
+        return true;
     }
 }
 

@@ -62,16 +62,19 @@ SINK_INLINE msgpack_packer sink_packer(sink *to, const char *key) {
     return pack_into(to->out);
 }
 
-SINK_INLINE void sink_number(sink *to, const char *key, double number) {
-    if (!to->packed) {
-        camber_put_number(to->out, key, number);
-    } else if (!pack_is_whole(number)) {
+SINK_INLINE void sink_measurement(sink *to, const char *key, double number) {
+    if (to->packed)
         sink_pack_tagged(to, key, SINK_FLOAT64, real_bits(number), 8);
-    } else if (number >= 0 && number < 128) {
-        sink_pack_tagged(to, key, (uint8_t)number, 0, 0);
-    } else {
+    else
+        camber_put_number(to->out, key, number);
+}
+
+SINK_INLINE void sink_count(sink *to, const char *key, double count) {
+    if (to->packed) {
         msgpack_packer packer = sink_packer(to, key);
-        pack_number(&packer, number);
+        pack_number(&packer, count);
+    } else {
+        camber_put_number(to->out, key, count);
     }
 }
 
@@ -104,7 +107,7 @@ static inline void sink_value(sink *to, const char *key, camber_value value) {
         msgpack_packer packer = sink_packer(to, NULL);
         if (key)
             pack_text(&packer, key);
-        pack_write(value, to->out);
+        pack_write_under(key ? key : "", value, to->out);
     } else {
         camber_put(to->out, key, value);
     }

@@ -13,20 +13,20 @@ snapshot_hash snapshot_hash_of(uint64_t hash) {
 }
 
 static void snapshot_position(sink *to, double x, double y, double z, double yaw) {
-    sink_number(to, "x", x);
-    sink_number(to, "y", y);
-    sink_number(to, "z", z);
-    sink_number(to, "yaw", yaw);
+    sink_measurement(to, "x", x);
+    sink_measurement(to, "y", y);
+    sink_measurement(to, "z", z);
+    sink_measurement(to, "yaw", yaw);
 }
 
 static void snapshot_velocity(sink *to, const camber_entity *entity) {
-    sink_number(to, "vx", entity->vx);
-    sink_number(to, "vz", entity->vz);
+    sink_measurement(to, "vx", entity->vx);
+    sink_measurement(to, "vz", entity->vz);
 }
 
 static void snapshot_box(sink *to, const camber_footprint *box) {
-    sink_number(to, "halfWidth", box->half_width);
-    sink_number(to, "halfDepth", box->half_depth);
+    sink_measurement(to, "halfWidth", box->half_width);
+    sink_measurement(to, "halfDepth", box->half_depth);
 }
 
 static void snapshot_footprint(sink *to, const camber_entity *entity,
@@ -34,7 +34,7 @@ static void snapshot_footprint(sink *to, const camber_entity *entity,
     sink_text(to, "shape", footprint->disc ? "disc" : "box");
     snapshot_position(to, entity->x, entity->y, entity->z, entity->yaw);
     if (footprint->disc)
-        sink_number(to, "radius", footprint->radius);
+        sink_measurement(to, "radius", footprint->radius);
     else
         snapshot_box(to, footprint);
 }
@@ -44,7 +44,7 @@ static void snapshot_bare_car(sink *to, const camber_entity *car) {
     sink_text(to, "kind", kinds[car->kind]);
     snapshot_position(to, car->x, car->y, car->z, car->yaw);
     snapshot_velocity(to, car);
-    sink_number(to, "speed", car->speed);
+    sink_measurement(to, "speed", car->speed);
 }
 
 static void snapshot_car(sink *to, const camber_entity *car) {
@@ -52,12 +52,12 @@ static void snapshot_car(sink *to, const camber_entity *car) {
     if (!car->has_handling)
         return;
     sink handling = sink_open_map(to, "handling");
-    sink_number(&handling, "grip", car->handling.grip);
-    sink_number(&handling, "maxSpeed", car->handling.max_speed);
-    sink_number(&handling, "acceleration", car->handling.acceleration);
-    sink_number(&handling, "braking", car->handling.braking);
-    sink_number(&handling, "steerRate", car->handling.steer_rate);
-    sink_number(&handling, "drag", car->handling.drag);
+    sink_measurement(&handling, "grip", car->handling.grip);
+    sink_measurement(&handling, "maxSpeed", car->handling.max_speed);
+    sink_measurement(&handling, "acceleration", car->handling.acceleration);
+    sink_measurement(&handling, "braking", car->handling.braking);
+    sink_measurement(&handling, "steerRate", car->handling.steer_rate);
+    sink_measurement(&handling, "drag", car->handling.drag);
     sink_close(&handling);
 }
 
@@ -94,8 +94,8 @@ static void snapshot_entities(sink *to, const char *key, const camber_world *wor
             sink_text(&map, "source", entity.source);
         describe(&map, &entity);
         if (on_track) {
-            sink_number(&map, "along", entity.along);
-            sink_number(&map, "across", entity.across);
+            sink_measurement(&map, "along", entity.along);
+            sink_measurement(&map, "across", entity.across);
         }
         sink_close(&map);
     }
@@ -108,7 +108,7 @@ static void snapshot_slabs(sink *to, const camber_world *world, int seat) {
     for (uint64_t at = 0; camber_world_next_slab(world, seat, &at, &slab);) {
         sink map = sink_open_map(&list, NULL);
         sink_text(&map, "id", slab.id);
-        sink_number(&map, "index", slab.index);
+        sink_count(&map, "index", slab.index);
         snapshot_position(&map, slab.x, slab.y, slab.z, slab.yaw);
         sink_close(&map);
     }
@@ -117,7 +117,7 @@ static void snapshot_slabs(sink *to, const camber_world *world, int seat) {
 
 static void snapshot_time(sink *to, const char *key, bool known, double seconds) {
     if (known)
-        sink_number(to, key, seconds);
+        sink_measurement(to, key, seconds);
     else
         sink_null(to, key);
 }
@@ -125,9 +125,9 @@ static void snapshot_time(sink *to, const char *key, bool known, double seconds)
 static void snapshot_standing(sink *list, const char *id, const camber_standing *standing) {
     sink map = sink_open_map(list, NULL);
     sink_text(&map, "id", id);
-    sink_number(&map, "position", standing->position);
-    sink_number(&map, "laps", standing->laps);
-    sink_number(&map, "distance", standing->distance);
+    sink_count(&map, "position", standing->position);
+    sink_count(&map, "laps", standing->laps);
+    sink_measurement(&map, "distance", standing->distance);
     snapshot_time(&map, "lastLapSeconds", standing->last_lap_seconds > 0,
                   standing->last_lap_seconds);
     snapshot_time(&map, "bestLapSeconds", standing->best_lap_seconds > 0,
@@ -165,9 +165,9 @@ static void snapshot_race(sink *to, const camber_world *world) {
         return;
     sink map = sink_open_map(to, "race");
     sink_text(&map, "phase", phases[race.phase]);
-    sink_number(&map, "seconds", race.seconds);
-    sink_number(&map, "laps", race.laps);
-    sink_number(&map, "distance", race.distance);
+    sink_measurement(&map, "seconds", race.seconds);
+    sink_count(&map, "laps", race.laps);
+    sink_measurement(&map, "distance", race.distance);
     snapshot_standings(&map, world);
     sink_close(&map);
 }
@@ -183,7 +183,7 @@ static void snapshot_events(sink *to, const snapshot_view *view) {
 
 static void snapshot_before_slabs(sink *map, const camber_world *world, unsigned omitted) {
     sink_text(map, "type", "snapshot");
-    sink_number(map, "tick", (double)camber_world_tick(world));
+    sink_count(map, "tick", (double)camber_world_tick(world));
     sink_text(map, "hash", snapshot_hash_of(camber_world_hash(world)).text);
     if (!(omitted & SNAPSHOT_CARS))
         snapshot_entities(map, "cars", world, CAMBER_ROLE_CAR,

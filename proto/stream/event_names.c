@@ -90,11 +90,11 @@ void event_names_pack(const event_names *names, const camber_event *event, uint6
         if (i < named)
             continue;
         pack_text(&packer, item.key);
-        pack_write(item.value, out);
+        pack_write_under(item.key, item.value, out);
     }
     item = camber_items(event->body);
     for (size_t i = 0; i < named && event_names_next_payload(&item); i++)
-        pack_write(item.value, out);
+        pack_write_under(item.key, item.value, out);
 }
 
 bool event_names_unpack(const event_names *names, camber_value packed, uint64_t tick,

@@ -30,7 +30,11 @@ class Both:
 
     def receive(self):
         replies = [client.receive() for client in self.clients]
-        old, new = (exact_lines(json.dumps(reply, default=bytes.hex)) for reply in replies)
+        # Release 1 sent a measurement as an integer whenever it was whole.
+        floats = (
+            json.loads(json.dumps(each, default=bytes.hex), parse_int=float) for each in replies
+        )
+        old, new = (exact_lines(json.dumps(each)) for each in floats)
         assert difference(old, new, f"reply {self.requests}") is None
         return replies[0]
 

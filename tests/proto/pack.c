@@ -50,15 +50,7 @@ static const sample foreign[] = {{LITERAL("\x81\xa1x\x91\xa2y\xff"),
                                  {LITERAL("\xa2x\0"), "its byte 1 is 0x00"},
                                  {LITERAL("\x81\xa1\xff\x01"), "a key must be UTF-8"},
                                  {LITERAL("\x81\xa1x\x81\x01\x01"), "x: a map's keys must be text"},
-                                 {LITERAL("\x81\xc4\x01x\x01"), "keys must be text"},
-                                 {LITERAL("\xd4\x01x"), "extension"},
-                                 {LITERAL("\xd5\x01xx"), "extension"},
-                                 {LITERAL("\xd6\x01xxxx"), "extension"},
-                                 {LITERAL("\xd7\x01xxxxxxxx"), "extension"},
-                                 {LITERAL("\xd8\x01xxxxxxxxxxxxxxxx"), "extension"},
-                                 {LITERAL("\xc7\x01\x01x"), "extension"},
-                                 {LITERAL("\xc8\0\x01\x01x"), "extension"},
-                                 {LITERAL("\xc9\0\0\0\x01\x01x"), "extension"}};
+                                 {LITERAL("\x81\xc4\x01x\x01"), "keys must be text"}};
 
 static pack_verdict scan(const void *bytes, size_t size, size_t limit, camber_error *error) {
     size_t length;
@@ -185,5 +177,23 @@ TEST(a_reader_in_use_allocates_nothing_for_small_messages) {
     }
     ck_assert_uint_eq(allocation_count(), before);
     pack_reader_free(&unpacker);
+    camber_buffer_free(&value);
+}
+
+TEST(undefined_reads_as_null_and_any_other_extension_as_its_bytes) {
+    static const char list[] =
+        "\x99\xd4\0\0"
+        "\xd4\x01x\xd5\x01xx\xd6\xffxxxx\xd7\x01xxxxxxxx\xd8\x01xxxxxxxxxxxxxxxx"
+        "\xc7\0\x01\xc8\0\x03\x01xxx\xc9\0\0\0\x05\x01xxxxx";
+    static const size_t sizes[] = {0, 1, 2, 4, 8, 16, 0, 3, 5};
+    camber_buffer value = {0};
+    ck_assert(pack_read(NULL, list, sizeof list - 1, &value, NULL));
+    ck_assert_uint_eq(camber_count(camber_value_in(&value)), COUNT_OF(sizes));
+    CAMBER_EACH (item, camber_value_in(&value)) {
+        size_t size;
+        camber_bytes(item.value, &size);
+        ck_assert_int_eq(camber_kind_of(item.value), item.index ? CAMBER_BYTES : CAMBER_NULL);
+        ck_assert_uint_eq(size, sizes[item.index]);
+    }
     camber_buffer_free(&value);
 }
