@@ -5,7 +5,7 @@ import math
 from odd_values import LATER_COMPONENTS, Dice, Map
 
 POOLS = ["traffic", "enemy", "litter"]
-ZONES = ["ice", "dirt", "wet"]
+ZONES = ["ice", "dirt", "wet", "snow"]  # release 1 gives "snow" no meaning
 
 
 def entity(dice: Dice, components: Map, *tags: str) -> Map:
