@@ -11,7 +11,7 @@
 typedef struct create_options {
     camber_value scene, seed, replay;
     int64_t seats, bots, clock, rules;
-    field_flag record;
+    field_flag record, listed;
     double lobby_seconds, stall_seconds;
 } create_options;
 
@@ -27,6 +27,7 @@ static const field creation_rows[] = {
     FIELD(CHOICE, create_options, clock, "clock", .choices = creation_clock_names),
     FIELD(INTEGER, create_options, rules, "rules", .min = 1, .max = CAMBER_RULES),
     FIELD(BOOL, create_options, record, "record", .preset = true),
+    FIELD(BOOL, create_options, listed, "listed"),
     FIELD(NUMBER, create_options, lobby_seconds, "lobbySeconds", .preset = -1,
           .max = MAX_WAIT_SECONDS),
     FIELD(NUMBER, create_options, stall_seconds, "stallSeconds", .preset = -1, .above_min = true,
@@ -40,6 +41,7 @@ typedef struct creation {
     camber_value scene, replay; /* in `options` */
     token_claims claims;
     room_plan plan;
+    bool listed;
     camber_world *world;
     refusal why;
 } creation;
@@ -129,6 +131,7 @@ static bool creation_read(creation *self, const settings *chosen, refusal *why) 
         return false;
     self->scene = given.scene;
     self->replay = given.replay;
+    self->listed = given.listed;
     plan->clock = creation_clocks[given.clock];
     plan->seats = (uint32_t)given.seats;
     plan->bots = (uint32_t)given.bots;
@@ -183,6 +186,8 @@ static void creation_finish(job *work) {
     } else if (self->world) {
         made = room_create(host, &self->plan, self->world, &self->why);
     }
+    if (made)
+        made->listing.listed = self->listed;
     if (!made && self->plan.projector) {
         self->plan.projector->lane = &host->reading;
         projector_abandon(self->plan.projector);

@@ -79,10 +79,11 @@ uint32_t directory_count_racing(directory *rooms) {
     return count;
 }
 
-camber_scene *directory_scene(directory *rooms, const char *name) {
+camber_scene *directory_scene(directory *rooms, directory_view view, const char *name) {
     uv_mutex_lock(&rooms->lock);
     listing *entry = *directory_place(rooms, name);
-    camber_scene *scene = entry ? camber_scene_retain(entry->status.scene) : NULL;
+    bool shown = entry && view.shows(entry, view.reader);
+    camber_scene *scene = shown ? camber_scene_retain(entry->status.scene) : NULL;
     uv_mutex_unlock(&rooms->lock);
     return scene;
 }
@@ -105,11 +106,12 @@ void directory_write_one(const listing *entry, camber_buffer *out) {
     camber_close(out, map);
 }
 
-uint32_t directory_write(directory *rooms, const char *name, camber_buffer *out) {
+uint32_t directory_write(directory *rooms, directory_view view, const char *name,
+                         camber_buffer *out) {
     uint32_t count = 0;
     uv_mutex_lock(&rooms->lock);
     LIST_EACH (listing, entry, &rooms->listings)
-        if (!name || strcmp(entry->name, name) == 0) {
+        if ((!name || strcmp(entry->name, name) == 0) && view.shows(entry, view.reader)) {
             directory_write_one(entry, out);
             count++;
         }

@@ -23,6 +23,7 @@ typedef struct listing {
     /* Fixed once it is added. */
     const char *name, *scene_name, *clock;
     uint32_t seats;
+    bool listed; /* its name is no secret */
     loop *loop;
 
     _Atomic uint64_t tick;
@@ -61,11 +62,18 @@ bool directory_retire(directory *rooms, listing *entry);
 
 uint32_t directory_count_racing(directory *rooms);
 
+/* Which rooms someone may know of. The rest are as if they were not there. */
+typedef struct directory_view {
+    bool (*shows)(const listing *entry, const void *reader); /* called under the lock */
+    const void *reader;
+} directory_view;
+
 /* The scene of the room called `name`, for the caller to release, or NULL. */
-camber_scene *directory_scene(directory *rooms, const char *name);
+camber_scene *directory_scene(directory *rooms, directory_view view, const char *name);
 
 /* Writes a map for each room, or just for the one called `name`, and returns how many. */
-uint32_t directory_write(directory *rooms, const char *name, camber_buffer *out);
+uint32_t directory_write(directory *rooms, directory_view view, const char *name,
+                         camber_buffer *out);
 
 /* The same for an entry that no other thread has yet. */
 void directory_write_one(const listing *entry, camber_buffer *out);

@@ -1,6 +1,7 @@
 #include "server/route/room_routes.h"
 
 #include "proto/json.h"
+#include "server/playback/theatre.h"
 #include "server/room/creation.h"
 #include "server/route/fetch.h"
 #include "server/scenes.h"
@@ -12,18 +13,56 @@ static bool room_routes_missing(const char *name, refusal *why) {
     return refuse(why, REFUSAL_NOT_FOUND, "there is no room \"%.64s\"", name);
 }
 
+/* ---- Who may know of a room ----
+ *
+ * To a token for any room, a room's name is the key to it. So such a token may ask for a room by
+ * name, but is not told the names. Someone with no token has claims of all zero. */
+
+static bool room_routes_lists(const listing *entry, const void *bearer) {
+    const token_claims *claims = bearer;
+    bool any_room = strcmp(claims->room, TOKEN_ANY_ROOM) == 0;
+    bool oversees = claims->may_read_runs || (any_room && claims->role == ROLE_DIRECTOR) ||
+                    (claims->may_create && !claims->room[0]);
+    return oversees || entry->listed || strcmp(entry->name, ROOM_MAIN) == 0 ||
+           (!any_room && strcmp(entry->name, claims->room) == 0);
+}
+
+/* Whoever drove in a run may play it in a room with a fresh name, which no token has. */
+static bool room_routes_confirms(const listing *entry, const void *bearer) {
+    const token_claims *claims = bearer;
+    return room_routes_lists(entry, claims) || strcmp(claims->room, TOKEN_ANY_ROOM) == 0 ||
+           (claims->account[0] && strcmp(entry->clock, theatre_clock.name) == 0);
+}
+
+/* A client stays in its room when its token ends, and still needs each new run's mesh. */
+static directory_view room_routes_view_by_name(const http_request *request, token_claims *claims) {
+    if (!access_claims_to_resume(&service_of(request->link)->settings, route_token(request), claims,
+                                 &(refusal){0}))
+        *claims = (token_claims){0};
+    return (directory_view){room_routes_confirms, claims};
+}
+
 static bool room_routes_list(http_request *request, const char *name, refusal *why) {
-    (void)name, (void)why;
+    (void)name;
+    token_claims claims;
+    if (!route_claims(request, &claims, why)) {
+        if (route_token(request)[0])
+            return false;
+        claims = (token_claims){0};
+    }
     camber_buffer body = {0};
     size_t rooms = camber_open_list(&body, NULL);
-    directory_write(&service_of(request->link)->rooms, NULL, &body);
+    directory_write(&service_of(request->link)->rooms, (directory_view){room_routes_lists, &claims},
+                    NULL, &body);
     camber_close(&body, rooms);
     return route_answer(request, HTTP_STATUS_OK, &body);
 }
 
 static bool room_routes_show(http_request *request, const char *name, refusal *why) {
+    token_claims claims;
+    directory_view view = room_routes_view_by_name(request, &claims);
     camber_buffer body = {0};
-    return directory_write(&service_of(request->link)->rooms, name, &body)
+    return directory_write(&service_of(request->link)->rooms, view, name, &body)
                ? route_answer(request, HTTP_STATUS_OK, &body)
                : room_routes_missing(name, why);
 }
@@ -103,8 +142,10 @@ static bool room_routes_build_mesh(fetch *base, service *host) {
 
 static bool room_routes_mesh(http_request *request, const char *name, refusal *why) {
     service *host = service_of(request->link);
+    token_claims claims;
+    directory_view view = room_routes_view_by_name(request, &claims);
     mesh_fetch plan = {.fetch = {.produce = room_routes_build_mesh, .type = "model/gltf-binary"},
-                       .scene = directory_scene(&host->rooms, name),
+                       .scene = directory_scene(&host->rooms, view, name),
                        .asked_ms = loop_now_ms(host->front)};
     if (!plan.scene)
         return room_routes_missing(name, why);

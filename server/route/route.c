@@ -2,13 +2,16 @@
 
 #include <strings.h>
 
-bool route_claims(const http_request *request, token_claims *claims, refusal *why) {
+const char *route_token(const http_request *request) {
     static const char scheme[] = "Bearer ";
     const char *header = request->parts[HTTP_PART_AUTHORIZATION];
     const char *token =
         strncasecmp(header, scheme, strlen(scheme)) == 0 ? header + strlen(scheme) : "";
-    return access_claims(&service_of(request->link)->settings, token + strspn(token, " "), claims,
-                         why);
+    return token + strspn(token, " ");
+}
+
+bool route_claims(const http_request *request, token_claims *claims, refusal *why) {
+    return access_claims(&service_of(request->link)->settings, route_token(request), claims, why);
 }
 
 bool route_answer(http_request *request, int status, camber_buffer *body) {

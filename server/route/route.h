@@ -14,7 +14,8 @@ typedef struct route {
     bool (*handle)(http_request *request, const char *name, refusal *why);
 } route;
 
-/* What the request's bearer token allows. */
+/* The request's bearer token, or "", and what it allows. */
+const char *route_token(const http_request *request);
 bool route_claims(const http_request *request, token_claims *claims, refusal *why);
 
 /* Answers with the value in `body` as JSON, and frees it. Returns true. */

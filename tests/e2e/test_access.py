@@ -8,7 +8,7 @@ import time
 import pytest
 
 from harness import camber
-from serving import ENDLESS_SPRINT, PAD, SPRINT, enter, eventually, fetch, metrics, refusal
+from serving import ENDLESS_SPRINT, PAD, SPRINT, STRIP, enter, eventually, fetch, metrics, refusal
 
 SECRET = b"0123456789abcdef0123456789abcdef"
 
@@ -201,3 +201,43 @@ def test_a_driver_resumes_although_its_token_has_expired_since_it_joined(server)
     ]:
         assert refusal(client, type="join", **join)["code"] == code
     assert client.join(resume=resume, token=stale)["car"] == "Car"
+
+
+def test_a_private_room_is_known_only_to_those_it_concerns(server):
+    backend = mint(sub="backend", room=None, create=True)
+    for order in [{"room": "k7q"}, {"room": "z2x"}, {"room": "open", "listed": True}]:
+        assert fetch(server, "/rooms", order | {"scene": STRIP}, token=backend).status == 201
+    for token, listed, found in [
+        ("", [], False),
+        (mint(), [], False),
+        (mint(room="z2x", role="director", create=True), ["z2x"], False),
+        (mint(room="k7q"), ["k7q"], True),
+        (mint(room="*", create=True), [], True),
+        (mint(room="*", role="director"), ["k7q", "z2x"], True),
+        (mint(runs=True), ["k7q", "z2x"], True),
+        (backend, ["k7q", "z2x"], True),
+    ]:
+        rooms = fetch(server, "/rooms", token=token).json
+        assert [each["room"] for each in rooms] == ["main", *listed, "open"]
+        for path in ("/rooms/k7q", "/rooms/k7q/track.glb"):
+            assert fetch(server, path, token=token).status == (200 if found else 404)
+    for path in ("/rooms/%s", "/rooms/%s/track.glb"):
+        hidden, missing = (fetch(server, path % name).body for name in ("k7q", "abc"))
+        assert hidden.replace(b"k7q", b"abc") == missing
+    assert b"k7q" not in fetch(server, "/metrics").body
+
+    forged, stale = mint(b"guess", room="k7q"), mint(room="k7q", exp=1)
+    assert [fetch(server, "/rooms", token=each).status for each in (forged, stale)] == [401, 401]
+    assert [fetch(server, "/rooms/k7q", token=each).status for each in (forged, stale)] == [
+        404,
+        200,
+    ]
+
+
+def test_whoever_plays_a_run_of_their_own_gets_its_mesh(server):
+    token = mint(room="r", create=True)
+    driver, welcome, _ = enter(server, token=token, create={"scene": STRIP})
+    driver.until("snapshot")
+    watched = enter(server, token=token, create={"replay": welcome["run"]})[1]["room"]
+    path = f"/rooms/{watched}/track.glb"
+    assert [fetch(server, path, token=each).status for each in (token, "")] == [200, 404]

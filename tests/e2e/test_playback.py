@@ -272,7 +272,8 @@ def test_a_server_plays_its_own_runs_to_those_who_may_read_them(serve):
     assert fetch(server, f"/runs/{live['run']}/events", token=mint(sub="other")).status == 403
 
     stranger.join(token=mint(sub="other", room="*", runs=True, create=True), room=welcome["room"])
-    assert rooms(server)[welcome["room"]]["spectators"] == 2
+    listing = fetch(server, f"/rooms/{welcome['room']}", token=mint())
+    assert listing.json["spectators"] == 2
     stranger.send(type="takeover")
     assert stranger.until("welcome")["car"] == "Car"
     client.send(type="playback", seek=3)

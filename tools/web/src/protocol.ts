@@ -23,6 +23,8 @@ export interface Create {
   bots?: number;
   clock?: Exclude<Clock, "playback">;
   record?: boolean;
+  /** On a server with a secret, lets anyone see the room in its list. */
+  listed?: boolean;
   rules?: number;
   lobbySeconds?: number;
   stallSeconds?: number;

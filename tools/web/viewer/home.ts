@@ -1,5 +1,5 @@
 /** The home screen: rooms to join, a form to make one, and recorded runs. */
-import type { RoomInfo, RunInfo } from "camber-client";
+import { Api, CamberError, type RoomInfo, type RunInfo } from "camber-client";
 import { api, linkTo, remember, setting } from "./address.js";
 import { h, labelled, optionsOf, select } from "./dom.js";
 import { clock, count, explain } from "./format.js";
@@ -66,12 +66,22 @@ function liveList(read: () => Promise<HTMLElement[]>, empty: string, signal: Abo
   return list;
 }
 
+/** A token that is refused, as one is while it is typed, still leaves the rooms that all may see. */
+function visibleRooms(): Promise<RoomInfo[]> {
+  const own = api();
+  return own.rooms().catch((cause) => {
+    if (!(cause instanceof CamberError && cause.code === "unauthorized")) throw cause;
+    return new Api(own.server).rooms();
+  });
+}
+
 function roomForm(): HTMLElement {
   const whole = (value: string, min: string) =>
     h("input", { type: "number", value, min, required: true });
   const scene = select("Scene", [], "");
   const room = h("input", { placeholder: "any", maxLength: 63 });
   const [players, bots, seed] = [whole("4", "1"), whole("3", "0"), whole("0", "0")];
+  const listed = select("Listed", ["yes", "no"], "yes");
   const problems = h("ul", "rows");
   const fail = (cause: unknown): void => problems.replaceChildren(problem(cause));
   api()
@@ -86,13 +96,20 @@ function roomForm(): HTMLElement {
         seats: players.valueAsNumber + bots.valueAsNumber,
         bots: bots.valueAsNumber,
         seed: seed.valueAsNumber,
+        listed: listed.value === "yes",
       })
       .then((made) => location.assign(linkTo({ room: made.room })), fail);
   };
   return h(
     "form",
     { className: "maker", onsubmit },
-    h("div", "pair", labelled("Scene", scene), labelled("Room name", room)),
+    h(
+      "div",
+      "pair",
+      labelled("Scene", scene),
+      labelled("Room name", room),
+      labelled("Listed", listed),
+    ),
     h("div", "pair", labelled("Players", players), labelled("Bots", bots), labelled("Seed", seed)),
     h("button", "primary", "Make the room and drive"),
     problems,
@@ -107,7 +124,7 @@ function settingField(key: "name" | "token", label: string, props: Partial<HTMLI
 
 export function showHome(signal: AbortSignal): void {
   document.title = "Camber";
-  const rooms = async () => (await api().rooms()).map(roomRow);
+  const rooms = async () => (await visibleRooms()).map(roomRow);
   const runs = async () => (await api().runs({ limit: MAX_ROWS })).reverse().map(runRow);
   const card = (title: string, body: HTMLElement) => h("section", "card", h("h2", {}, title), body);
   const header = h(
