@@ -3,16 +3,23 @@
 #include "server/fleet/sidecar.h"
 #include "server/log.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     AGONES_TURN_MS = 500,
     AGONES_RECOUNT_TURNS = 60, /* takes back what an allocation counted for a room never made */
+    AGONES_HUNG_MS = 2000,     /* for which a thread may not turn */
     AGONES_SHUTDOWN_TRIES = 3,
     AGONES_OWN_ROOMS = 1 /* room main */
 };
+
+/* The `version` label that the fleet's allocationOverflow gives a server that it no longer wants.
+ */
+#define AGONES_RETIRED "retired"
 
 typedef enum agones_call {
     CALL_READY,
@@ -49,6 +56,7 @@ struct agones {
     agones_call state; /* CALL_READY, CALL_ALLOCATE, or CALL_COUNT for neither yet */
     uint32_t rooms, capacity, turns;
     uint32_t unused_turns; /* for which it has been Allocated with no room */
+    bool retiring;
     bool failing[CALL_COUNT];
 };
 
@@ -69,20 +77,33 @@ static bool agones_send(agones *self, agones_call call, const char *json) {
     return agones_ask(self, call, json, NULL);
 }
 
-static bool agones_is_allocated(agones *self) {
+typedef struct agones_view {
+    bool allocated, retired;
+} agones_view;
+
+static agones_view agones_look(agones *self) {
     camber_buffer reply = {0};
     agones_ask(self, CALL_LOOK, "", &reply);
     camber_value state = camber_get(camber_get(camber_value_in(&reply), "status"), "state");
-    bool allocated = strcmp(camber_text(state), "Allocated") == 0;
+    camber_value labels = camber_get(camber_get(camber_value_in(&reply), "object_meta"), "labels");
+    agones_view seen = {strcmp(camber_text(state), "Allocated") == 0,
+                        strcmp(camber_text(camber_get(labels, "version")), AGONES_RETIRED) == 0};
     camber_buffer_free(&reply);
-    return allocated;
+    return seen;
 }
 
 /* An allocation makes a server Allocated without telling it. If no room then comes, only the server
- * can make itself Ready again. */
-static void agones_undo_unused_allocation(agones *self, agones_stock stock) {
+ * can make itself Ready again. One that is retired gets no more allocations, but its free rooms
+ * would still count towards the autoscaler's buffer, so it stops. */
+static void agones_tend_idle(agones *self, agones_stock stock) {
     bool idle = self->state == CALL_READY && stock.rooms <= AGONES_OWN_ROOMS && !stock.draining;
-    self->unused_turns = idle && agones_is_allocated(self) ? self->unused_turns + 1 : 0;
+    agones_view seen = idle ? agones_look(self) : (agones_view){0};
+    if (seen.retired && !seen.allocated && !self->retiring) {
+        log_info("Agones: the fleet has retired this server, and its last room has closed");
+        self->retiring = true;
+        kill(getpid(), SIGTERM);
+    }
+    self->unused_turns = seen.allocated ? self->unused_turns + 1 : 0;
     if (self->unused_turns * (AGONES_TURN_MS / 1000.0) > self->host->settings.join_seconds &&
         agones_send(self, CALL_READY, "{}")) {
         self->unused_turns = 0;
@@ -107,7 +128,7 @@ static void agones_report(agones *self, agones_stock stock) {
         self->state = state;
     if (stock.healthy)
         agones_send(self, CALL_HEALTH, "{}");
-    agones_undo_unused_allocation(self, stock);
+    agones_tend_idle(self, stock);
     if (self->turns++ % AGONES_RECOUNT_TURNS == 0)
         self->rooms = UINT32_MAX;
     /* In this order, since a count past the capacity is refused. */
@@ -132,12 +153,20 @@ static void agones_run(void *own) {
     uv_mutex_unlock(&self->lock);
 }
 
+/* Agones deletes an unhealthy server with all its rooms, so one that is only behind is healthy. */
+static bool agones_threads_turn(const service *host) {
+    for (uint32_t i = 0; i < host->settings.threads; i++)
+        if (host->loops[i].turned_ms + AGONES_HUNG_MS < loop_now_ms(host->front))
+            return false;
+    return true;
+}
+
 /* A server that takes no more rooms says that it is full, so that allocations go elsewhere. */
 static void agones_on_chore(task *chore) {
     agones *self = OWNER_OF(chore, agones, chore);
     service *host = self->host;
     uint32_t rooms = host->rooms.count;
-    agones_stock stock = {.healthy = service_check_health(host, &(refusal){0}),
+    agones_stock stock = {.healthy = agones_threads_turn(host),
                           .draining = host->draining,
                           .rooms = rooms,
                           .capacity = service_takes_rooms(host) ? host->settings.max_rooms : rooms};

@@ -17,6 +17,7 @@ class Sidecar(ThreadingHTTPServer):
         self.server_bind()
         self.thread = threading.Thread(target=self.serve_forever, args=(0.02,))
         self.states = ["Scheduled"]
+        self.labels = {"version": "2.0.0"}
         self.pings = 0
         self.counters = {"rooms": {"count": 0, "capacity": 1}}
         self.mistakes: list[str] = []
@@ -70,7 +71,8 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])) or "null")
         self.send_response(self.server.answer(self.command, self.path, body))
         self.end_headers()
-        game_server = {"object_meta": {"name": "pod"}, "status": {"state": self.server.states[-1]}}
+        meta = {"name": "pod", "labels": self.server.labels}
+        game_server = {"object_meta": meta, "status": {"state": self.server.states[-1]}}
         self.wfile.write(json.dumps(game_server if self.command == "GET" else {}).encode())
 
     do_GET = do_POST = do_PATCH = respond

@@ -86,13 +86,13 @@ def test_a_draining_server_is_full_and_healthy_and_shuts_down_once_all_is_record
     assert sidecar.states[:4] == ["Scheduled", "Ready", "Allocated", "Shutdown"]
 
 
-def test_health_is_withheld_while_healthz_fails(sidecar, pod):
+def test_an_overdue_room_does_not_have_the_pod_deleted(sidecar, pod):
     sidecar.start()
     server = pod("--bots", 1)
     eventually(lambda: sidecar.pings and sidecar.counters["rooms"]["count"])
 
-    def reports_a_room_but_no_health():
-        """Health comes before the count in each turn, so this shows a turn without it."""
+    def reports_health_while_healthz_fails():
+        """Health comes before the count in each turn, so this shows a turn with it."""
         server.process.send_signal(signal.SIGSTOP)
         time.sleep(0.3)  # a room that is 250 ms behind is overdue
         server.process.send_signal(signal.SIGCONT)
@@ -100,10 +100,23 @@ def test_health_is_withheld_while_healthz_fails(sidecar, pod):
         pings, count = sidecar.pings, sidecar.counters["rooms"]["count"]
         assert fetch(server, "/rooms", {"scene": PAD, "holdSeconds": 600}).status == 201
         eventually(lambda: sidecar.counters["rooms"]["count"] > count)
-        return sidecar.pings == pings and fetch(server, "/healthz").status == 503
+        return sidecar.pings > pings and fetch(server, "/healthz").status == 503
 
-    eventually(reports_a_room_but_no_health)
-    await_pings(sidecar, 1)
+    eventually(reports_health_while_healthz_fails)
+
+
+def test_a_retired_server_keeps_its_rooms_and_stops_after_the_last(sidecar, pod):
+    sidecar.start()
+    server = pod()
+    client, _, _ = enter(server, create={"scene": PAD})
+    eventually(lambda: sidecar.states[-1] == "Allocated")
+    sidecar.labels["version"] = "retired"
+    await_pings(sidecar, 2)
+    client.send(type="leave")
+    assert client.until("bye")["reason"] == "left"
+    client.close()
+    assert server.process.wait(TIMEOUT) == 0
+    assert sidecar.states[-1] == "Shutdown"
 
 
 def test_a_fleet_without_the_counter_is_told_once_and_still_served(sidecar, pod):

@@ -8,12 +8,16 @@ spec:
   selectors:
     - matchLabels:
         agones.dev/fleet: camber
+      matchExpressions:
+        - {key: version, operator: NotIn, values: [retired]}
       gameServerState: Allocated
       counters:
         rooms:
           minAvailable: 1
     - matchLabels:
         agones.dev/fleet: camber
+      matchExpressions:
+        - {key: version, operator: NotIn, values: [retired]}
       gameServerState: Ready
       counters:
         rooms:
