@@ -2,6 +2,7 @@
 
 #include "server/batch/batch_session.h"
 #include "server/message/handlers.h"
+#include "server/message/stray_keys.h"
 #include "server/playback/theatre.h"
 #include "server/room/admission.h"
 #include "server/room/lockstep.h"
@@ -71,7 +72,10 @@ static dispatch_outcome dispatch_input(client *sender, compact_input input, refu
 }
 
 static dispatch_outcome dispatch_readable(client *sender, camber_value message, refusal *why) {
-    if (!request_read_id(message, &sender->asked, why))
+    uint8_t names[REQUEST_IGNORED_BYTES];
+    camber_buffer ignored = {.data = names, .capacity = sizeof names, .fixed = true};
+    bool sound = stray_keys_check(message, &ignored, why);
+    if (!request_read_id(message, camber_value_in(&ignored), &sender->asked, why))
         return DISPATCH_REFUSED;
     const char *type = camber_text(camber_get(message, "type"));
     const client_request *kind =
@@ -85,7 +89,8 @@ static dispatch_outcome dispatch_readable(client *sender, camber_value message, 
                "a message must be a msgpack map with `type`, or an array led by a code");
     else if (!kind)
         dispatch_refuse_type(type, why);
-    else if (dispatch_allowed(sender, type, kind->needs, why) && kind->handle(sender, message, why))
+    else if (dispatch_allowed(sender, type, kind->needs, why) && sound &&
+             kind->handle(sender, message, why))
         return DISPATCH_DONE;
     return DISPATCH_REFUSED;
 }

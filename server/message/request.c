@@ -2,21 +2,23 @@
 
 #include <uv.h>
 
-bool request_read_id(camber_value message, request_id *id, refusal *why) {
+bool request_read_id(camber_value message, camber_value ignored, request_id *id, refusal *why) {
     camber_value given = camber_get(message, "id");
-    size_t size = given.at ? camber_value_size(given) : 0;
-    if (size > sizeof id->bytes)
-        return refuse(why, REFUSAL_INVALID, "id: must be a number, or text of at most %zu bytes",
-                      sizeof id->bytes - 2);
-    id->size = (uint8_t)size;
-    if (size)
-        memcpy(id->bytes, given.at, size);
+    if (given.at && camber_value_size(given) > REQUEST_MAX_ID_BYTES + 2)
+        return refuse(why, REFUSAL_INVALID, "id: must be a number, or text of at most %d bytes",
+                      REQUEST_MAX_ID_BYTES);
+    camber_buffer echo = {.data = id->bytes, .capacity = sizeof id->bytes, .fixed = true};
+    size_t map = camber_open_map(&echo, NULL);
+    camber_put(&echo, "id", given);
+    camber_put(&echo, "ignored", ignored);
+    camber_close(&echo, map);
+    id->size = given.at || ignored.at ? (uint16_t)echo.size : 0;
     return true;
 }
 
 void request_write_id(const request_id *id, camber_buffer *out) {
-    if (id->size)
-        camber_put(out, "id", (camber_value){id->bytes});
+    CAMBER_EACH (item, (camber_value){id->size ? id->bytes : NULL})
+        camber_put(out, item.key, item.value);
 }
 
 bool request_read(const field_table *table, camber_value message, void *record, refusal *why) {

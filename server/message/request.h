@@ -13,13 +13,16 @@
 #define REQUEST_TABLE(record, rows)                                                                \
     { FIELD_ROWS(record, rows), .open = true }
 
-/* A copy of a request's `id`, for its reply to echo. */
+enum { REQUEST_MAX_ID_BYTES = 125, REQUEST_IGNORED_BYTES = 120 };
+
+/* What the reply to a request echoes: its `id`, and as many of its ignored keys as fit. */
 typedef struct request_id {
-    uint8_t size; /* 0 if there was none */
-    uint8_t bytes[127];
+    uint16_t size; /* of the map in `bytes`; 0 if there is nothing to echo */
+    uint8_t bytes[REQUEST_MAX_ID_BYTES + REQUEST_IGNORED_BYTES + 32];
 } request_id;
 
-bool request_read_id(camber_value message, request_id *id, refusal *why);
+/* `ignored` is a list within REQUEST_IGNORED_BYTES, or absent. */
+bool request_read_id(camber_value message, camber_value ignored, request_id *id, refusal *why);
 void request_write_id(const request_id *id, camber_buffer *out); /* into an open map */
 
 bool request_read(const field_table *table, camber_value message, void *record, refusal *why);

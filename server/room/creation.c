@@ -33,6 +33,8 @@ static const field creation_rows[] = {
     FIELD(NUMBER, create_options, stall_seconds, "stallSeconds", .preset = -1, .above_min = true,
           .max = MAX_WAIT_SECONDS)};
 
+static const field_table creation_table = REQUEST_TABLE(create_options, creation_rows);
+
 typedef struct creation {
     job job;
     connection *link;
@@ -45,6 +47,17 @@ typedef struct creation {
     camber_world *world;
     refusal why;
 } creation;
+
+bool creation_takes_key(camber_value options, const char *key) {
+    if (camber_kind_of(camber_get(options, "replay")) > CAMBER_NULL)
+        return strcmp(key, "replay") == 0 || strcmp(key, "listed") == 0;
+    return field_find(&creation_table, key, CAMBER_RULES) != NULL;
+}
+
+void creation_offer_keys(text_guess *guess) {
+    FIELD_EACH (row, &creation_table, CAMBER_RULES)
+        text_guess_offer(guess, row->name);
+}
 
 bool creation_check_name(const char *name, refusal *why) {
     return (name[0] && !strchr(name, '/') && text_is_printable(name)) ||
@@ -121,10 +134,9 @@ bool creation_keep_request(connection *link, camber_value request, camber_buffer
 }
 
 static bool creation_read(creation *self, const settings *chosen, refusal *why) {
-    static const field_table table = REQUEST_TABLE(create_options, creation_rows);
     create_options given;
     room_plan *plan = &self->plan;
-    if (!request_read(&table, camber_value_in(&self->options), &given, why) ||
+    if (!request_read(&creation_table, camber_value_in(&self->options), &given, why) ||
         !request_read_seed(given.seed, &plan->seed, why) ||
         !request_check_kind("replay", given.replay, CAMBER_TEXT, why) ||
         !creation_name_scene(given.scene, plan->scene_name, why))

@@ -15,6 +15,10 @@ bool creation_check_name(const char *name, refusal *why);
  * `claims` may be NULL. */
 void creation_choose_name(const token_claims *claims, field_text name);
 
+/* Whether `create` heeds a key beside the others in `options`, which may be absent. */
+bool creation_takes_key(camber_value options, const char *key);
+void creation_offer_keys(text_guess *guess);
+
 /* Reads `options`, which are the keys of `create`. If they are right, pins the connection and calls
  * `done` later. */
 bool creation_begin(connection *link, const token_claims *claims, const char *name,

@@ -4,6 +4,7 @@
 #include "server/playback/theatre.h"
 #include "server/room/creation.h"
 #include "server/route/fetch.h"
+#include "server/route/query.h"
 #include "server/scenes.h"
 
 #include <stdio.h>
@@ -12,6 +13,8 @@
 static bool room_routes_missing(const char *name, refusal *why) {
     return refuse(why, REFUSAL_NOT_FOUND, "there is no room \"%.64s\"", name);
 }
+
+static const char *const room_routes_no_query[] = {NULL};
 
 /* ---- Who may know of a room ----
  *
@@ -45,6 +48,8 @@ static directory_view room_routes_view_by_name(const http_request *request, toke
 static bool room_routes_list(http_request *request, const char *name, refusal *why) {
     (void)name;
     token_claims claims;
+    if (!query_check_keys(request, room_routes_no_query, why))
+        return false;
     if (!route_claims(request, &claims, why)) {
         if (route_token(request)[0])
             return false;
@@ -78,6 +83,26 @@ static const field post_rows[] = {FIELD(TEXT, post_options, room, "room"),
                                   FIELD(NUMBER, post_options, hold_seconds, "holdSeconds",
                                         .preset = 60, .max = MAX_WAIT_SECONDS)};
 
+static const field_table post_table = REQUEST_TABLE(post_options, post_rows);
+
+static bool room_routes_check_keys(camber_value options, refusal *why) {
+    reader root = {.error = &why->error, .options = &(camber_load_options){.strict = true}};
+    CAMBER_EACH (item, options) {
+        if (field_find(&post_table, item.key, CAMBER_RULES) ||
+            creation_takes_key(options, item.key))
+            continue;
+        reader at = reader_key(&root, item.key);
+        if (creation_takes_key((camber_value){0}, item.key))
+            return reader_fail(&at, "cannot be set in a room that plays a `replay`");
+        text_guess guess = {.wanted = item.key};
+        creation_offer_keys(&guess);
+        FIELD_EACH (row, &post_table, CAMBER_RULES)
+            text_guess_offer(&guess, row->name);
+        return reader_unknown(&at, "key", &guess);
+    }
+    return true;
+}
+
 static void room_routes_created(connection *link, room *made, const refusal *why) {
     camber_buffer body = {0};
     if (!made) {
@@ -91,9 +116,8 @@ static void room_routes_created(connection *link, room *made, const refusal *why
 
 static bool room_routes_order(http_request *request, const token_claims *claims,
                               camber_value options, refusal *why) {
-    static const field_table table = REQUEST_TABLE(post_options, post_rows);
     post_options given;
-    if (!request_read(&table, options, &given, why))
+    if (!room_routes_check_keys(options, why) || !request_read(&post_table, options, &given, why))
         return false;
     if (!given.room[0])
         creation_choose_name(claims, given.room);
@@ -107,7 +131,8 @@ static bool room_routes_order(http_request *request, const token_claims *claims,
 static bool room_routes_create(http_request *request, const char *name, refusal *why) {
     (void)name;
     token_claims claims;
-    if (!route_claims(request, &claims, why) || !access_check_create(&claims, why))
+    if (!route_claims(request, &claims, why) || !access_check_create(&claims, why) ||
+        !query_check_keys(request, room_routes_no_query, why))
         return false;
     camber_buffer body = {0}, options = {0};
     bool read = !request->body.size ||

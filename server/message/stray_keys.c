@@ -1,0 +1,104 @@
+#include "server/message/stray_keys.h"
+
+#include "server/room/creation.h"
+
+#include <stdio.h>
+
+enum { STRAY_KEYS_MOST = 16, STRAY_KEYS_NAME_BYTES = 40 };
+
+typedef struct request_keys {
+    const char *type;
+    bool opens; /* a room or a run, so that a setting in it would seem to count */
+    const char *keys[STRAY_KEYS_MOST]; /* beside `type` and `id`; ended by NULL */
+} request_keys;
+
+/* The keys of `input` and `command` depend on the rules, and are the core's to judge. */
+static const request_keys stray_keys_requests[] = {
+    {"ping", false, {"roundTrip"}},
+    {"join",
+     true,
+     {"protocol", "rules", "room", "role", "stream", "rate", "name", "token", "resume", "sensors",
+      "omit", "create"}},
+    {"leave", false, {0}},
+    {"follow", false, {"car"}},
+    {"kick", false, {"car", "seconds"}},
+    {"mark", false, {"tick", "note"}},
+    {"desync", false, {"tick", "state"}},
+    {"ready", false, {"ready"}},
+    {"rematch", true, {0}},
+    {"reset", true, {"seed", "commands"}},
+    {"save", false, {"standalone"}},
+    {"restore", true, {"state"}},
+    {"playback", false, {"paused", "speed", "seek", "step"}},
+    {"takeover", true, {"car"}},
+    {"batch.create",
+     true,
+     {"scene", "rules", "token", "worlds", "seats", "bots", "seeds", "sensors", "maxTicks",
+      "terminateOn", "reward", "autoReset", "skipCountdown", "record", "hashes"}},
+    {"batch.step", false, {"actions", "ticks", "hashes"}},
+    {"batch.reset", true, {"worlds", "seeds", "hashes"}},
+    {"batch.look", false, {"world", "seat", "sensors"}},
+    {"batch.close", false, {0}}};
+
+static const request_keys *stray_keys_find(const char *type) {
+    for (size_t i = 0; i < COUNT_OF(stray_keys_requests); i++)
+        if (strcmp(stray_keys_requests[i].type, type) == 0)
+            return &stray_keys_requests[i];
+    return NULL;
+}
+
+static void stray_keys_note(const char *within, const char *key, camber_buffer *ignored) {
+    char name[STRAY_KEYS_NAME_BYTES];
+    snprintf(name, sizeof name, "%s%s", within, key);
+    text_make_printable(name);
+    if (ignored->size + strlen(name) + 2 <= ignored->capacity)
+        camber_put_text(ignored, NULL, name);
+}
+
+static bool stray_keys_check_create(const request_keys *join, camber_value create,
+                                    camber_buffer *ignored, refusal *why) {
+    reader root = {.error = &why->error, .refuses_typos = true}, at = reader_key(&root, "create");
+    CAMBER_EACH (item, create) {
+        text_guess guess = {.wanted = item.key};
+        if (!item.key || camber_kind_of(item.value) == CAMBER_NULL ||
+            creation_takes_key(create, item.key))
+            continue;
+        reader inner = reader_key(&at, item.key);
+        if (!creation_takes_key((camber_value){0}, item.key)) {
+            if (field_choice(join->keys, item.key) >= 0)
+                return reader_fail(&inner, "belongs beside `create`, not in it");
+            creation_offer_keys(&guess);
+            if (!reader_unknown(&inner, "key", &guess))
+                return false;
+        }
+        stray_keys_note("create.", item.key, ignored);
+    }
+    return true;
+}
+
+static bool stray_keys_check_items(const request_keys *request, camber_value message,
+                                   camber_buffer *ignored, refusal *why) {
+    bool joins = strcmp(request->type, "join") == 0;
+    CAMBER_EACH (item, message) {
+        if (strcmp(item.key, "type") == 0 || strcmp(item.key, "id") == 0 ||
+            field_choice(request->keys, item.key) >= 0)
+            continue;
+        if (request->opens && creation_takes_key((camber_value){0}, item.key))
+            return refuse(why, REFUSAL_INVALID,
+                          "%s: `%s` cannot set this; it is a key of a join's `create`", item.key,
+                          request->type);
+        stray_keys_note("", item.key, ignored);
+    }
+    return !joins || stray_keys_check_create(request, camber_get(message, "create"), ignored, why);
+}
+
+bool stray_keys_check(camber_value message, camber_buffer *ignored, refusal *why) {
+    const request_keys *request = stray_keys_find(camber_text(camber_get(message, "type")));
+    size_t names = camber_open_list(ignored, NULL), empty = ignored->size;
+    bool passed = !request || stray_keys_check_items(request, message, ignored, why);
+    if (ignored->size > empty)
+        camber_close(ignored, names);
+    else
+        camber_buffer_clear(ignored);
+    return passed;
+}
