@@ -164,6 +164,8 @@ static bool handlers_kick(client *director, camber_value message, refusal *why) 
     if (kicked->holder == SEAT_FREE)
         return refuse(why, REFUSAL_NOT_FOUND, "car: nobody holds \"%s\"",
                       camber_world_seat_id(host->world, (uint32_t)index));
+    if (!admission_ban(host, &kicked->who, message, why))
+        return false;
     client_send_ok(director, room_tick(host));
     if (kicked->driver)
         client_bye(kicked->driver, NULL, "kicked");

@@ -146,6 +146,24 @@ static int admission_followed_seat(const room *target, const client *guest) {
     return target->plan.seats ? 0 : CAMBER_EVERY_SEAT;
 }
 
+typedef struct ban_request {
+    double seconds;
+} ban_request;
+
+static const field ban_rows[] = {
+    FIELD(NUMBER, ban_request, seconds, "seconds", .preset = 3600, .max = MAX_WAIT_SECONDS)};
+
+bool admission_ban(room *host, const identity *who, camber_value kick, refusal *why) {
+    static const field_table table = REQUEST_TABLE(ban_request, ban_rows);
+    ban_request asked;
+    if (!request_read(&table, kick, &asked, why))
+        return false;
+    return !who->account[0] ||
+           ban_list_add(&host->bans, who->account, loop_now_ms(host->loop),
+                        loop_after_seconds(host->loop, asked.seconds)) ||
+           error_no_memory(&why->error);
+}
+
 bool admission_enter(room *target, client *guest, refusal *why) {
     const room_clock *clock = target->plan.clock;
     if (room_is_closing(target))
@@ -155,6 +173,12 @@ bool admission_enter(room *target, client *guest, refusal *why) {
         return refuse(why, REFUSAL_OVERLOADED,
                       "the server is overloaded, and takes nobody for now");
     }
+    uint64_t banned_ms =
+        ban_list_left_ms(&target->bans, guest->who.account, loop_now_ms(target->loop));
+    if (banned_ms && guest->role != ROLE_DIRECTOR)
+        return refuse(why, REFUSAL_FORBIDDEN,
+                      "this account was kicked from room \"%s\", and may come back in %.0f s",
+                      target->plan.name, ceil((double)banned_ms / 1000));
     if (clock->admit && !clock->admit(guest, why))
         return false;
     if (guest->stream.kind == STREAM_MIRROR &&

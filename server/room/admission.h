@@ -7,6 +7,9 @@
 /* Lets the client in as its wish says. The room's clock then welcomes it. */
 bool admission_enter(room *target, client *guest, refusal *why);
 
+/* Keeps an account out for the `seconds` that a `kick` asks. Someone with none cannot be known. */
+bool admission_ban(room *host, const identity *who, camber_value kick, refusal *why);
+
 /* Takes the client out of its room, which may close. With `keep_seat`, its seat waits for it. */
 void admission_leave(client *member, bool keep_seat);
 

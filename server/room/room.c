@@ -177,6 +177,7 @@ static void room_free(room *self) {
     camber_world_destroy(self->world);
     camber_frame_free(&self->frame);
     command_queue_free(&self->commands);
+    ban_list_free(&self->bans);
     free(self->seats);
     free(self);
 }

@@ -6,6 +6,7 @@
 #define SERVER_ROOM_ROOM_H
 
 #include "server/message/client.h"
+#include "server/room/ban_list.h"
 #include "server/room/command_queue.h"
 
 #define ROOM_MAIN "main"
@@ -100,6 +101,7 @@ struct room {
     stream_source *source;
 
     seat *seats; /* plan.seats of them */
+    ban_list bans;
     list clients;
     uint32_t client_count;
     uint32_t roster; /* goes up whenever what `players` says changes */

@@ -241,3 +241,22 @@ def test_whoever_plays_a_run_of_their_own_gets_its_mesh(server):
     watched = enter(server, token=token, create={"replay": welcome["run"]})[1]["room"]
     path = f"/rooms/{watched}/track.glb"
     assert [fetch(server, path, token=each).status for each in (token, "")] == [200, 404]
+
+
+def test_a_kicked_account_stays_out_of_that_room(server):
+    director, _, _ = enter(server, token=mint(sub="boss", role="director"), role="director")
+    ada, welcome, _ = enter(server, token=mint())
+    assert refusal(director, type="kick", car="Car", seconds=-1)["code"] == "invalid"
+    director.send(type="kick", car="Car")
+    assert ada.until("bye")["reason"] == "kicked"
+    client = server.connect()
+    for join in [{}, {"role": "spectator"}, {"resume": welcome["resume"]}]:
+        error = refusal(client, type="join", token=mint(room="*"), **join)
+        assert error["code"] == "forbidden" and "kicked" in error["message"]
+    assert client.join(token=mint(room="r", create=True), create={"scene": PAD})["room"] == "r"
+    assert enter(server, token=mint(sub="bob"))[1]["car"] == "Car"
+
+    director.send(type="kick", car="Car", seconds=0.2, id=1)
+    director.until("ok", lambda each: "id" in each)
+    time.sleep(0.3)
+    assert enter(server, token=mint(sub="bob"))[1]["car"] == "Car"
