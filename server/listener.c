@@ -88,12 +88,6 @@ static bool listener_resolve(const char *text, struct addrinfo **found, camber_e
                                  gai_strerror(failure));
 }
 
-static bool listener_is_loopback(const struct sockaddr *address) {
-    if (address->sa_family == AF_INET)
-        return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == 127;
-    return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
-}
-
 static bool listener_name(listener *self) {
     struct sockaddr_storage bound;
     socklen_t size = sizeof bound;
@@ -109,7 +103,7 @@ static bool listener_name(listener *self) {
 
 static bool listener_bind(listener *self, const struct addrinfo *address, camber_error *error) {
     const settings *chosen = &self->service->settings;
-    if (!listener_is_loopback(address->ai_addr) && !chosen->secret.size && !chosen->open)
+    if (!socket_is_loopback(address->ai_addr) && !chosen->secret.size && !chosen->open)
         return error_set(error, CAMBER_INVALID,
                          "--listen: %s is beyond this machine's loopback, so it needs "
                          "--secret-file, or --open to let anyone in",

@@ -34,7 +34,7 @@ static bool handlers_input(client *driver, camber_value message, refusal *why) {
                                (uint32_t)asked.ticks, why);
 }
 
-static bool handlers_ping(client *sender, camber_value message, refusal *why) {
+bool handlers_ping(client *sender, camber_value message, refusal *why) {
     (void)message, (void)why;
     const room *host = sender->room;
     camber_buffer *out = client_message(sender, "pong", &sender->asked);

@@ -58,6 +58,10 @@ static void connection_ingest(connection *link, const uint8_t *bytes, size_t siz
         const refusal *fault;
         uint32_t idle_frames = websocket_decode(link->websocket, bytes, size, link->max_message);
         link->at_end |= websocket_ended(link->websocket, &fault);
+        if (link->pinged_ns && websocket_ponged(link->websocket)) {
+            link->echo_ns = uv_hrtime() - link->pinged_ns;
+            link->pinged_ns = 0;
+        }
         if (idle_frames)
             connection_meter(link, idle_frames);
     } else {
@@ -251,8 +255,31 @@ bool connection_congested(const connection *link) {
     return link->out.blocked || link->lent || outbox_backlog(&link->out) > CONNECTION_BACKLOG_BYTES;
 }
 
-socket_route connection_route(const connection *link) {
-    return socket_route_of(link->socket);
+static double connection_ms_since(uint64_t then_ns) {
+    return (double)(uv_hrtime() - then_ns) / 1e6;
+}
+
+/* The kernel's figures end at a proxy, and its peer's kernel answers for a program that is frozen.
+ * A pong, and room in the socket, take the client itself. */
+connection_route connection_probe(connection *link) {
+    socket_route kernel = socket_route_of(link->socket);
+    double quiet_ms = connection_ms_since(link->arrived_ns);
+    double unanswered_ms =
+        link->echo_ns && link->pinged_ns ? connection_ms_since(link->pinged_ns) : 0;
+    uint64_t unread_ms = link->out.blocked ? loop_now_ms(link->loop) - link->progress_ms : 0;
+    connection_route route = {.round_trip_ms = (double)link->echo_ns / 1e6,
+                              .echoes = link->echo_ns != 0};
+    route.unreachable = kernel.silent_ms >= CONNECTION_DEAD_ROUTE_MS ||
+                        (quiet_ms >= CONNECTION_PONG_MS && (unanswered_ms >= CONNECTION_PONG_MS ||
+                                                            unread_ms >= CONNECTION_UNREAD_MS));
+    if (!route.echoes && !link->proxied && !kernel.local)
+        route.round_trip_ms = kernel.round_trip_ms;
+    if (link->websocket && !link->pinged_ns && connection_is_open(link)) {
+        websocket_ping(link->websocket);
+        link->pinged_ns = uv_hrtime();
+        connection_wake(link);
+    }
+    return route;
 }
 
 /* ---- Its life on a loop ---- */

@@ -21,8 +21,11 @@ enum {
     CONNECTION_READ_AHEAD_BYTES = 64 << 10,   /* past what its protocol will take for now */
     CONNECTION_BACKLOG_BYTES = 256 << 10,     /* unsent, past which its requests wait */
     CONNECTION_MAX_BACKLOG_BYTES = 128 << 20, /* unsent, past which it is closed */
-    CONNECTION_STALL_SECONDS = 20,            /* for which its peer may take nothing */
-    CONNECTION_LINGER_SECONDS = 10            /* for its peer to read the last words */
+    CONNECTION_DEAD_ROUTE_MS = 1000, /* of resending, after which its peer is unreachable */
+    CONNECTION_PONG_MS = 1500,       /* the same, of waiting for a pong */
+    CONNECTION_UNREAD_MS = 2500,     /* and of the socket taking nothing */
+    CONNECTION_STALL_SECONDS = 20,   /* for which its peer may take nothing */
+    CONNECTION_LINGER_SECONDS = 10   /* for its peer to read the last words */
 };
 
 /* What all the connections of a server share, across threads. */
@@ -62,6 +65,8 @@ struct connection {
     bool driven, heard;
     int low_water; /* the bytes that make the socket readable, or 0 for any */
     uint64_t arrived_ns;
+    uint64_t pinged_ns; /* 0 unless a pong is awaited */
+    uint64_t echo_ns;   /* how long the last one took; 0 if none has come */
     bool member, held, pinned, yielded, lent, at_end, polled;
     websocket *websocket;
     camber_buffer in;
@@ -135,7 +140,14 @@ bool connection_reserve_download(connection *link, size_t size);
 /* Whether the peer has yet to take what it was sent before, so that a snapshot would go stale. */
 bool connection_congested(const connection *link);
 
-socket_route connection_route(const connection *link);
+typedef struct connection_route {
+    double round_trip_ms; /* 0 if it is not known */
+    bool echoes;      /* the peer answers pings, so the round trip is its own through any proxy */
+    bool unreachable; /* it has sent nothing for a while, and takes or answers nothing */
+} connection_route;
+
+/* What is known of the way to the peer. Call it about once a second: it pings a WebSocket. */
+connection_route connection_probe(connection *link);
 
 /* ---- Leaving ---- */
 

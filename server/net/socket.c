@@ -5,7 +5,6 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <time.h>
 
 #define SOCKET_SECOND_NS INT64_C(1000000000)
@@ -61,15 +60,28 @@ ssize_t socket_read(int socket, void *bytes, size_t capacity, uint64_t *age_ns) 
     return got;
 }
 
+bool socket_is_loopback(const struct sockaddr *address) {
+    if (address->sa_family == AF_INET)
+        return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == 127;
+    if (address->sa_family != AF_INET6)
+        return false;
+    const struct in6_addr *host = &((const struct sockaddr_in6 *)address)->sin6_addr;
+    return IN6_IS_ADDR_LOOPBACK(host) || (IN6_IS_ADDR_V4MAPPED(host) && host->s6_addr[12] == 127);
+}
+
 socket_route socket_route_of(int socket) {
+    struct sockaddr_storage peer = {0};
+    getpeername(socket, (struct sockaddr *)&peer, &(socklen_t){sizeof peer});
+    socket_route route = {.local = socket_is_loopback((struct sockaddr *)&peer)};
 #ifdef __linux__
     struct tcp_info info;
     socklen_t size = sizeof info;
     if (getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size) == 0) {
         uint32_t ack_ms = info.tcpi_last_ack_recv, data_ms = info.tcpi_last_data_recv;
         uint32_t heard_ms = ack_ms < data_ms ? ack_ms : data_ms;
-        return (socket_route){info.tcpi_rtt / 1000.0, info.tcpi_retransmits ? heard_ms : 0};
+        route.round_trip_ms = info.tcpi_rtt / 1000.0;
+        route.silent_ms = info.tcpi_retransmits ? heard_ms : 0;
     }
 #endif
-    return (socket_route){0};
+    return route;
 }

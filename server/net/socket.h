@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <sys/types.h>
+#include <sys/socket.h>
 
 /* Sends at once, and notices a peer that has vanished. */
 void socket_prepare(int socket);
@@ -24,8 +24,11 @@ ssize_t socket_read(int socket, void *bytes, size_t capacity, uint64_t *age_ns);
 typedef struct socket_route {
     double round_trip_ms;
     uint32_t silent_ms; /* for which nothing has come from it, while segments are being resent */
+    bool local;         /* it is on loopback, where it may well be a relay for someone far away */
 } socket_route;
 
-socket_route socket_route_of(int socket); /* 0 if unknown */
+socket_route socket_route_of(int socket);
+
+bool socket_is_loopback(const struct sockaddr *address);
 
 #endif

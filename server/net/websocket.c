@@ -11,11 +11,14 @@
 
 enum { WEBSOCKET_KEY_DIGITS = 22 }; /* 16 bytes in base64, less the padding */
 
+/* Long enough that its pong passes the low-water mark of a crowded loop. */
+static const char websocket_probe[] = "are you there?";
+
 struct websocket {
     wslay_event_context_ptr frames;
     camber_buffer *messages, *out;
     size_t unfinished;
-    bool in_control_frame, in_last_frame, ended;
+    bool in_control_frame, in_last_frame, ended, ponged;
     uint16_t close_code;
     refusal fault;
 
@@ -127,13 +130,24 @@ static void websocket_on_frame_end(wslay_event_context_ptr frames, void *context
     }
 }
 
+/* Unbuffered, only a control frame comes with its bytes. */
+static void websocket_on_message(wslay_event_context_ptr frames,
+                                 const struct wslay_event_on_msg_recv_arg *message, void *context) {
+    (void)frames;
+    websocket *self = context;
+    self->ponged |= message->opcode == WSLAY_PONG &&
+                    message->msg_length == strlen(websocket_probe) &&
+                    memcmp(message->msg, websocket_probe, message->msg_length) == 0;
+}
+
 websocket *websocket_create(camber_buffer *messages, camber_buffer *out) {
     static const struct wslay_event_callbacks callbacks = {
         .recv_callback = websocket_supply,
         .send_callback = websocket_collect,
         .on_frame_recv_start_callback = websocket_on_frame,
         .on_frame_recv_chunk_callback = websocket_on_bytes,
-        .on_frame_recv_end_callback = websocket_on_frame_end};
+        .on_frame_recv_end_callback = websocket_on_frame_end,
+        .on_msg_recv_callback = websocket_on_message};
     websocket *self = calloc(1, sizeof *self);
     if (!self || wslay_event_context_server_init(&self->frames, &callbacks, self) != 0) {
         free(self);
@@ -181,6 +195,17 @@ size_t websocket_unfinished(const websocket *self) {
 bool websocket_ended(const websocket *self, const refusal **fault) {
     *fault = self->fault.code ? &self->fault : NULL;
     return self->ended;
+}
+
+void websocket_ping(websocket *self) {
+    const uint8_t head[] = {0x80 | WSLAY_PING, sizeof websocket_probe - 1};
+    camber_buffer_append(self->out, head, sizeof head);
+    camber_buffer_append(self->out, websocket_probe, head[1]);
+    self->ponged = false;
+}
+
+bool websocket_ponged(const websocket *self) {
+    return self->ponged;
 }
 
 /* By hand, since wslay would copy each message to the heap. */

@@ -26,6 +26,10 @@ size_t websocket_unfinished(const websocket *self);
 /* Whether nothing more will be decoded. `fault` is then why, or NULL if the client chose to. */
 bool websocket_ended(const websocket *self, const refusal **fault);
 
+/* Writes a ping. The second says whether the client has answered one since. */
+void websocket_ping(websocket *self);
+bool websocket_ponged(const websocket *self);
+
 /* Makes all from `start` to the end of `out` one binary message. */
 void websocket_frame(camber_buffer *out, size_t start);
 

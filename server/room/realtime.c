@@ -2,8 +2,10 @@
 
 #include "core/math/real.h"
 #include "server/log.h"
+#include "server/message/handlers.h"
 #include "server/room/audience.h"
 #include "server/room/input_queue.h"
+#include "server/room/liveness.h"
 #include "server/room/lobby.h"
 #include "server/room/tick_clock.h"
 
@@ -13,9 +15,17 @@ enum {
     REALTIME_CATCH_UP_TICKS = 4, /* in one turn of the loop */
     REALTIME_GROUP_SEATS = 64,
     REALTIME_GROUP_ROOMS = 8,
-    REALTIME_SILENCE_MS = 1000,
     REALTIME_STRAGGLER_SECONDS = 2
 };
+
+/* What has come from a seat's driver. */
+typedef struct realtime_seat {
+    input_queue inputs;
+    camber_input held; /* the last input, which is kept while the car brakes for want of a driver */
+    liveness liveness;
+    connection_route route;
+    double round_trip_ms; /* as its last ping gave it, or 0 */
+} realtime_seat;
 
 typedef struct realtime {
     room room;
@@ -25,18 +35,23 @@ typedef struct realtime {
     bool rematched;
     uint32_t roster_seated; /* the roster that the world's seats were last matched to */
     lobby lobby;
-    input_queue inputs[]; /* by seat */
+    uint64_t ticks; /* of all its runs */
+    realtime_seat seats[];
 } realtime;
 
 static realtime *realtime_of(room *host) {
     return OWNER_OF(host, realtime, room);
 }
 
+static double realtime_seconds(const realtime *self, uint64_t ticks) {
+    return (double)ticks / self->clock.rate;
+}
+
 /* ---- One tick ---- */
 
 static void realtime_send(realtime *self, client *member) {
     compact_feedback *feedback =
-        member->seat == CLIENT_NO_SEAT ? NULL : &self->inputs[member->seat].feedback;
+        member->seat == CLIENT_NO_SEAT ? NULL : &self->seats[member->seat].inputs.feedback;
     /* A welcome has `players`, which is all that the lobby of a room with no race would say. */
     if (member->needs_welcome)
         member->lobby_seen = self->room.roster - self->lobby.racing;
@@ -74,7 +89,10 @@ static void realtime_rematch(realtime *self) {
         member->needs_welcome = true;
     }
     room_begin_run(host, world, true);
-    memset(self->inputs, 0, host->plan.seats * sizeof *self->inputs);
+    for (uint32_t i = 0; i < host->plan.seats; i++) {
+        self->seats[i].inputs = (input_queue){0};
+        self->seats[i].held = (camber_input){0};
+    }
     lobby_open(&self->lobby, host);
     self->rematched = true;
     host->roster++;
@@ -101,24 +119,34 @@ static void realtime_seat_cars(realtime *self) {
         self->roster_seated = host->roster;
 }
 
-/* A network that goes dead closes no socket for a long time, and the last input would hold. */
-static void realtime_check_route(room *host, uint32_t index) {
-    socket_route route = connection_route(host->seats[index].driver->connection);
-    recording_note_round_trip(host->recording, index, route.round_trip_ms);
-    if (route.silent_ms >= REALTIME_SILENCE_MS)
-        host->frame.inputs[index] = ROOM_BRAKING;
+static void realtime_probe(realtime *self, uint32_t index) {
+    realtime_seat *own = &self->seats[index];
+    own->route = connection_probe(self->room.seats[index].driver->connection);
+    bool reported = !own->route.echoes && own->round_trip_ms > 0;
+    recording_note_round_trip(self->room.recording, index,
+                              reported ? own->round_trip_ms : own->route.round_trip_ms);
+}
+
+/* A frozen client or a dead network closes no socket for a long time, and its input would hold. */
+static camber_input realtime_take_input(realtime *self, uint32_t index, uint64_t tick) {
+    realtime_seat *own = &self->seats[index];
+    /* Once a second for each seat, and not for all in one tick. */
+    if ((self->ticks + index) % self->clock.rate == 0 &&
+        !self->room.seats[index].driver->needs_welcome)
+        realtime_probe(self, index);
+    input_queue_take(&own->inputs, tick, &own->held);
+    bool gone = own->route.unreachable ||
+                liveness_has_stopped(&own->liveness, realtime_seconds(self, self->ticks),
+                                     own->route.echoes);
+    return gone ? ROOM_BRAKING : own->held;
 }
 
 static void realtime_gather_inputs(realtime *self) {
     room *host = &self->room;
-    uint64_t tick = room_tick(host) + 1;
     for (uint32_t i = 0; i < host->plan.seats; i++) {
         const seat *each = &host->seats[i];
-        /* Once a second for each seat, and not for all in one tick. */
-        if (each->driver && (tick + i) % self->clock.rate == 0)
-            realtime_check_route(host, i);
-        if (each->holder == SEAT_DRIVER)
-            input_queue_take(&self->inputs[i], tick, &host->frame.inputs[i]);
+        if (each->driver)
+            host->frame.inputs[i] = realtime_take_input(self, i, room_tick(host) + 1);
         else
             host->frame.inputs[i] = each->holder == SEAT_AWAY ? ROOM_BRAKING : (camber_input){0};
     }
@@ -133,6 +161,7 @@ static void realtime_tick(realtime *self) {
     realtime_gather_inputs(self);
     lobby_before_step(&self->lobby, host);
     room_step(host);
+    self->ticks++;
     lobby_after_step(&self->lobby, host);
     realtime_publish(self);
 }
@@ -158,7 +187,7 @@ static bool realtime_fetch_inputs(realtime *self) {
     const room *host = &self->room;
     uint64_t tick = room_tick(host) + 1;
     for (uint32_t i = 0; i < host->plan.seats && self->ticking; i++)
-        if (host->seats[i].driver && !input_queue_is_ready(&self->inputs[i], tick))
+        if (host->seats[i].driver && !input_queue_is_ready(&self->seats[i].inputs, tick))
             connection_fetch(host->seats[i].driver->connection);
     return self->ticking;
 }
@@ -195,8 +224,7 @@ static double realtime_phase(const room *host) {
 static void realtime_changed(room *host, client *newcomer) {
     realtime *self = realtime_of(host);
     if (newcomer && newcomer->seat != CLIENT_NO_SEAT) {
-        self->inputs[newcomer->seat] = (input_queue){0};
-        host->frame.inputs[newcomer->seat] = (camber_input){0};
+        self->seats[newcomer->seat] = (realtime_seat){0};
         connection_expect_inputs(newcomer->connection);
     }
     if (newcomer)
@@ -241,7 +269,12 @@ static bool realtime_input(client *driver, compact_input input, uint32_t ticks, 
     realtime *self = realtime_of(host);
     uint64_t present = room_tick(host);
     double phase = driver->asked_ns ? tick_clock_phase(&self->clock, driver->asked_ns) : NAN;
-    input_timing timing = input_queue_add(&self->inputs[driver->seat], input, present, phase);
+    realtime_seat *own = &self->seats[driver->seat];
+    input_timing timing = input_queue_add(&own->inputs, input, present, phase);
+    uint64_t ahead = timing == INPUT_IN_TIME && input.tick ? input.tick - present : 0;
+    liveness_hear_input(&own->liveness, input.axes, realtime_seconds(self, self->ticks),
+                        realtime_seconds(self, ahead));
+    own->route.unreachable = false;
     if (timing == INPUT_LATE) {
         metrics_add(&host->loop->metrics, METRIC_LATE_INPUTS, 1);
         recording_note_late_input(host->recording, (uint32_t)driver->seat);
@@ -252,6 +285,27 @@ static bool realtime_input(client *driver, compact_input input, uint32_t ticks, 
            refuse(why, REFUSAL_INVALID,
                   "tick: may be at most %d ahead of the room's %" PRIu64 ", got %" PRIu64,
                   INPUT_QUEUE_TICKS, present, input.tick);
+}
+
+typedef struct ping_request {
+    double round_trip;
+} ping_request;
+
+static const field ping_rows[] = {
+    FIELD(NUMBER, ping_request, round_trip, "roundTrip", .max = DBL_MAX)};
+
+static bool realtime_on_ping(client *sender, camber_value message, refusal *why) {
+    static const field_table table = REQUEST_TABLE(ping_request, ping_rows);
+    realtime *self = realtime_of(sender->room);
+    ping_request asked;
+    if (!request_read(&table, message, &asked, why))
+        return false;
+    if (sender->seat != CLIENT_NO_SEAT) {
+        realtime_seat *own = &self->seats[sender->seat];
+        liveness_hear_ping(&own->liveness, realtime_seconds(self, self->ticks));
+        own->round_trip_ms = asked.round_trip * 1000;
+    }
+    return handlers_ping(sender, message, why);
 }
 
 typedef struct ready_request {
@@ -275,12 +329,14 @@ static bool realtime_on_rematch(client *sender, camber_value message, refusal *w
            client_send_ok(sender, room_tick(sender->room));
 }
 
-static const client_request realtime_requests[] = {
-    {"ready", NEEDS_SEAT, realtime_on_ready}, {"rematch", NEEDS_ROOM, realtime_on_rematch}, {0}};
+static const client_request realtime_requests[] = {{"ping", NEEDS_NO_TURN, realtime_on_ping},
+                                                   {"ready", NEEDS_SEAT, realtime_on_ready},
+                                                   {"rematch", NEEDS_ROOM, realtime_on_rematch},
+                                                   {0}};
 
 const room_clock realtime_clock = {.name = "realtime",
                                    .size = sizeof(realtime),
-                                   .size_per_seat = sizeof(input_queue),
+                                   .size_per_seat = sizeof(realtime_seat),
                                    .rooms_metric = METRIC_REALTIME_ROOMS,
                                    .max_message = MAX_REALTIME_MESSAGE_BYTES,
                                    .backlog_bytes = STREAM_BACKLOG_BYTES,

@@ -37,6 +37,8 @@ def read_frame(reader):
     first, size = reader.read(2)
     size = int.from_bytes(reader.read({126: 2, 127: 8}[size]), "big") if size > 125 else size
     payload = reader.read(size)
+    if first == LAST | PING:
+        return read_frame(reader)
     return msgpack.unpackb(payload) if first == LAST | BINARY else (first & 15, payload)
 
 

@@ -125,9 +125,11 @@ bool client_session_send(client_session *session, camber_value request, camber_e
 /* The id comes back in the pong, so it can carry the time of sending. */
 static void client_session_ping(client_session *session, double now) {
     msgpack_packer packer = pack_into(&session->out);
-    msgpack_pack_map(&packer, 2);
+    msgpack_pack_map(&packer, 3);
     pack_text(&packer, "type");
     pack_text(&packer, "ping");
+    pack_text(&packer, "roundTrip");
+    msgpack_pack_float(&packer, (float)timing_round_trip(&session->timing));
     pack_text(&packer, "id");
     pack_number(&packer, -1 - now);
     client_session_check_memory(session, !session->out.failed);
