@@ -2,6 +2,7 @@
 
 #include "replays/checkpoint.h"
 #include "replays/lease.h"
+#include "replays/migration.h"
 #include "replays/stored_scene.h"
 #include "replays/tables.h"
 
@@ -13,7 +14,6 @@
 #include <unistd.h>
 
 enum {
-    BUSY_MILLISECONDS = 3000,
     MAX_ROW_BYTES = 256 << 20,
     /* One step of a query may take BASE_WORK units, and one more for each BYTES_PER_UNIT of the
      * file, which is many times what reading all of it takes. */
@@ -69,7 +69,7 @@ static archive *archive_connect(const char *path, const char *query, int mode) {
         sql_fail_with_code(store, code);
         return store;
     }
-    sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
+    sql_be_patient(store);
     archive_distrust(store);
     checkpoint_register(store);
     lease_register(store);
@@ -147,9 +147,12 @@ archive *archive_open(const char *path, camber_error *error) {
     archive *store = archive_connect_to_read(real_path);
     if (store) {
         store->max_work = BASE_WORK + (uint64_t)about.st_size / BYTES_PER_UNIT;
-        sql_script(store, "PRAGMA query_only = ON");
-        if (tables_missing(store))
+        int version = tables_version(store);
+        if (!version)
             archive_refuse_empty(store);
+        else if (version < TABLES_VERSION)
+            migration_pretend(store);
+        sql_script(store, "PRAGMA query_only = ON");
     }
     return archive_settle(store, error);
 }
@@ -163,7 +166,7 @@ archive *archive_open_again(archive *store, camber_error *error) {
 static void archive_start_log(archive *store) {
     enum { PAUSE_MILLISECONDS = 20 };
     int code = SQLITE_BUSY;
-    for (double end = sql_now() + BUSY_MILLISECONDS / 1e3; sql_now() < end;) {
+    for (double end = sql_now() + SQL_BUSY_MILLISECONDS / 1e3; sql_now() < end;) {
         code = sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
         if (code != SQLITE_BUSY)
             break;
@@ -174,7 +177,7 @@ static void archive_start_log(archive *store) {
 }
 
 static void archive_prepare_to_write(archive *store, archive_writing how) {
-    bool empty = tables_missing(store);
+    bool empty = !tables_version(store);
     if (empty && how == ARCHIVE_EDIT)
         archive_refuse_empty(store);
     if (!sql_failed(store) && sqlite3_db_readonly(store->db, "main"))
@@ -183,13 +186,19 @@ static void archive_prepare_to_write(archive *store, archive_writing how) {
     if (empty)                                       /* so that pruning can give space back */
         sql_script(store, "PRAGMA auto_vacuum = INCREMENTAL");
     sql_begin(store);
-    if (tables_missing(store))
+    int version = tables_version(store);
+    if (!version) {
         tables_create(store);
+    } else if (version < TABLES_VERSION) {
+        migration_apply(store);
+        tables_stamp(store);
+    }
     tables_index(store);
     sql_commit(store, &store->failure);
     if (!sql_failed(store) && how == ARCHIVE_RECORD)
         archive_start_log(store);
-    sql_script(store, "PRAGMA journal_size_limit = 4194304");
+    /* Some builds of SQLite would write zeros over each page that is freed, through the log. */
+    sql_script(store, "PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = FAST");
 }
 
 archive *archive_open_to_write(const char *path, archive_writing how, camber_error *error) {

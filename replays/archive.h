@@ -24,6 +24,7 @@ typedef enum archive_writing {
     ARCHIVE_RECORD /* and it gets a write-ahead log, so that readers and writers need not wait */
 } archive_writing;
 
+/* Migrates a file of an older schema, in one transaction. */
 archive *archive_open_to_write(const char *path, archive_writing how, camber_error *error);
 
 enum { ARCHIVE_COMPACT_PAGE_BYTES = 512 };

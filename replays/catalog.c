@@ -6,9 +6,12 @@
 #include <stdlib.h>
 
 #define STATE "iif(state = 'recording' AND NOT lease_held(writer), 'interrupted', state)"
+#define OUTCOME                                                                                    \
+    "iif(" STATE " = 'recording', outcome, CASE outcome"                                           \
+    " WHEN 'racing' THEN 'interrupted' WHEN 'waiting' THEN 'unstarted' ELSE outcome END)"
 #define RUN_COLUMNS                                                                                \
     "key, id, room, scene, build, parent, parent_tick, seed, rules, seats, tick_rate, first_tick," \
-    " last_tick, hash, " STATE
+    " last_tick, hash, " STATE ", pruned"
 
 static void catalog_read_run(sqlite3_stmt *row, run_info *run) {
     char hash[17], state[16];
@@ -27,7 +30,8 @@ static void catalog_read_run(sqlite3_stmt *row, run_info *run) {
     run->first_tick = sql_get_u64(row, column++);
     run->last_tick = sql_get_u64(row, column++);
     sql_get_text(row, column++, hash, sizeof hash);
-    sql_get_text(row, column, state, sizeof state);
+    sql_get_text(row, column++, state, sizeof state);
+    run->pruned = sqlite3_column_int(row, column);
     run->hash = strtoull(hash, NULL, 16);
     run->state = RUN_RECORDING;
     while (run->state != RUN_INTERRUPTED && strcmp(state, run_state_name(run->state)) != 0)
@@ -44,12 +48,12 @@ static bool catalog_read(archive *store, sqlite3_stmt *row, run_info *run) {
 
 bool catalog_find(archive *store, const char *id, run_info *run, camber_error *error) {
     static const char named[] = "SELECT " RUN_COLUMNS " FROM runs WHERE id = ?";
-    static const char newest[] =
-        "SELECT " RUN_COLUMNS " FROM runs ORDER BY started_at DESC, key DESC LIMIT 1";
+    static const char newest[] = "SELECT " RUN_COLUMNS " FROM runs WHERE NOT pruned"
+                                 " ORDER BY started_at DESC, key DESC LIMIT 1";
     if (id && !catalog_read(store, SQL_QUERY(store, named, sql_text(id)), run))
         sql_fail(store, CAMBER_INVALID, "there is no run \"%s\"", id);
     if (!id && !catalog_read(store, sql_query(store, newest, NULL, 0), run))
-        sql_fail(store, CAMBER_INVALID, "there are no runs in it");
+        sql_fail(store, CAMBER_INVALID, "there are no runs in it, or none with frames");
     return sql_check(store, error);
 }
 
@@ -61,15 +65,16 @@ static void catalog_match(archive *store, const catalog_filter *filter, camber_b
         "  AND (instr(lower(name), lower(?3)) OR account = ?3)))"
         " AND (?4 IS NULL OR EXISTS (SELECT 1 FROM drivers WHERE run = key AND account = ?4))"
         " AND (NOT ?5 OR EXISTS (SELECT 1 FROM marks WHERE run = key))"
+        " AND NOT (?9 AND pruned)"
         " AND (?6 = 0 OR ended_at >= " SQL_TIME(
             "?6") " OR " STATE " = 'recording')"
                   " AND (?7 = 0 OR started_at <= " SQL_TIME(
                       "?7") ")"
                             " ORDER BY started_at DESC, key DESC LIMIT iif(?8, ?8, -1)";
-    sqlite3_stmt *row =
-        SQL_QUERY(store, query, sql_text(filter->run), sql_text(filter->room),
-                  sql_text(filter->driver), sql_text(filter->account), sql_int(filter->marked),
-                  sql_real(filter->since), sql_real(filter->until), sql_int(filter->limit));
+    sqlite3_stmt *row = SQL_QUERY(
+        store, query, sql_text(filter->run), sql_text(filter->room), sql_text(filter->driver),
+        sql_text(filter->account), sql_int(filter->marked), sql_real(filter->since),
+        sql_real(filter->until), sql_int(filter->limit), sql_int(filter->playable));
     while (sql_next(store, row))
         camber_buffer_append(keys, &(int64_t){sqlite3_column_int64(row, 0)}, sizeof(int64_t));
     if (keys->failed)
@@ -93,10 +98,10 @@ bool catalog_each(archive *store, const catalog_filter *filter,
     return going && sql_check(store, error);
 }
 
-static void catalog_put_rows(archive *store, const char *query, int64_t run, const char *key,
+static void catalog_put_each(archive *store, sqlite3_stmt *row, const char *key,
                              camber_buffer *out) {
     size_t list = camber_open_list(out, key);
-    for (sqlite3_stmt *row = SQL_QUERY(store, query, sql_int(run)); sql_next(store, row);) {
+    while (sql_next(store, row)) {
         size_t map = camber_open_map(out, NULL);
         sql_put_columns(row, out);
         camber_close(out, map);
@@ -104,41 +109,30 @@ static void catalog_put_rows(archive *store, const char *query, int64_t run, con
     camber_close(out, list);
 }
 
-#define OF_THE_CAR " WHERE run = result.run AND car = result.car"
+static void catalog_put_rows(archive *store, const char *query, int64_t run, const char *key,
+                             camber_buffer *out) {
+    catalog_put_each(store, SQL_QUERY(store, query, sql_int(run)), key, out);
+}
 
-/* A result's laps are those since its driver took the car, and since the car's last result. It is
- * all one query, since the work that a stranger's file may cause is bounded for each. */
-static const char catalog_results_query[] =
-    "SELECT position, result.car AS car, result.driver AS name, result.account AS account,"
-    " (SELECT bot FROM drivers" OF_THE_CAR " AND tick < result.tick AND change != 'left'"
-    "  ORDER BY sequence DESC LIMIT 1) AS bot,"
-    " result.seconds IS NOT NULL AS finished, result.seconds AS seconds,"
-    " ifnull(max(lap), 0) AS laps, min(laps.seconds) AS bestLapSeconds"
-    " FROM results AS result LEFT JOIN laps"
-    " ON laps.run = result.run AND laps.car = result.car AND laps.tick <= result.tick"
-    " AND laps.tick > (SELECT ifnull(max(tick), -1) FROM drivers" OF_THE_CAR
-    "  AND tick < result.tick AND change = 'joined')"
-    " AND laps.tick > (SELECT ifnull(max(tick), -1) FROM results" OF_THE_CAR
-    "  AND tick < result.tick)"
-    " WHERE result.run = ? GROUP BY result.tick, result.car ORDER BY position, result.tick";
+/* While a race is on, only those who have finished have a place. If its writer died, the rest are
+ * placed here, by their laps. */
+static void catalog_put_results(archive *store, const run_info *run, camber_buffer *out) {
+    static const char query[] =
+        "SELECT ifnull(position, row_number() OVER (ORDER BY position NULLS LAST,"
+        "  ending NOT IN ('racing', 'unfinished'), laps DESC, tick DESC, car)) AS position,"
+        " car, driver AS name, account, bot AS \"bot?\", seconds IS NOT NULL AS \"finished?\","
+        " seconds, laps, best_lap_seconds AS bestLapSeconds,"
+        " iif(ending = 'racing', 'unfinished', ending) AS ending"
+        " FROM results WHERE run = ? AND (? OR position IS NOT NULL) ORDER BY 1, tick";
+    sqlite3_stmt *row =
+        SQL_QUERY(store, query, sql_int(run->key), sql_int(run->state != RUN_RECORDING));
+    catalog_put_each(store, row, "results", out);
+}
 
-/* SQLite has no booleans, so those two columns come as numbers. */
-static void catalog_put_results(archive *store, int64_t run, camber_buffer *out) {
-    camber_buffer rows = {0};
-    catalog_put_rows(store, catalog_results_query, run, NULL, &rows);
-    size_t list = camber_open_list(out, "results");
-    CAMBER_EACH (row, camber_value_in(&rows)) {
-        size_t map = camber_open_map(out, NULL);
-        CAMBER_EACH (column, row.value)
-            if (strcmp(column.key, "bot") == 0 || strcmp(column.key, "finished") == 0)
-                camber_put_bool(out, column.key, camber_number(column.value) != 0);
-            else
-                camber_put(out, column.key, column.value);
-        camber_close(out, map);
-    }
-    camber_close(out, list);
-    out->failed |= rows.failed;
-    camber_buffer_free(&rows);
+static void catalog_put_columns(archive *store, const char *query, int64_t run,
+                                camber_buffer *out) {
+    for (sqlite3_stmt *row = SQL_QUERY(store, query, sql_int(run)); sql_next(store, row);)
+        sql_put_columns(row, out);
 }
 
 static void catalog_put_drivers(archive *store, int64_t run, camber_buffer *out) {
@@ -156,23 +150,20 @@ static void catalog_put_drivers(archive *store, int64_t run, camber_buffer *out)
     camber_close(out, list);
 }
 
-static void catalog_put_run(archive *store, int64_t run, camber_buffer *out) {
-    sqlite3_stmt *row = SQL_QUERY(
-        store,
-        "SELECT id AS run, started_at AS startedAt,"
-        " iif(" STATE " = 'recording', NULL, ended_at) AS endedAt, room, scene, seed, rules, build,"
-        " seats, tick_rate AS tickRate, parent, parent_tick AS parentTick, first_tick AS \"from\","
-        " last_tick AS \"to\", last_tick - first_tick AS ticks, hash, " STATE " AS state"
-        " FROM runs WHERE key = ?",
-        sql_int(run));
-    while (sql_next(store, row))
-        sql_put_columns(row, out);
-}
+/* The outcome is read before the results and stored after them, so a final one has them all. */
+#define PROGRESS STATE " AS state, " OUTCOME " AS outcome, pruned AS \"pruned?\""
+
+static const char catalog_run_query[] =
+    "SELECT id AS run, started_at AS startedAt,"
+    " iif(" STATE " = 'recording', NULL, ended_at) AS endedAt, room, scene, seed, rules, build,"
+    " seats, tick_rate AS tickRate, parent, parent_tick AS parentTick, first_tick AS \"from\","
+    " last_tick AS \"to\", last_tick - first_tick AS ticks, hash, " PROGRESS
+    " FROM runs WHERE key = ?";
 
 bool catalog_describe(archive *store, const run_info *run, camber_buffer *out,
                       camber_error *error) {
     size_t map = camber_open_map(out, NULL);
-    catalog_put_run(store, run->key, out);
+    catalog_put_columns(store, catalog_run_query, run->key, out);
     catalog_put_drivers(store, run->key, out);
     catalog_put_rows(store,
                      "SELECT mark, tick, car, driver, note, length(state) AS stateBytes FROM marks"
@@ -182,7 +173,7 @@ bool catalog_describe(archive *store, const run_info *run, camber_buffer *out,
                      "SELECT from_tick AS \"from\", to_tick AS \"to\" FROM gaps WHERE run = ?"
                      " ORDER BY from_tick",
                      run->key, "gaps", out);
-    catalog_put_results(store, run->key, out);
+    catalog_put_results(store, run, out);
     camber_close(out, map);
     return sql_check(store, error) && (!out->failed || error_no_memory(error));
 }
@@ -213,14 +204,22 @@ bool catalog_list(archive *store, const catalog_filter *filter, camber_buffer *o
 bool catalog_results(archive *store, const run_info *run, camber_buffer *out, camber_error *error) {
     size_t map = camber_open_map(out, NULL);
     camber_put_text(out, "run", run->id);
-    camber_put_text(out, "state", run_state_name(run->state));
-    catalog_put_results(store, run->key, out);
+    catalog_put_columns(store, "SELECT " PROGRESS " FROM runs WHERE key = ?", run->key, out);
+    catalog_put_results(store, run, out);
     catalog_put_rows(store,
                      "SELECT car, driver AS name, account, lap, tick, seconds FROM laps"
                      " WHERE run = ? ORDER BY tick, car",
                      run->key, "laps", out);
     camber_close(out, map);
     return sql_check(store, error) && (!out->failed || error_no_memory(error));
+}
+
+void catalog_close_orphans(archive *store) {
+    sql_script(store,
+               "UPDATE results SET ending = 'unfinished' WHERE ending = 'racing' AND run IN"
+               " (SELECT key FROM runs WHERE state = 'recording' AND NOT lease_held(writer));"
+               "UPDATE runs SET outcome = " OUTCOME ", state = 'interrupted', writer = NULL"
+               " WHERE state = 'recording' AND NOT lease_held(writer)");
 }
 
 bool catalog_drove(archive *store, const run_info *run, const char *account, bool *drove,

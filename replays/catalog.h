@@ -6,7 +6,8 @@
 #include "replays/archive.h"
 #include "replays/run.h"
 
-/* Finds the run called `id`, or the newest for NULL. CAMBER_INVALID means that there is none. */
+/* Finds the run called `id`, or for NULL the newest that has frames. CAMBER_INVALID means that
+ * there is none. */
 bool catalog_find(archive *store, const char *id, run_info *run, camber_error *error);
 
 /* What is NULL or 0 matches every run. */
@@ -16,6 +17,7 @@ typedef struct catalog_filter {
     const char *account; /* a whole account */
     double since, until; /* the run overlaps these times, in seconds since 1970 */
     bool marked;
+    bool playable;  /* it has not been pruned */
     uint32_t limit; /* only the newest so many */
 } catalog_filter;
 
@@ -28,8 +30,8 @@ bool catalog_each(archive *store, const catalog_filter *filter,
 /* Writes the runs that match, oldest first, as
  *
  *     [{run, startedAt, endedAt, room, scene, seed, rules, build, seats, tickRate, parent,
- *       parentTick, from, to, ticks, hash, state, drivers: [NAME], marks: [{mark, tick, car,
- *       driver, note, stateBytes}], gaps: [{from, to}], results: as below}] */
+ *       parentTick, from, to, ticks, hash, state, outcome, pruned, drivers: [NAME], marks: [{mark,
+ *       tick, car, driver, note, stateBytes}], gaps: [{from, to}], results: as below}] */
 bool catalog_list(archive *store, const catalog_filter *filter, camber_buffer *out,
                   camber_error *error);
 
@@ -38,10 +40,14 @@ bool catalog_describe_each(archive *store, const catalog_filter *filter, camber_
                            camber_error *error);
 bool catalog_describe(archive *store, const run_info *run, camber_buffer *out, camber_error *error);
 
-/* Writes {run, state, results, laps: [{car, name, account, lap, tick, seconds}]}. `results` is as
- * in the protocol's message: [{position, car, name, account, bot, finished, seconds, laps,
- * bestLapSeconds}]. What is not known is null, as `seconds` is for a driver who did not finish. */
+/* Writes {run, state, outcome, pruned, results, laps: [{car, name, account, lap, tick, seconds}]}.
+ * `results` is as in the protocol's message: [{position, car, name, account, bot, finished,
+ * seconds, laps, bestLapSeconds, ending}]. What is not known is null, as `seconds` is for a driver
+ * who did not finish. */
 bool catalog_results(archive *store, const run_info *run, camber_buffer *out, camber_error *error);
+
+/* Stores what the calls above say of runs whose writer has died. Failures are sql.h's. */
+void catalog_close_orphans(archive *store);
 
 /* Sets `drove` to whether `account` ever held a seat in the run. */
 bool catalog_drove(archive *store, const run_info *run, const char *account, bool *drove,

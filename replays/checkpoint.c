@@ -1,6 +1,9 @@
 #include "replays/checkpoint.h"
 
-enum { PATIENCE_MILLISECONDS = 50 }; /* the next commit tries again */
+enum {
+    LONG_LOG_PAGES = 1000,
+    PATIENCE_MILLISECONDS = 50 /* the next commit tries again */
+};
 
 static int checkpoint_merge(sqlite3 *db) {
     int pages, merged;
@@ -9,6 +12,8 @@ static int checkpoint_merge(sqlite3 *db) {
 }
 
 int checkpoint_run(archive *store) {
+    if (sql_has_moved(store)) /* The guard would lock some other file. */
+        return SQLITE_CANTOPEN;
     sqlite3 *guard;
     int code = sqlite3_open_v2(sqlite3_db_filename(store->db, "main"), &guard,
                                SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
@@ -22,10 +27,16 @@ int checkpoint_run(archive *store) {
     return code;
 }
 
+bool checkpoint_is_due(const archive *store) {
+    return store->log_pages >= LONG_LOG_PAGES;
+}
+
 /* The commit has happened, so it must not seem to fail with the checkpoint. */
-static int checkpoint_after_commit(void *store, sqlite3 *db, const char *name, int pages) {
+static int checkpoint_after_commit(void *context, sqlite3 *db, const char *name, int pages) {
     (void)db, (void)name;
-    if (pages >= CHECKPOINT_LOG_PAGES)
+    archive *store = context;
+    store->log_pages = pages;
+    if (checkpoint_is_due(store))
         checkpoint_run(store);
     return SQLITE_OK;
 }

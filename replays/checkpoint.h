@@ -10,10 +10,11 @@
 
 #include "replays/sql.h"
 
-enum { CHECKPOINT_LOG_PAGES = 1000 };
-
-/* Replaces SQLite's own checkpoints with one after each commit that leaves the log that long. */
+/* Replaces SQLite's own checkpoints with one after each commit that leaves the log long. */
 void checkpoint_register(archive *store);
+
+/* Whether this connection's last commit did. */
+bool checkpoint_is_due(const archive *store);
 
 /* Merges what no reader still needs, outside any transaction. Returns SQLITE_OK if that was all or
  * there is no log, SQLITE_BUSY if a reader or a writer is in the way, or else SQLite's error. */

@@ -22,6 +22,8 @@ bool export_range_of_mark(archive *store, const run_info *run, uint32_t mark, ex
 }
 
 bool export_range_clamp(const run_info *run, export_range *range, camber_error *error) {
+    if (!run_check_frames(run, error))
+        return false;
     if (range->from > range->to)
         return error_set(error, CAMBER_INVALID,
                          "the ticks asked for end at %" PRIu64 ", before they start at %" PRIu64,

@@ -19,11 +19,13 @@ static void import_plan(archive *target, const run_info *run, import_result *res
     *result = (import_result){IMPORT_ADDED, ""};
     memcpy(result->id, run->id, sizeof result->id);
     while (catalog_find(target, result->id, old, &missing)) {
-        if (import_covers(old, run) || result->outcome == IMPORT_RENAMED) {
+        bool has_it = import_covers(old, run) && (!old->pruned || run->pruned);
+        if (has_it || (result->outcome == IMPORT_RENAMED && !old->pruned)) {
             result->outcome = IMPORT_PRESENT;
             return;
         }
-        if (import_covers(run, old) && old->state != RUN_RECORDING) {
+        if (import_covers(run, old) && old->state != RUN_RECORDING &&
+            (!run->pruned || old->pruned)) {
             result->outcome = IMPORT_EXTENDED;
             return;
         }
@@ -44,14 +46,19 @@ bool import_run(archive *source, const run_info *run, archive *target, import_re
     if (result->outcome == IMPORT_EXTENDED)
         SQL_RUN(target, "UPDATE runs SET id = NULL WHERE key = ?", sql_int(old.key));
 
-    int64_t key = 1;
-    if (result->outcome == IMPORT_PRESENT)
-        transfer_marks(&job, old.key);
-    else
+    int64_t key = 1, used = tables_used_bytes(target);
+    if (result->outcome != IMPORT_PRESENT)
         key = transfer_run(&job, error);
+    else if (!old.pruned)
+        transfer_marks(&job, old.key);
+    if (key && result->outcome != IMPORT_PRESENT)
+        SQL_RUN(target, "UPDATE runs SET bytes = ? WHERE key = ? AND NOT pruned",
+                sql_int(tables_used_bytes(target) - used), sql_int(key));
     if (key && result->outcome == IMPORT_EXTENDED) {
-        SQL_RUN(target, "UPDATE OR IGNORE marks SET run = ? WHERE run = ?", sql_int(key),
-                sql_int(old.key));
+        SQL_RUN(target,
+                "UPDATE OR REPLACE marks SET run = ?1 WHERE run = ?2 AND (note IS NOT NULL"
+                " OR mark NOT IN (SELECT mark FROM marks WHERE run = ?1))",
+                sql_int(key), sql_int(old.key));
         tables_remove_run(target, old.key);
     }
     if (key && sql_check(source, error))

@@ -9,7 +9,7 @@
 typedef enum import_outcome {
     IMPORT_ADDED,
     IMPORT_PRESENT,  /* the target had all these ticks; only marks were added */
-    IMPORT_EXTENDED, /* it had a clip of them, which the longer run replaced */
+    IMPORT_EXTENDED, /* it had a clip of them, or had pruned them, and the run replaced that */
     IMPORT_RENAMED   /* it had other ticks of the run, so these became a run of their own */
 } import_outcome;
 

@@ -3,10 +3,11 @@
 #include "core/data/text.h"
 #include "replays/keyframe.h"
 #include "replays/stored_scene.h"
+#include "replays/tables.h"
 
 #include <assert.h>
 
-enum { MAX_COLUMNS = 8, MAX_TEXT_BYTES = 4095 };
+enum { MAX_COLUMNS = 11, MAX_TEXT_BYTES = 4095 };
 
 /* A journal never leaves the process, so its entries can be led by plain structs. */
 typedef struct journal_head {
@@ -50,9 +51,9 @@ int64_t journal_store_run(archive *store, const run_info *run, camber_scene *sce
                           double started_at, int64_t lease) {
     static const char insertion[] =
         "INSERT OR IGNORE INTO runs(id, room, scene, scene_key, seed, rules, build, seats,"
-        " tick_rate, parent, parent_tick, first_tick, writer, state, started_at)"
+        " tick_rate, parent, parent_tick, first_tick, writer, state, bytes, started_at)"
         " VALUES (?, nullif(?, ''), nullif(?, ''), ?, ?, ?, ?, ?, ?, nullif(?10, ''),"
-        " iif(?10 = '', NULL, ?), ?, ?, 'recording', " SQL_TIME("?") ") RETURNING key";
+        " iif(?10 = '', NULL, ?), ?, ?, 'recording', 0, " SQL_TIME("?") ") RETURNING key";
     int64_t scene_key = stored_scene_put(store, scene);
     return SQL_RUN(store, insertion, sql_text(run->id), sql_text(run->room), sql_text(run->scene),
                    sql_int(scene_key), sql_u64(run->seed), sql_int(run->rules),
@@ -61,7 +62,7 @@ int64_t journal_store_run(archive *store, const run_info *run, camber_scene *sce
                    sql_int(lease), sql_real(started_at));
 }
 
-/* A lap or a result belongs to whoever last took the car. */
+/* A lap belongs to whoever last took the car. */
 #define LAST_DRIVER(column)                                                                        \
     "(SELECT " column " FROM drivers WHERE run = ?1 AND car = ?3"                                  \
     " AND change IN ('joined', 'resumed') ORDER BY sequence DESC LIMIT 1)"
@@ -73,7 +74,8 @@ static void journal_store_fact(archive *store, int64_t run, const journal_head *
         [JOURNAL_GAP] = "REPLACE INTO gaps VALUES (?, ?, ?)",
         [JOURNAL_DRIVER] = "REPLACE INTO drivers VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [JOURNAL_LAP] = ("REPLACE INTO laps" WITH_DRIVER),
-        [JOURNAL_RESULT] = ("REPLACE INTO results" WITH_DRIVER),
+        [JOURNAL_RESULT] = "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [JOURNAL_OUTCOME] = "UPDATE runs SET outcome = ?2 WHERE key = ?1",
         [JOURNAL_MARK] = "REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"};
     sql_value columns[MAX_COLUMNS] = {sql_int(run)};
     size_t count = 1;
@@ -82,10 +84,14 @@ static void journal_store_fact(archive *store, int64_t run, const journal_head *
         assert(count < MAX_COLUMNS);
         columns[count++] = sql_of_value(at);
     }
+    if (head->kind == JOURNAL_RESULT) /* It replaces the row that its driver had on the road. */
+        sql_run(store, "DELETE FROM results WHERE run = ?1 AND car = ?3 AND ending = 'racing'",
+                columns, 3);
     sql_run(store, insertions[head->kind], columns, count);
 }
 
-void journal_store(archive *store, int64_t run, const camber_buffer *journal, bool ended) {
+void journal_store(archive *store, int64_t run, const camber_buffer *journal, bool ended,
+                   int64_t *used_bytes) {
     sql_value last_tick = sql_text(NULL), hash = sql_text(NULL);
     journal_head head;
     for (size_t at = 0; at < journal->size && !sql_failed(store); at += sizeof head + head.size) {
@@ -102,10 +108,13 @@ void journal_store(archive *store, int64_t run, const camber_buffer *journal, bo
         last_tick = sql_u64(head.span.to);
         hash = sql_u64(head.span.hash);
     }
+    int64_t used_before = *used_bytes;
+    *used_bytes = tables_used_bytes(store);
     SQL_RUN(store,
-            "UPDATE runs SET last_tick = ifnull(?2, last_tick),"
+            "UPDATE runs SET last_tick = ifnull(?2, last_tick), bytes = bytes + ?6,"
             " hash = iif(?2 IS NULL, hash, printf('%016x', ?3)),"
             " state = iif(?4, 'finished', 'recording'), writer = iif(?4, NULL, writer),"
             " ended_at = " SQL_TIME("?5") " WHERE key = ?1",
-            sql_int(run), last_tick, hash, sql_int(ended), sql_real(sql_now()));
+            sql_int(run), last_tick, hash, sql_int(ended), sql_real(sql_now()),
+            sql_int(*used_bytes - used_before));
 }

@@ -14,8 +14,9 @@ typedef enum journal_kind {
     JOURNAL_GAP,    /* from_tick, to_tick */
     JOURNAL_DRIVER, /* car, sequence, tick, change, name, account, bot */
     JOURNAL_LAP,    /* tick, car, lap, seconds */
-    JOURNAL_RESULT, /* tick, car, position, seconds */
-    JOURNAL_MARK    /* mark, tick, note, car, driver, account, state */
+    JOURNAL_RESULT, /* tick, car, position, seconds, driver, account, ending, bot, laps, best lap */
+    JOURNAL_OUTCOME, /* outcome */
+    JOURNAL_MARK     /* mark, tick, note, car, driver, account, state */
 } journal_kind;
 
 /* Starts an entry, whose content the caller then appends. Returns what journal_close needs. */
@@ -32,7 +33,9 @@ void journal_put_text(camber_buffer *journal, const char *text, size_t max_bytes
 int64_t journal_store_run(archive *store, const run_info *run, camber_scene *scene,
                           double started_at, int64_t lease);
 
-/* Stores every entry, and brings the run's row up to date. */
-void journal_store(archive *store, int64_t run, const camber_buffer *journal, bool ended);
+/* Stores every entry, and brings the run's row up to date. `used_bytes` holds what
+ * tables_used_bytes gave before, and is kept up: what it grows by is charged to the run. */
+void journal_store(archive *store, int64_t run, const camber_buffer *journal, bool ended,
+                   int64_t *used_bytes);
 
 #endif

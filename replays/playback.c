@@ -37,6 +37,8 @@ static bool playback_fail_row(playback *cursor) {
 }
 
 playback *playback_open(archive *store, const run_info *run, camber_error *error) {
+    if (!run_check_frames(run, error))
+        return NULL;
     playback *cursor = malloc(sizeof *cursor);
     if (!cursor) {
         error_no_memory(error);

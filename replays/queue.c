@@ -25,11 +25,13 @@ void queue_destroy(queue *shared) {
     pthread_mutex_destroy(&shared->lock);
 }
 
-void queue_hurry(queue *shared) {
+uint64_t queue_hurry(queue *shared) {
     pthread_mutex_lock(&shared->lock);
+    uint64_t pass = shared->passes_begun + 1;
     shared->urgent = true;
     pthread_cond_signal(&shared->work_came);
     pthread_mutex_unlock(&shared->lock);
+    return pass;
 }
 
 bool queue_has_room(queue *shared) {

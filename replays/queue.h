@@ -21,6 +21,7 @@ typedef struct queue {
     pthread_cond_t work_came, work_done;
     struct queue_run *arrivals; /* the newest first */
     bool urgent;
+    uint64_t passes_begun;
 } queue;
 
 typedef struct queue_run {
@@ -54,8 +55,8 @@ typedef struct queue_run {
 bool queue_init(queue *shared, size_t limit);
 void queue_destroy(queue *shared);
 
-/* Has the writer make a pass now. */
-void queue_hurry(queue *shared);
+/* Has the writer make a pass now. Returns its number. */
+uint64_t queue_hurry(queue *shared);
 
 bool queue_has_room(queue *shared);
 void queue_wait_for_room(queue *shared);

@@ -1,9 +1,12 @@
 /* The side of recorder.h that runs on the writer's thread. */
 #include "replays/recorder.h"
 
+#include "replays/catalog.h"
 #include "replays/lease.h"
+#include "replays/pruner.h"
 #include "replays/queue.h"
 #include "replays/stored_scene.h"
+#include "replays/tables.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -13,19 +16,18 @@
 
 #define PASS_SECONDS 0.25
 #define STALE_DRAFT_SECONDS 1.0 /* With two passes, this bounds what a kill can lose. */
-#define PRUNE_SECONDS 2.0
-#define ALERT_SECONDS 60.0 /* between two, however often trouble comes and goes */
-
-enum { PRUNE_RUNS_AT_ONCE = 500 };
+#define ALERT_SECONDS 60.0      /* between two, however often trouble comes and goes */
 
 struct recorder {
     queue shared; /* first, since that is all that a recording knows of its recorder */
     recorder_options options;
     pthread_t thread;
-    atomic_uint_fast64_t commits, failed_commits, written_bytes, pruned_runs;
+    atomic_uint_fast64_t commits, failed_commits, written_bytes;
+    pruner *pruner; /* NULL if everything is kept */
 
     /* Under the queue's lock. */
     uint64_t flushes_asked, flushes_done;
+    uint64_t last_pass, last_committed_pass;
     bool closing;
     camber_error failure; /* the last */
 
@@ -35,15 +37,9 @@ struct recorder {
     queue_run *runs, **runs_end; /* the oldest first */
     bool alerted, busy;
     uint64_t gaps_seen;
-    double prune_due, alert_due;
+    double alert_due;
     char path[];
 };
-
-static double recorder_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 PRINTF_LIKE(3) static void recorder_log(recorder *writer, bool alert, const char *format, ...) {
     char message[1024];
@@ -109,11 +105,10 @@ static bool recorder_has_work(const queue_run *run) {
 
 static bool recorder_commit(recorder *writer, camber_error *error) {
     archive *store = writer->store;
-    int moved = 0;
-    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-    if (moved)
+    if (sql_has_moved(store))
         return error_set(error, CAMBER_ENVIRONMENT, "the file has been moved or deleted");
     sql_begin(store);
+    int64_t used_bytes = tables_used_bytes(store);
     for (queue_run *run = writer->runs; run && !sql_failed(store); run = run->next) {
         if (!recorder_has_work(run))
             continue;
@@ -121,7 +116,7 @@ static bool recorder_commit(recorder *writer, camber_error *error) {
             run->key = journal_store_run(store, &run->info, run->scene, run->started_at,
                                          writer->lease.number);
         if (run->key)
-            journal_store(store, run->key, &run->taken, run->taken_whole);
+            journal_store(store, run->key, &run->taken, run->taken_whole, &used_bytes);
         else if (!sql_failed(store))
             writer->shared.lost_any = true;
     }
@@ -153,11 +148,11 @@ static void recorder_settle(recorder *writer, bool committed) {
 static void recorder_report(recorder *writer, const camber_error *failure) {
     uint64_t gaps = writer->shared.gaps;
     bool troubled = failure || gaps != writer->gaps_seen;
-    if (troubled && !writer->alerted && recorder_clock() >= writer->alert_due) {
+    if (troubled && !writer->alerted && sql_steady_now() >= writer->alert_due) {
         recorder_log(writer, true, "%s: recording is failing: %s", writer->path,
                      failure ? failure->message : "the disk is too slow, so runs have gaps");
         writer->alerted = true;
-        writer->alert_due = recorder_clock() + ALERT_SECONDS;
+        writer->alert_due = sql_steady_now() + ALERT_SECONDS;
     } else if (!troubled && writer->alerted) {
         recorder_log(writer, false, "%s: recording works again; %" PRIu64 " ticks lost in all",
                      writer->path, (uint64_t)writer->shared.lost_ticks);
@@ -172,7 +167,7 @@ static bool recorder_pass(recorder *writer, bool flush, camber_error *error) {
     /* What an earlier pass failed to commit goes first, and the rest in a second round. */
     for (bool complete = false; committed && !complete;) {
         bool work = false;
-        double now = recorder_clock();
+        double now = sql_steady_now();
         complete = true;
         for (queue_run *run = writer->runs; run; run = run->next) {
             complete &= recorder_take(run, flush, now);
@@ -188,27 +183,10 @@ static bool recorder_pass(recorder *writer, bool flush, camber_error *error) {
     return committed;
 }
 
-/* A failure to prune goes unreported: what causes it fails commits too. */
-static void recorder_prune(recorder *writer) {
-    const retention *keep = &writer->options.keep;
-    if ((keep->max_seconds == 0 && !keep->max_bytes) || recorder_clock() < writer->prune_due)
-        return;
-    int64_t removed = retention_prune(writer->store, keep, PRUNE_RUNS_AT_ONCE, false, NULL, NULL);
-    if (removed == 0)
-        retention_cut(writer->store, keep, NULL);
-    if (removed < PRUNE_RUNS_AT_ONCE)
-        writer->prune_due = recorder_clock() + PRUNE_SECONDS;
-    if (removed > 0) {
-        writer->pruned_runs += (uint64_t)removed;
-        recorder_log(writer, false, "%s: pruned %" PRId64 " old run%s", writer->path, removed,
-                     removed == 1 ? "" : "s");
-    }
-}
-
 /* With the queue's lock held. */
 static void recorder_sleep(recorder *writer) {
     queue *shared = &writer->shared;
-    double end = recorder_clock() + PASS_SECONDS;
+    double end = sql_steady_now() + PASS_SECONDS;
     struct timespec deadline = {(time_t)end, (long)((end - floor(end)) * 1e9)};
     bool behind = writer->busy && shared->bytes >= shared->limit / 4;
     for (int timed_out = behind; !shared->urgent && !timed_out;)
@@ -220,12 +198,11 @@ static void *recorder_work(void *context) {
     recorder *writer = context;
     queue *shared = &writer->shared;
     for (bool closing = false; !closing;) {
-        recorder_prune(writer);
         pthread_mutex_lock(&shared->lock);
         recorder_sleep(writer);
         queue_run *arrivals = shared->arrivals;
         shared->arrivals = NULL;
-        uint64_t flushes = writer->flushes_asked;
+        uint64_t pass = ++shared->passes_begun, flushes = writer->flushes_asked;
         closing = writer->closing;
         pthread_mutex_unlock(&shared->lock);
 
@@ -235,8 +212,11 @@ static void *recorder_work(void *context) {
 
         pthread_mutex_lock(&shared->lock);
         shared->failing = !committed;
-        if (!committed)
+        if (committed)
+            writer->last_committed_pass = pass;
+        else
             writer->failure = error;
+        writer->last_pass = pass;
         writer->flushes_done = flushes;
         pthread_cond_broadcast(&shared->work_done);
         pthread_mutex_unlock(&shared->lock);
@@ -249,23 +229,34 @@ static bool recorder_attach(recorder *writer, camber_error *error) {
     if (!store)
         return false;
     sql_begin(store);
-    sql_script(store, "UPDATE runs SET state = 'interrupted', writer = NULL"
-                      " WHERE state = 'recording' AND NOT lease_held(writer)");
+    catalog_close_orphans(store);
     if (!sql_commit(store, error))
         return false;
     writer->lease = lease_take(store);
     return true;
 }
 
-/* The thread takes no signals: they are for whoever runs the show. */
+static bool recorder_start_pruner(recorder *writer, camber_error *error) {
+    const recorder_options *given = &writer->options;
+    pruner_options options = {writer->path, given->keep, given->log, given->context};
+    return (given->keep.max_seconds == 0 && !given->keep.max_bytes) ||
+           (writer->pruner = pruner_open(&options, error));
+}
+
+static bool recorder_start_writer(recorder *writer, camber_error *error) {
+    int failure = pthread_create(&writer->thread, NULL, recorder_work, writer);
+    return !failure ||
+           error_set(error, CAMBER_ENVIRONMENT, "cannot start a thread: %s", strerror(failure));
+}
+
+/* The threads take no signals: those are for whoever runs the show. */
 static bool recorder_start(recorder *writer, camber_error *error) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&writer->thread, NULL, recorder_work, writer);
+    bool started = recorder_start_pruner(writer, error) && recorder_start_writer(writer, error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return !failure ||
-           error_set(error, CAMBER_ENVIRONMENT, "cannot start a thread: %s", strerror(failure));
+    return started;
 }
 
 static void recorder_free(recorder *writer) {
@@ -274,6 +265,7 @@ static void recorder_free(recorder *writer) {
         writer->runs = run->next;
         queue_free_run(run);
     }
+    pruner_close(writer->pruner);
     lease_release(&writer->lease);
     archive_close(writer->store);
     queue_destroy(&writer->shared);
@@ -336,6 +328,26 @@ bool recorder_flush(recorder *writer, camber_error *error) {
     return flushed;
 }
 
+recorder_verdict recorder_redeem(recorder *writer, recorder_ticket ticket, camber_error *trouble) {
+    if (!ticket.pass) {
+        error_set(trouble, CAMBER_ENVIRONMENT, "the recorder had no room for it");
+        return RECORDER_NOT_STORED;
+    }
+    pthread_mutex_lock(&writer->shared.lock);
+    bool stored = writer->last_committed_pass >= ticket.pass;
+    bool failed = !stored && writer->last_pass >= ticket.pass;
+    if (failed)
+        *trouble = writer->failure;
+    pthread_mutex_unlock(&writer->shared.lock);
+    if (stored || failed)
+        return stored ? RECORDER_STORED : RECORDER_NOT_STORED;
+    if (sql_steady_now() < ticket.issued + RECORDER_PATIENCE_SECONDS)
+        return RECORDER_PENDING;
+    error_set(trouble, CAMBER_ENVIRONMENT, "the disk has not answered for %d s",
+              RECORDER_PATIENCE_SECONDS);
+    return RECORDER_NOT_STORED;
+}
+
 bool recorder_has_room(recorder *writer) {
     return !writer || queue_has_room(&writer->shared);
 }
@@ -344,6 +356,7 @@ recorder_health recorder_health_of(recorder *writer) {
     if (!writer)
         return (recorder_health){0};
     const queue *shared = &writer->shared;
+    pruner_totals pruned = pruner_totals_of(writer->pruner);
     return (recorder_health){.failing = shared->failing,
                              .open_runs = shared->open_runs,
                              .queued_bytes = shared->bytes,
@@ -352,5 +365,6 @@ recorder_health recorder_health_of(recorder *writer) {
                              .written_bytes = writer->written_bytes,
                              .gaps = shared->gaps,
                              .lost_ticks = shared->lost_ticks,
-                             .pruned_runs = writer->pruned_runs};
+                             .pruned_runs = pruned.runs,
+                             .failed_prunes = pruned.failures};
 }

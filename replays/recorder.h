@@ -1,6 +1,7 @@
 /* Recording runs. A recorder is one thread that writes one archive, and a recording is one run on
- * its way there. What all recordings have gathered is committed in one transaction, several times a
- * second, so a killed process loses under two seconds, even of a room that has stopped ticking.
+ * its way there. What all recordings have gathered is committed and synced in one transaction,
+ * several times a second, so a kill or a power cut loses under two seconds, even of a room that has
+ * stopped ticking.
  *
  *     recorder *writer = recorder_open(&(recorder_options){.path = "camber.db"}, &error);
  *     recording *run = recording_begin(writer, world, &(recording_options){.room = "main"},
@@ -19,13 +20,14 @@
 #define REPLAYS_RECORDER_H
 
 #include "replays/retention.h"
-#include "replays/run.h"
+#include "replays/scoreboard.h"
 
 enum {
     RECORDER_QUEUE_BYTES = 8 << 20,
-    RECORDING_MAX_MARKS = 1000,
+    RECORDER_PATIENCE_SECONDS = 4,
+    RECORDING_MAX_MARKS = 20000,
     RECORDING_MAX_NOTE_BYTES = 2000,
-    RECORDING_MAX_UPLOADS = 16,
+    RECORDING_MAX_UPLOADS = 300,
     RECORDING_MAX_UPLOAD_BYTES = 1 << 20,
     RECORDING_MAX_HELD_BYTES = 1 << 20
 };
@@ -39,8 +41,8 @@ typedef struct recorder_options {
     const char *path; /* made if it is missing; other recorders may be writing to it too */
     retention keep;
     size_t queue_bytes; /* 0 for RECORDER_QUEUE_BYTES */
-    /* Optional, and called on the writer's thread: one alert when recording starts to fail, and a
-     * plain message when it works again or runs have been pruned. */
+    /* Optional, and called on the recorder's threads: one alert when recording or pruning starts to
+     * fail, and a plain message when it works again or runs have been pruned. */
     void (*log)(void *context, bool alert, const char *message);
     void *context;
 } recorder_options;
@@ -57,6 +59,22 @@ bool recorder_close(recorder *writer, camber_error *error);
  * attempt fails. Not for a thread that ticks realtime rooms. Takes NULL. */
 bool recorder_flush(recorder *writer, camber_error *error);
 
+/* Stands for all that a recording had been given when recording_commit issued it. */
+typedef struct recorder_ticket {
+    uint64_t pass; /* of the writer; 0 if something was lost on the way */
+    double issued;
+} recorder_ticket;
+
+typedef enum recorder_verdict {
+    RECORDER_PENDING,   /* for RECORDER_PATIENCE_SECONDS at most */
+    RECORDER_STORED,    /* and synced */
+    RECORDER_NOT_STORED /* `trouble` says why. What is still queued may yet be stored. */
+} recorder_verdict;
+
+/* Never waits for the disk. A ticket outlasts its recording, and may be shown any number of times.
+ */
+recorder_verdict recorder_redeem(recorder *writer, recorder_ticket ticket, camber_error *trouble);
+
 /* Whether runs that can wait should go on. It is false from when the queue is half full, which
  * leaves the rest to realtime runs, until the writer has caught up, in a few milliseconds as a
  * rule. Nobody is held back for a disk that is failing. Never blocks, and takes NULL. */
@@ -66,7 +84,7 @@ typedef struct recorder_health {
     bool failing; /* the last commit failed */
     uint64_t open_runs, queued_bytes;
     /* Totals. */
-    uint64_t commits, failed_commits, written_bytes, gaps, lost_ticks, pruned_runs;
+    uint64_t commits, failed_commits, written_bytes, gaps, lost_ticks, pruned_runs, failed_prunes;
 } recorder_health;
 
 /* Never blocks. All zero for NULL. */
@@ -106,7 +124,10 @@ typedef enum recording_change {
     RECORDING_JOINED,
     RECORDING_DISCONNECTED, /* the seat is kept for a while */
     RECORDING_RESUMED,
-    RECORDING_LEFT
+    /* The rest give the seat up. */
+    RECORDING_LEFT,
+    RECORDING_KICKED,
+    RECORDING_TIMED_OUT /* after a disconnection */
 } recording_change;
 
 typedef struct recording_driver {
@@ -117,6 +138,10 @@ typedef struct recording_driver {
 
 /* Notes a change at the tick last recorded. Those who are seated when a run begins join it then. */
 void recording_note_driver(recording *run, recording_change change, const recording_driver *driver);
+
+/* Tells a scoreboard of the same. */
+void recording_tell_scoreboard(scoreboard *board, recording_change change,
+                               const recording_driver *driver);
 
 /* Counts an input that missed its tick, against the next tick to be recorded. */
 void recording_note_late_input(recording *run, uint32_t seat);
@@ -136,6 +161,13 @@ typedef struct recording_mark {
 /* Returns the mark's number, from 1, and has the run committed at once. Returns 0 with CAMBER_LIMIT
  * past a limit above, CAMBER_ENVIRONMENT when the queue is full, or CAMBER_INVALID for NULL. */
 uint32_t recording_add_mark(recording *run, const recording_mark *mark, camber_error *error);
+
+/* Has the run committed at once, up to its last tick. Not for NULL. */
+recorder_ticket recording_commit(recording *run);
+
+/* Ends a race that has not ended by itself, as scoreboard_conclude does. Otherwise recording_end
+ * does so, with SCOREBOARD_STOPPED and no world. */
+void recording_end_race(recording *run, const camber_world *world, scoreboard_outcome why);
 
 /* Each gives the recording up. Discarding one that is not held ends it. */
 void recording_end(recording *run);

@@ -2,7 +2,6 @@
 #include "replays/recorder.h"
 
 #include "core/command/frame.h"
-#include "core/data/text.h"
 #include "proto/build_id.h"
 #include "replays/keyframe.h"
 #include "replays/queue.h"
@@ -18,13 +17,9 @@ struct recording {
     uint64_t keyframe_due;
     uint64_t driver_changes;
     uint32_t marks, uploads;
-    bool racing;
+    scoreboard *scoreboard; /* NULL without a race */
+    bool lost_fact;         /* since the last mark or commit */
 };
-
-static void recording_copy_name(char *to, size_t size, const char *name) {
-    size_t length = name ? text_valid_prefix(name, strnlen(name, size - 1)) : 0;
-    snprintf(to, size, "%.*s", (int)length, name ? name : "");
-}
 
 static void recording_describe(run_info *info, const camber_world *world,
                                const recording_options *options) {
@@ -35,10 +30,10 @@ static void recording_describe(run_info *info, const camber_world *world,
                        .tick_rate = camber_scene_about(camber_world_scene(world)).tick_rate,
                        .last_tick = camber_world_tick(world)};
     snprintf(info->build, sizeof info->build, "%s+%s", CAMBER_VERSION, build_id);
-    recording_copy_name(info->id, sizeof info->id, options->id);
-    recording_copy_name(info->room, sizeof info->room, options->room);
-    recording_copy_name(info->scene, sizeof info->scene, options->scene);
-    recording_copy_name(info->parent, sizeof info->parent, options->parent);
+    run_copy_name(info->id, sizeof info->id, options->id);
+    run_copy_name(info->room, sizeof info->room, options->room);
+    run_copy_name(info->scene, sizeof info->scene, options->scene);
+    run_copy_name(info->parent, sizeof info->parent, options->parent);
     if (!info->id[0])
         run_mint_id(info->id);
 }
@@ -55,7 +50,7 @@ static camber_buffer *recording_open_fact(recording *run, journal_kind kind, siz
 static bool recording_close_fact(recording *run, size_t entry) {
     bool kept = queue_close_entry(&run->queued, entry);
     if (!kept)
-        run->queued.queue->lost_any = true;
+        run->queued.queue->lost_any = run->lost_fact = true;
     pthread_mutex_unlock(&run->queued.lock);
     return kept;
 }
@@ -87,9 +82,51 @@ static bool recording_put_keyframe(recording *run, const camber_world *world, ui
     return true;
 }
 
-static bool recording_race_is_on(const camber_world *world) {
-    camber_race race;
-    return camber_world_race(world, &race) && race.phase != CAMBER_RACE_OVER;
+static void recording_put_number_or_null(camber_buffer *out, bool known, double number) {
+    if (known)
+        camber_put_number(out, NULL, number);
+    else
+        camber_put_null(out, NULL);
+}
+
+static void recording_note_result(void *context, const scoreboard_row *row) {
+    const scoreboard_driver *driver = &row->driver;
+    size_t entry;
+    camber_buffer *out = recording_open_fact(context, JOURNAL_RESULT, &entry);
+    camber_put_number(out, NULL, (double)row->tick);
+    camber_put_text(out, NULL, row->car);
+    recording_put_number_or_null(out, row->position > 0, row->position);
+    recording_put_number_or_null(out, row->standing.finished, row->standing.finish_seconds);
+    journal_put_text(out, driver->name[0] ? driver->name : NULL, MAX_NAME_BYTES);
+    journal_put_text(out, driver->account[0] ? driver->account : NULL, MAX_NAME_BYTES);
+    camber_put_text(out, NULL, scoreboard_ending_name(row->ending));
+    camber_put_bool(out, NULL, driver->bot);
+    camber_put_number(out, NULL, row->standing.laps);
+    recording_put_number_or_null(out, row->standing.best_lap_seconds > 0,
+                                 row->standing.best_lap_seconds);
+    recording_close_fact(context, entry);
+}
+
+static void recording_note_outcome(void *context, scoreboard_outcome outcome) {
+    size_t entry;
+    camber_buffer *out = recording_open_fact(context, JOURNAL_OUTCOME, &entry);
+    camber_put_text(out, NULL, scoreboard_outcome_name(outcome));
+    recording_close_fact(context, entry);
+}
+
+/* Fails only for lack of memory. */
+static bool recording_prepare(recording *run, const camber_world *world) {
+    queue_run *queued = &run->queued;
+    if (!chunk_reserve(&queued->draft, queued->info.tick_rate) ||
+        !camber_buffer_extend(&queued->journal, queued->journal_bytes))
+        return false;
+    camber_buffer_clear(&queued->journal);
+    chunk_start(&queued->draft, queued->info.last_tick);
+    if (!camber_scene_about(queued->scene).has_race)
+        return true;
+    recording_note_outcome(run, SCOREBOARD_WAITING);
+    scoreboard_listener listener = {recording_note_result, recording_note_outcome, run};
+    return (run->scoreboard = scoreboard_create(world, &listener)) != NULL;
 }
 
 recording *recording_begin(recorder *writer, const camber_world *world,
@@ -114,15 +151,11 @@ recording *recording_begin(recorder *writer, const camber_world *world,
     recording_describe(&queued->info, world, options);
     queued->journal_bytes =
         SPARE_JOURNAL_BYTES + 2 * chunk_usual_bytes(&queued->draft, queued->info.tick_rate);
-    run->racing = recording_race_is_on(world);
-    if (!chunk_reserve(&queued->draft, queued->info.tick_rate) ||
-        !camber_buffer_extend(&queued->journal, queued->journal_bytes)) {
+    if (!recording_prepare(run, world)) {
         queue_free_run(queued);
         error_no_memory(error);
         return NULL;
     }
-    camber_buffer_clear(&queued->journal);
-    chunk_start(&queued->draft, queued->info.last_tick);
 
     pthread_mutex_lock(&queued->lock);
     if (!options->held)
@@ -137,44 +170,19 @@ const char *recording_id(const recording *run) {
     return run ? run->queued.info.id : "";
 }
 
-/* `seconds` is NULL for a driver who did not finish. */
-static void recording_note_progress(recording *run, journal_kind kind, uint64_t tick,
-                                    const char *car, double number, const double *seconds) {
-    size_t entry;
-    camber_buffer *out = recording_open_fact(run, kind, &entry);
-    camber_put_number(out, NULL, (double)tick);
-    camber_put_text(out, NULL, car);
-    camber_put_number(out, NULL, number);
-    if (seconds)
-        camber_put_number(out, NULL, *seconds);
-    else
-        camber_put_null(out, NULL);
-    recording_close_fact(run, entry);
-}
-
 void recording_hear(recording *run, const camber_event *event) {
     if (!run)
         return;
-    bool lap = strcmp(event->type, "race.lap") == 0;
-    if (!lap && strcmp(event->type, "race.finished") != 0)
+    scoreboard_hear(run->scoreboard, event);
+    if (strcmp(event->type, "race.lap") != 0)
         return;
-    double seconds = camber_number(camber_get(event->body, "seconds"));
-    recording_note_progress(run, lap ? JOURNAL_LAP : JOURNAL_RESULT, run->queued.info.last_tick + 1,
-                            camber_text(camber_get(event->body, "entityId")),
-                            camber_number(camber_get(event->body, lap ? "lap" : "position")),
-                            &seconds);
-}
-
-/* No event tells of those whom the end of a race finds still on the road. */
-static void recording_watch_race(recording *run, const camber_world *world) {
-    bool was_racing = run->racing;
-    run->racing = recording_race_is_on(world);
-    for (uint32_t seat = 0; was_racing && !run->racing && seat < run->queued.info.seats; seat++) {
-        camber_standing standing;
-        if (camber_world_standing(world, seat, &standing) && !standing.finished)
-            recording_note_progress(run, JOURNAL_RESULT, camber_world_tick(world),
-                                    camber_world_seat_id(world, seat), standing.position, NULL);
-    }
+    size_t entry;
+    camber_buffer *out = recording_open_fact(run, JOURNAL_LAP, &entry);
+    camber_put_number(out, NULL, (double)(run->queued.info.last_tick + 1));
+    camber_put(out, NULL, camber_get(event->body, "entityId"));
+    camber_put(out, NULL, camber_get(event->body, "lap"));
+    camber_put(out, NULL, camber_get(event->body, "seconds"));
+    recording_close_fact(run, entry);
 }
 
 uint64_t recording_tick(recording *run, const camber_frame *frame, const camber_world *world) {
@@ -202,10 +210,21 @@ uint64_t recording_tick(recording *run, const camber_frame *frame, const camber_
         queue_admit(queued);
     pthread_mutex_unlock(&queued->lock);
 
-    recording_watch_race(run, world);
+    scoreboard_tick(run->scoreboard, frame, world);
     if (queued->waits && !queued->held)
         queue_wait_for_room(queued->queue);
     return hash;
+}
+
+void recording_tell_scoreboard(scoreboard *board, recording_change change,
+                               const recording_driver *driver) {
+    static const scoreboard_ending endings[] = {[RECORDING_LEFT] = SCOREBOARD_LEFT,
+                                                [RECORDING_KICKED] = SCOREBOARD_KICKED,
+                                                [RECORDING_TIMED_OUT] = SCOREBOARD_DISCONNECTED};
+    if (change == RECORDING_JOINED)
+        scoreboard_seat(board, driver->car, driver->name, driver->account, driver->bot);
+    else if (change >= RECORDING_LEFT)
+        scoreboard_unseat(board, driver->car, endings[change]);
 }
 
 void recording_note_driver(recording *run, recording_change change,
@@ -218,11 +237,12 @@ void recording_note_driver(recording *run, recording_change change,
     journal_put_text(out, driver->car ? driver->car : "", CAMBER_MAX_ID_BYTES);
     camber_put_number(out, NULL, (double)++run->driver_changes);
     camber_put_number(out, NULL, (double)run->queued.info.last_tick);
-    camber_put_text(out, NULL, changes[change]);
+    camber_put_text(out, NULL, changes[change < RECORDING_LEFT ? change : RECORDING_LEFT]);
     journal_put_text(out, driver->name, MAX_NAME_BYTES);
     journal_put_text(out, driver->account, MAX_NAME_BYTES);
     camber_put_bool(out, NULL, driver->bot);
     recording_close_fact(run, entry);
+    recording_tell_scoreboard(run->scoreboard, change, driver);
 }
 
 void recording_note_late_input(recording *run, uint32_t seat) {
@@ -287,19 +307,35 @@ uint32_t recording_add_mark(recording *run, const recording_mark *mark, camber_e
         error_set(error, CAMBER_ENVIRONMENT, "the recorder has no room for a mark now");
         return 0;
     }
-    pthread_mutex_lock(&run->queued.lock);
-    queue_seal(&run->queued);
-    queue_admit(&run->queued);
-    pthread_mutex_unlock(&run->queued.lock);
-    queue_hurry(run->queued.queue);
+    run->lost_fact = false;
+    recording_commit(run);
     run->uploads += mark->state != NULL;
     return ++run->marks;
+}
+
+recorder_ticket recording_commit(recording *run) {
+    queue_run *queued = &run->queued;
+    pthread_mutex_lock(&queued->lock);
+    queue_seal(queued);
+    queue_admit(queued);
+    bool whole = queued->opened && !run->lost_fact;
+    pthread_mutex_unlock(&queued->lock);
+    run->lost_fact = false;
+    uint64_t pass = queue_hurry(queued->queue);
+    return (recorder_ticket){whole ? pass : 0, sql_steady_now()};
+}
+
+void recording_end_race(recording *run, const camber_world *world, scoreboard_outcome why) {
+    if (run)
+        scoreboard_conclude(run->scoreboard, world, why);
 }
 
 void recording_end(recording *run) {
     if (!run)
         return;
     queue_run *queued = &run->queued;
+    recording_end_race(run, NULL, SCOREBOARD_STOPPED);
+    scoreboard_destroy(run->scoreboard);
     if (queued->held && queued->queue->failing && queued->queue->bytes >= queued->queue->limit) {
         queued->queue->lost_any = true;
         queued->queue->lost_ticks += queued->info.last_tick - queued->info.first_tick;
@@ -316,8 +352,10 @@ void recording_end(recording *run) {
 }
 
 void recording_discard(recording *run) {
-    if (run && run->queued.held)
-        queue_free_run(&run->queued);
-    else
+    if (!run || !run->queued.held) {
         recording_end(run);
+        return;
+    }
+    scoreboard_destroy(run->scoreboard);
+    queue_free_run(&run->queued);
 }

@@ -1,6 +1,6 @@
 #include "replays/retention.h"
 
-#include "replays/checkpoint.h"
+#include "replays/removal.h"
 #include "replays/tables.h"
 
 #include <stdlib.h>
@@ -8,7 +8,14 @@
 
 #define MAX_AMOUNT 1e15
 
-enum { SPARED_SECONDS = 3600, CUTS_AT_ONCE = 100 };
+#define END_OF_TIME 2e11
+
+enum {
+    RECENT_SECONDS = 86400,
+    UNCUT_SECONDS = 3600,
+    EMPTY_FILE_BYTES = 80 << 10, /* what the tables take with nothing in them */
+    TIME_SIZE = 32
+};
 
 static const struct retention_unit {
     const char *name;
@@ -48,101 +55,147 @@ bool retention_parse(const char *text, retention *keep, camber_error *error) {
                      text);
 }
 
-static bool retention_too_large(archive *store, const retention *keep) {
-    static const char used[] = "SELECT (page_count - freelist_count) * page_size"
-                               " FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
-    return keep->max_bytes && (uint64_t)sql_run(store, used, NULL, 0) > keep->max_bytes;
+/* ---- Choosing what goes ---- */
+
+/* The runs that pruning may take from, sooner or later. ?1 says whether marks protect none. */
+#define PRUNABLE                                                                                   \
+    " FROM runs WHERE pruned = 0 AND scene_key IS NOT NULL"                                        \
+    " AND (?1 OR NOT EXISTS (SELECT 1 FROM marks WHERE run = key))"
+
+/* What a run takes of the file. Release 1 kept no count, so its rows are measured, with a little
+ * for their headers, their indexes and the ends of pages. */
+#define MEASURED(table) "(SELECT total(length(data) * 1.1 + 50) FROM " table " WHERE run = key)"
+#define BYTES "ifnull(bytes, " MEASURED("chunks") " + " MEASURED("keyframes") ")"
+
+typedef struct chooser {
+    retention_pass *pass;
+    removal removal;
+    int64_t imagined_bytes; /* that a dry run would have freed */
+    int64_t prunable_bytes; /* of the runs that are left; known once recent ones are at stake */
+} chooser;
+
+typedef struct candidate {
+    int64_t key, bytes;
+    char id[RUN_ID_SIZE], started_at[TIME_SIZE];
+} candidate;
+
+static int64_t retention_excess(const chooser *self) {
+    int64_t bound = (int64_t)self->pass->keep.max_bytes;
+    int64_t used = bound ? tables_used_bytes(self->removal.store) - self->imagined_bytes : 0;
+    return used > bound ? used - bound : 0;
 }
 
-/* Returns the key of the oldest run that may go and had ended by `time`, or 0. */
-static int64_t retention_oldest(archive *store, double time, camber_buffer *removed) {
-    static const char query[] =
-        "SELECT key, id FROM runs WHERE started_at <= " SQL_TIME("?1") " AND ended_at <= " SQL_TIME(
-            "?1") " AND NOT (state = 'recording' AND lease_held(writer))"
-                  " AND NOT EXISTS (SELECT 1 FROM marks WHERE run = key)"
-                  " ORDER BY started_at LIMIT 1";
-    sqlite3_stmt *row = SQL_QUERY(store, query, sql_real(time));
-    if (!sql_next(store, row))
-        return 0;
-    int64_t key = sqlite3_column_int64(row, 0);
-    if (removed) {
-        char id[RUN_ID_SIZE];
-        sql_get_text(row, 1, id, sizeof id);
-        camber_put_text(removed, NULL, id);
-    }
-    sql_stop(row);
-    return key;
-}
-
-static bool retention_commit(archive *store, bool freed, camber_error *error) {
-    if (freed)
-        sql_script(store, "PRAGMA incremental_vacuum");
-    if (!sql_commit(store, error))
-        return false;
-    if (freed) /* The file shrinks once the log is merged into it, now or later. */
-        checkpoint_run(store);
+static bool retention_always(const chooser *self) {
+    (void)self;
     return true;
 }
 
-int64_t retention_prune(archive *store, const retention *keep, int64_t max_runs, bool dry_run,
-                        camber_buffer *removed, camber_error *error) {
-    const double end_of_time = 2e11;
-    int64_t count = 0;
-    sql_begin(store);
-    for (; count < max_runs; count++) {
-        int64_t run = 0;
-        if (keep->max_seconds > 0)
-            run = retention_oldest(store, sql_now() - keep->max_seconds, removed);
-        if (!run && retention_too_large(store, keep))
-            run = retention_oldest(store, end_of_time, removed);
-        if (!run)
-            break;
-        tables_remove_run(store, run);
-    }
-    if (dry_run) {
-        sql_rollback(store);
-        return sql_check(store, error) ? count : -1;
-    }
-    return retention_commit(store, count > 0, error) ? count : -1;
+static bool retention_too_large(const chooser *self) {
+    return retention_excess(self) > 0;
 }
 
-/* Moves a run's opening to its second keyframe, and with it the time from which a clip's is
- * reckoned. Returns false if no run has ticks to spare. */
-static bool retention_cut_one(archive *store) {
-    static const char query[] =
-        "SELECT key, (SELECT min(tick) FROM keyframes WHERE run = key AND tick > first_tick) AS cut"
-        " FROM runs WHERE state = 'recording' AND cut <= last_tick - ? * tick_rate"
-        " AND NOT EXISTS (SELECT 1 FROM marks WHERE run = key) ORDER BY started_at LIMIT 1";
-    static const char *const changes[] = {
-        "DELETE FROM chunks WHERE run = ? AND from_tick < ?",
-        "DELETE FROM keyframes WHERE run = ? AND tick < ?",
-        "DELETE FROM gaps WHERE run = ? AND from_tick < ?",
-        ("UPDATE runs SET first_tick = ?2, started_at = min(ended_at, strftime("
-         "'%Y-%m-%dT%H:%M:%fZ', started_at, ((?2 - first_tick) / tick_rate) || ' seconds'))"
-         " WHERE key = ?1")};
-    sqlite3_stmt *row = SQL_QUERY(store, query, sql_int(SPARED_SECONDS));
-    if (!sql_next(store, row))
+/* Whether the file would be too large even without its marked runs and its results. */
+static bool retention_crowded(const chooser *self) {
+    return self->prunable_bytes + EMPTY_FILE_BYTES > (int64_t)self->pass->keep.max_bytes &&
+           retention_too_large(self);
+}
+
+static void retention_weigh(chooser *self, double ended_after) {
+    removal_rest(&self->removal);
+    self->prunable_bytes = SQL_RUN(self->removal.store,
+                                   "SELECT total(" BYTES ")" PRUNABLE " AND (ended_at > " SQL_TIME(
+                                       "?2") " OR state = 'recording' AND lease_held(writer))",
+                                   sql_int(self->pass->marked_too), sql_real(ended_after));
+}
+
+/* Moves on to the run that started next, of those that ended between two times. */
+static bool retention_next(const chooser *self, double after, double until, candidate *run) {
+    static const char query[] = "WITH span(after, until) AS (VALUES (" SQL_TIME("?2") ", " SQL_TIME(
+        "?3") "))"
+              " SELECT key, " BYTES ", id, started_at" PRUNABLE
+              " AND (started_at, key) > (?4, ?5) AND started_at <= (SELECT until FROM span)"
+              " AND (SELECT ended_at > after AND ended_at <= until FROM span)"
+              " AND NOT (state = 'recording' AND lease_held(writer)) ORDER BY started_at, key "
+              "LIMIT 1";
+    candidate last = *run;
+    sqlite3_stmt *row =
+        SQL_QUERY(self->removal.store, query, sql_int(self->pass->marked_too), sql_real(after),
+                  sql_real(until), sql_text(last.started_at), sql_int(last.key));
+    if (!sql_next(self->removal.store, row))
         return false;
-    int64_t key = sqlite3_column_int64(row, 0), tick = sqlite3_column_int64(row, 1);
+    run->key = sqlite3_column_int64(row, 0);
+    run->bytes = sqlite3_column_int64(row, 1);
+    sql_get_text(row, 2, run->id, sizeof run->id);
+    sql_get_text(row, 3, run->started_at, sizeof run->started_at);
     sql_stop(row);
-    for (size_t i = 0; i < COUNT_OF(changes); i++)
-        SQL_RUN(store, changes[i], sql_int(key), sql_int(tick));
-    return true;
+    return run->key != last.key;
 }
 
-bool retention_cut(archive *store, const retention *keep, camber_error *error) {
-    int cuts = 0;
-    if (!retention_too_large(store, keep))
-        return sql_check(store, error);
-    sql_begin(store);
-    while (cuts < CUTS_AT_ONCE && retention_too_large(store, keep) && retention_cut_one(store))
-        cuts++;
-    return retention_commit(store, cuts > 0, error);
+static void retention_prune_while(chooser *self, bool (*needed)(const chooser *), double after,
+                                  double until) {
+    for (candidate run = {0}; needed(self) && retention_next(self, after, until, &run);) {
+        self->prunable_bytes -= run.bytes;
+        if (!self->pass->dry_run) {
+            removal_prune(&self->removal, run.key, self->pass->marked_too);
+            continue;
+        }
+        self->imagined_bytes += run.bytes;
+        self->removal.runs++;
+        if (self->pass->ids)
+            camber_put_text(self->pass->ids, NULL, run.id);
+    }
+}
+
+/* Moves the openings of live runs to their second keyframes, but spares their last seconds. */
+static void retention_cut_while(chooser *self, bool (*needed)(const chooser *),
+                                int spared_seconds) {
+    static const char query[] =
+        "SELECT key, (SELECT min(tick) FROM keyframes WHERE run = key AND tick > first_tick) AS "
+        "cut" PRUNABLE " AND state = 'recording' AND cut <= last_tick - ?2 * tick_rate"
+        " ORDER BY started_at LIMIT 1";
+    archive *store = self->removal.store;
+    while (self->pass->cuts && needed(self)) {
+        sqlite3_stmt *row = SQL_QUERY(store, query, sql_int(false), sql_int(spared_seconds));
+        if (!sql_next(store, row))
+            return;
+        int64_t key = sqlite3_column_int64(row, 0);
+        uint64_t tick = sql_get_u64(row, 1);
+        sql_stop(row);
+        self->prunable_bytes -= removal_cut(&self->removal, key, tick);
+    }
+}
+
+static void retention_choose(void *context) {
+    chooser *self = context;
+    double now = sql_now(), max_seconds = self->pass->keep.max_seconds;
+    double expired = max_seconds > 0 ? real_max(now - max_seconds, 0) : 0;
+    double old = real_max(now - RECENT_SECONDS, expired);
+    retention_prune_while(self, retention_always, 0, expired);
+    retention_prune_while(self, retention_too_large, expired, old);
+    retention_cut_while(self, retention_too_large, RECENT_SECONDS);
+    if (retention_too_large(self)) {
+        retention_weigh(self, old);
+        retention_prune_while(self, retention_crowded, old, END_OF_TIME);
+        retention_cut_while(self, retention_crowded, UNCUT_SECONDS);
+    }
+    self->pass->excess_bytes = (uint64_t)retention_excess(self);
+}
+
+bool retention_prune(archive *store, retention_pass *pass, camber_error *error) {
+    chooser self = {.pass = pass, .removal = {.store = store, .ids = pass->ids}};
+    if (pass->dry_run)
+        retention_choose(&self);
+    bool done = pass->dry_run ? sql_check(store, error)
+                              : removal_run(&self.removal, retention_choose, &self, error);
+    pass->runs = self.removal.runs;
+    if (!done)
+        pass->excess_bytes = 0;
+    return done;
 }
 
 bool retention_overtook(archive *store, const run_info *run) {
-    sqlite3_stmt *row =
-        SQL_QUERY(store, "SELECT first_tick FROM runs WHERE key = ?", sql_int(run->key));
+    sqlite3_stmt *row = SQL_QUERY(store, "SELECT first_tick FROM runs WHERE key = ? AND NOT pruned",
+                                  sql_int(run->key));
     bool intact = sql_next(store, row) && sql_get_u64(row, 0) == run->first_tick;
     sql_stop(row);
     return sql_check(store, NULL) && !intact;

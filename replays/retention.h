@@ -1,4 +1,8 @@
-/* Bounding an archive by age or size. Runs with marks, and runs being recorded, always stay. */
+/* Bounding an archive by age or size. Pruning takes a run's frames, and leaves its results and
+ * laps.
+ *
+ * For the size, runs go oldest first. But those of the last day go only while they alone would pass
+ * it, so that marked runs and results, which stay, never crowd a new match out. */
 #ifndef REPLAYS_RETENTION_H
 #define REPLAYS_RETENTION_H
 
@@ -15,18 +19,29 @@ typedef struct retention {
  * both with a comma between. */
 bool retention_parse(const char *text, retention *keep, camber_error *error);
 
-/* Removes the oldest runs that pass the bounds, at most `max_runs` of them, in one transaction, and
- * appends their ids to the list that is open in `removed`, which may be NULL. A dry run changes
- * nothing. Returns how many that was, or -1. */
-int64_t retention_prune(archive *store, const retention *keep, int64_t max_runs, bool dry_run,
-                        camber_buffer *removed, camber_error *error);
+typedef struct retention_pass {
+    retention keep;
+    bool marked_too; /* runs with marks go like the others */
+    bool dry_run;    /* it only reads, and reckons what each run would free */
+    /* A room that never closes would outgrow any size. This lets unmarked runs that are being
+     * recorded lose their first ticks, but never their last hour. Not for a dry run. */
+    bool cuts;
+    camber_buffer *ids; /* gets the id of each run that is pruned, as an item; may be NULL */
 
-/* A room that never closes would outgrow any size. So while the file is too large, this takes ticks
- * from the start of unmarked runs that are being recorded, but never from their last hour. One call
- * does a bounded share of that. Prune first. */
-bool retention_cut(archive *store, const retention *keep, camber_error *error);
+    /* What it did, even if it then failed. */
+    uint64_t runs;
+    uint64_t excess_bytes; /* by which the file still passes the size */
+} retention_pass;
 
-/* Whether a run has been removed, or cut, since it was looked up. */
+/* A format for `excess_bytes`. */
+#define RETENTION_EXCESS_WORDS                                                                     \
+    "it stays %" PRIu64 " bytes over its size, for marked runs, results and the newest runs; "     \
+    "`camber replay remove` and `camber replay prune --marked` take more"
+
+/* Works in steps, as removal.h says, and fails as archive.h says. */
+bool retention_prune(archive *store, retention_pass *pass, camber_error *error);
+
+/* Whether a run has been pruned, or cut, since it was looked up. */
 bool retention_overtook(archive *store, const run_info *run);
 
 #endif

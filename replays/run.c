@@ -1,8 +1,12 @@
 #include "replays/run.h"
 
+#include "core/data/error.h"
+#include "core/data/text.h"
 #include "core/math/random.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/random.h>
 #include <time.h>
 
@@ -25,6 +29,17 @@ void run_mint_id(char id[RUN_ID_SIZE]) {
     for (int i = 0; i < ID_LENGTH; i++, bits >>= 5)
         id[i] = digits[bits & 31];
     id[ID_LENGTH] = '\0';
+}
+
+void run_copy_name(char *to, size_t size, const char *name) {
+    size_t length = name ? text_valid_prefix(name, strnlen(name, size - 1)) : 0;
+    snprintf(to, size, "%.*s", (int)length, name ? name : "");
+}
+
+bool run_check_frames(const run_info *run, camber_error *error) {
+    return !run->pruned ||
+           error_set(error, CAMBER_INVALID,
+                     "run %s has been pruned: only its results and laps are left", run->id);
 }
 
 const char *run_state_name(run_state state) {

@@ -26,6 +26,7 @@ typedef struct run_info {
     uint64_t first_tick, last_tick; /* of its opening state and of its last frame */
     uint64_t hash;                  /* at the last tick */
     run_state state;
+    bool pruned; /* only its drivers, laps and results are left */
 } run_info;
 
 /* Makes up a short random id. Any thread may call it. */
@@ -33,6 +34,12 @@ void run_mint_id(char id[RUN_ID_SIZE]);
 
 /* Bits that no other call, thread or process gets. */
 uint64_t run_entropy(void);
+
+/* Copies as much of `name` as is valid and fits. NULL gives "". */
+void run_copy_name(char *to, size_t size, const char *name);
+
+/* Fails with CAMBER_INVALID for a run that has been pruned. */
+bool run_check_frames(const run_info *run, camber_error *error);
 
 const char *run_state_name(run_state state);
 

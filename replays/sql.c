@@ -7,12 +7,20 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { MAX_TEXT_SIZE = 4096 }; /* of a name or a note that is handed on */
+enum { MAX_KEY_SIZE = 32, MAX_TEXT_SIZE = 4096 /* of a name or a note that is handed on */ };
+
+static double sql_read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
 
 double sql_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return sql_read_clock(CLOCK_REALTIME);
+}
+
+double sql_steady_now(void) {
+    return sql_read_clock(CLOCK_MONOTONIC);
 }
 
 bool sql_fail(archive *store, camber_status status, const char *format, ...) {
@@ -45,7 +53,7 @@ bool sql_fail_with_code(archive *store, int code) {
         if (sqlite3_extended_errcode(store->db) == SQLITE_READONLY_ROLLBACK)
             return sql_fail(store, CAMBER_ENVIRONMENT,
                             "a write to it was cut short, and only a writer may undo that: keep "
-                            "its -journal file, and run the import, prune or rerun again");
+                            "its -journal file, and run the verb that wrote it again");
         return sql_fail(store, CAMBER_ENVIRONMENT, "the database or its folder is read-only");
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
@@ -169,6 +177,18 @@ void sql_script(archive *store, const char *text) {
         sql_fail_with_code(store, code);
 }
 
+static int sql_on_busy(void *context, int tries) {
+    archive *store = context;
+    if (!tries)
+        store->busy_since = sql_steady_now();
+    sqlite3_sleep(SQL_RETRY_MILLISECONDS);
+    return sql_steady_now() - store->busy_since < SQL_BUSY_MILLISECONDS / 1e3;
+}
+
+void sql_be_patient(archive *store) {
+    sqlite3_busy_handler(store->db, sql_on_busy, store);
+}
+
 /* Taking the lock at once means that waiting for it can succeed. A reader that turns into a writer
  * is refused outright if another has committed in between. */
 void sql_begin(archive *store) {
@@ -186,6 +206,12 @@ bool sql_commit(archive *store, camber_error *error) {
     return sql_check(store, error);
 }
 
+bool sql_has_moved(archive *store) {
+    int moved = 0;
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved;
+}
+
 void sql_get_text(sqlite3_stmt *row, int column, char *text, size_t size) {
     const char *found = (const char *)sqlite3_column_text(row, column);
     size_t length = found ? text_valid_prefix(found, strnlen(found, size - 1)) : 0;
@@ -200,6 +226,10 @@ void sql_put_columns(sqlite3_stmt *row, camber_buffer *out) {
         int type = sqlite3_column_type(row, column);
         if (!name) {
             out->failed = true;
+        } else if (strchr(name, '?')) {
+            char key[MAX_KEY_SIZE];
+            snprintf(key, sizeof key, "%.*s", (int)strcspn(name, "?"), name);
+            camber_put_bool(out, key, sqlite3_column_int(row, column));
         } else if (type == SQLITE_INTEGER || type == SQLITE_FLOAT) {
             camber_put_number(out, name, sqlite3_column_double(row, column));
         } else if (type == SQLITE_TEXT) {

@@ -20,7 +20,8 @@
 #include <sqlite3.h>
 #include <zstd.h>
 
-enum { SQL_MAX_STATEMENTS = 96, SQL_KNOWN_SCENES = 4, SQL_DIGEST_SIZE = 33 };
+enum { SQL_BUSY_MILLISECONDS = 3000, SQL_RETRY_MILLISECONDS = 1 }; /* for another's lock */
+enum { SQL_MAX_STATEMENTS = 128, SQL_KNOWN_SCENES = 4, SQL_DIGEST_SIZE = 33 };
 
 typedef struct archive {
     sqlite3 *db;
@@ -31,6 +32,10 @@ typedef struct archive {
     } statements[SQL_MAX_STATEMENTS];
     uint64_t work, max_work; /* of one step of a query, in calls of the progress handler */
     demand demand;
+
+    int log_pages;   /* checkpoint.c's: as of this connection's last commit */
+    bool pretending; /* migration.c's */
+    double busy_since;
 
     /* blob.c's */
     ZSTD_CCtx *compressor;
@@ -48,7 +53,9 @@ typedef struct archive {
 /* Times are stored as ISO 8601 text in UTC. This is SQL for the time that `seconds` is SQL for. */
 #define SQL_TIME(seconds) "strftime('%Y-%m-%dT%H:%M:%fZ', " seconds ", 'unixepoch')"
 
+/* Seconds: since 1970, and on a clock that is never set. */
 double sql_now(void);
+double sql_steady_now(void);
 
 /* ---- Parameters: what they point to must last until the statement is done ---- */
 
@@ -103,11 +110,17 @@ int64_t sql_run(archive *store, const char *text, const sql_value *values, size_
 /* Runs statements without parameters, and keeps none of them. */
 void sql_script(archive *store, const char *text);
 
+/* Has the connection wait for locks. It tries often, to get in between another's short steps. */
+void sql_be_patient(archive *store);
+
 void sql_begin(archive *store);
 
 /* Commits, or after any failure rolls back. Then does sql_check. */
 bool sql_commit(archive *store, camber_error *error);
 void sql_rollback(archive *store);
+
+/* Whether the file's path no longer leads to it. */
+bool sql_has_moved(archive *store);
 
 /* ---- Columns ---- */
 
@@ -118,7 +131,8 @@ static inline uint64_t sql_get_u64(sqlite3_stmt *row, int column) {
 /* Copies as much as is valid and fits. Null gives "". */
 void sql_get_text(sqlite3_stmt *row, int column, char *text, size_t size);
 
-/* Writes the columns into an open map, under their names. */
+/* Writes the columns into an open map, under their names. SQLite has no booleans, so a name such
+ * as "bot?" asks for one. */
 void sql_put_columns(sqlite3_stmt *row, camber_buffer *out);
 
 /* ---- Failure ---- */

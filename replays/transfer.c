@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_COLUMNS = 16 };
+enum { MAX_COLUMNS = 17 };
 
 /* A stretch of a run that is on its way. */
 typedef struct copy {
@@ -101,18 +101,20 @@ static int64_t transfer_row_of_run(const transfer *job) {
         "  min(julianday(ended_at), julianday(started_at) + (?4 - first_tick) / 86400.0 / "
         "tick_rate))),"
         " room, scene, seed, rules, build, seats, tick_rate, iif(id = ?2, parent, id),"
-        " iif(id = ?2, parent_tick, ?3), ?3, ?4, ?5 FROM runs WHERE key = ?1";
+        " iif(id = ?2, parent_tick, ?3), ?3, ?4, ?5, outcome, ?6 FROM runs WHERE key = ?1";
     static const char insertion[] =
         "INSERT INTO runs(scene_key, id, started_at, ended_at, room, scene, seed, rules, build,"
-        " seats, tick_rate, parent, parent_tick, first_tick, last_tick, state)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key";
+        " seats, tick_rate, parent, parent_tick, first_tick, last_tick, state, outcome, pruned)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key";
     const run_info *run = job->run;
     bool finished = run->state == RUN_FINISHED || job->to < run->last_tick;
-    int64_t scene = stored_scene_copy(job->source, run->key, job->target);
+    sql_value scene = run->pruned ? sql_text(NULL)
+                                  : sql_int(stored_scene_copy(job->source, run->key, job->target));
     sqlite3_stmt *row = SQL_QUERY(
         job->source, query, sql_int(run->key), sql_text(job->id), sql_u64(job->from),
-        sql_u64(job->to), sql_text(run_state_name(finished ? RUN_FINISHED : RUN_INTERRUPTED)));
-    return transfer_rows(job, row, insertion, sql_int(scene));
+        sql_u64(job->to), sql_text(run_state_name(finished ? RUN_FINISHED : RUN_INTERRUPTED)),
+        sql_int(run->pruned));
+    return transfer_rows(job, row, insertion, scene);
 }
 
 /* Facts past the last tick, such as a mark that a client's clock put there, go with the end. */
@@ -127,10 +129,13 @@ static void transfer_facts_of(const transfer *job, int64_t key, const char *quer
 
 #define IN_RANGE " WHERE run = ?1 AND tick BETWEEN ?2 AND ?3"
 
+/* A player's export lacks the notes of others, which a later import can fill in. */
 void transfer_marks(const transfer *job, int64_t key) {
-    transfer_facts_of(job, key,
-                      "SELECT mark, tick, note, car, driver, account, state FROM marks" IN_RANGE,
-                      "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+    transfer_facts_of(
+        job, key, "SELECT mark, tick, note, car, driver, account, state FROM marks" IN_RANGE,
+        "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+        " SET note = ifnull(note, excluded.note), state = ifnull(state, excluded.state),"
+        " account = ifnull(account, excluded.account)");
 }
 
 static void transfer_facts(const transfer *job, int64_t key) {
@@ -139,8 +144,9 @@ static void transfer_facts(const transfer *job, int64_t key) {
                       "SELECT tick, car, lap, seconds, driver, account FROM laps" IN_RANGE,
                       "INSERT INTO laps VALUES (?, ?, ?, ?, ?, ?, ?)");
     transfer_facts_of(job, key,
-                      "SELECT tick, car, position, seconds, driver, account FROM results" IN_RANGE,
-                      "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)");
+                      "SELECT tick, car, position, seconds, driver, account, ending, bot, laps,"
+                      " best_lap_seconds FROM results" IN_RANGE,
+                      "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     transfer_facts_of(job, key,
                       "SELECT from_tick, to_tick FROM gaps"
                       " WHERE run = ?1 AND from_tick >= ?2 AND to_tick <= ?3",
@@ -233,14 +239,18 @@ int64_t transfer_run(transfer *job, camber_error *error) {
     copy work = {.job = job};
     if (job->run->seats > CAMBER_MAX_SEATS && job->run->rules <= CAMBER_RULES)
         sql_fail(job->source, CAMBER_DAMAGED, "run %s: its row is damaged", job->run->id);
-    transfer_find_ends(&work);
+    if (!job->run->pruned)
+        transfer_find_ends(&work);
     if (!sql_check(job->source, error)) {
         camber_world_destroy(work.opening);
         return 0;
     }
     work.key = transfer_row_of_run(job);
     transfer_facts(job, work.key);
-    transfer_chunks(&work, transfer_keyframes(&work));
+    if (job->run->pruned)
+        work.last_hash = job->run->hash;
+    else
+        transfer_chunks(&work, transfer_keyframes(&work));
     SQL_RUN(job->target, "UPDATE runs SET hash = printf('%016x', ?) WHERE key = ?",
             sql_u64(work.last_hash), sql_int(work.key));
     transfer_check_size(job);

@@ -14,7 +14,8 @@ typedef struct transfer {
     uint64_t max_bytes; /* of the target; 0 for no limit */
 } transfer;
 
-/* Checks all that it copies. Returns the run's key in the target, or 0. */
+/* Checks all that it copies. Of a pruned run it copies what is left. Returns the run's key in the
+ * target, or 0. */
 int64_t transfer_run(transfer *job, camber_error *error);
 
 /* Copies just the marks that the target's run lacks. Failures are sql.h's, in either archive. */

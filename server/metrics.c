@@ -44,7 +44,8 @@ static const struct metrics_row {
     {"recorder_written_bytes_total", "Bytes committed.", ""},
     {"recorder_gaps_total", "Gaps left in runs.", ""},
     {"recorder_lost_ticks_total", "Ticks in those gaps.", ""},
-    {"recorder_pruned_runs_total", "Runs removed by --keep.", ""}};
+    {"recorder_pruned_runs_total", "Runs whose frames --keep has removed.", ""},
+    {"recorder_failed_prunes_total", "Attempts at --keep that failed.", ""}};
 
 static const struct metrics_row metrics_timing_rows[TIMING_COUNT] = {
     {"tick_lateness_seconds", "How long after its deadline a realtime tick began.", ""},

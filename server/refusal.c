@@ -17,6 +17,7 @@ static const refusal_kind refusal_kinds[] = {[REFUSAL_INVALID] = {"invalid", 400
                                              [REFUSAL_BAD_RESUME] = {"bad_resume", 403, false},
                                              [REFUSAL_BAD_STATE] = {"bad_state", 500, false},
                                              [REFUSAL_OVERLOADED] = {"overloaded", 503, false},
+                                             [REFUSAL_QUOTA] = {"quota", 429, false},
                                              [REFUSAL_INTERNAL] = {"internal", 500, false},
                                              [REFUSAL_FRAMING] = {"framing", 400, true},
                                              [REFUSAL_LIMIT] = {"limit", 413, true},

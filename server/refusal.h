@@ -18,6 +18,7 @@ typedef enum refusal_code {
     REFUSAL_BAD_RESUME,
     REFUSAL_BAD_STATE,
     REFUSAL_OVERLOADED,
+    REFUSAL_QUOTA, /* a limit that the connection outlives */
     REFUSAL_INTERNAL,
     REFUSAL_FRAMING,
     REFUSAL_LIMIT,

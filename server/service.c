@@ -108,6 +108,7 @@ static void service_add_recorder(recorder_health health, metrics *total) {
     metrics_add(total, METRIC_RECORDER_GAPS, (int64_t)health.gaps);
     metrics_add(total, METRIC_RECORDER_LOST_TICKS, (int64_t)health.lost_ticks);
     metrics_add(total, METRIC_RECORDER_PRUNED_RUNS, (int64_t)health.pruned_runs);
+    metrics_add(total, METRIC_RECORDER_FAILED_PRUNES, (int64_t)health.failed_prunes);
 }
 
 void service_write_metrics(service *self, camber_buffer *out) {

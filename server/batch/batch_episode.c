@@ -149,6 +149,7 @@ episode_summary episode_conclude(episode *self) {
                                camber_world_tick(self->world), camber_world_hash(self->world), ""};
     if (self->crashed || self->stage->plan.record == BATCH_RECORD_ON) {
         snprintf(summary.run, sizeof summary.run, "%s", recording_id(self->recording));
+        recording_end_race(self->recording, self->world, SCOREBOARD_STOPPED);
         recording_end(self->recording);
     } else {
         recording_discard(self->recording);

@@ -57,6 +57,12 @@ typedef struct client {
     bool needs_welcome, needs_run; /* it has yet to hear of the present run */
     bool behind;                   /* it has yet to be sent the present tick */
     uint32_t lobby_seen, results_seen;
+    struct client_marks {
+        uint64_t asker;      /* its number among those whom mark_replies.h owes */
+        uint32_t unanswered; /* marks that are on their way to the disk */
+        bool leaves;         /* once they are answered */
+        request_id leave_id;
+    } marks;
 } client;
 
 /* What a kind of request needs of its sender. */
@@ -78,6 +84,11 @@ typedef struct client_request {
 
 static inline bool client_directs(const client *self) {
     return self->maker || self->role == ROLE_DIRECTOR;
+}
+
+/* Whether it may be told of others' accounts. Making a room is a player's right, and gives none. */
+static inline bool client_sees_accounts(const client *self) {
+    return self->role == ROLE_DIRECTOR || self->wish.may_read_runs;
 }
 
 /* Opens a message in the loop's scratch, for the caller to add keys to and then client_send. */

@@ -7,6 +7,8 @@
 #include "server/room/lockstep.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 bool handlers_take_input(client *driver, compact_input input, uint32_t ticks, refusal *why) {
     room *host = driver->room;
@@ -47,6 +49,13 @@ bool handlers_ping(client *sender, camber_value message, refusal *why) {
 
 static bool handlers_leave(client *sender, camber_value message, refusal *why) {
     (void)message, (void)why;
+    if (sender->marks.unanswered) { /* The seat is free at once, but `bye` is the last word. */
+        if (sender->seat != CLIENT_NO_SEAT)
+            room_vacate(sender->room, (uint32_t)sender->seat);
+        sender->marks.leaves = true;
+        sender->marks.leave_id = sender->asked;
+        return true;
+    }
     client_bye(sender, &sender->asked, "left");
     if (sender->room)
         admission_leave(sender, false);
@@ -102,7 +111,8 @@ static bool handlers_read_mark(const client *sender, camber_value message, recor
 }
 
 static bool handlers_mark(client *sender, camber_value message, refusal *why) {
-    recording *run = sender->room->recording;
+    room *host = sender->room;
+    recording *run = host->recording;
     camber_value note = camber_get(message, "note");
     recording_mark mark;
     if (!handlers_read_mark(sender, message, &mark, why) ||
@@ -111,18 +121,24 @@ static bool handlers_mark(client *sender, camber_value message, refusal *why) {
     if (!run)
         return refuse(why, REFUSAL_NOT_NOW, "mark: this room is not recorded");
     mark.note = note.at ? camber_text(note) : NULL;
-    uint32_t number = recording_add_mark(run, &mark, &why->error);
-    if (!number)
-        return false;
-    camber_buffer *out = client_message(sender, "marked", &sender->asked);
-    camber_put_text(out, "run", recording_id(run));
-    camber_put_number(out, "tick", (double)mark.tick);
-    camber_put_number(out, "mark", number);
-    client_send(sender);
+    if (mark.note && strlen(mark.note) > RECORDING_MAX_NOTE_BYTES)
+        return refuse(why, REFUSAL_INVALID, "note: may have %d bytes, got %zu",
+                      RECORDING_MAX_NOTE_BYTES, strlen(mark.note));
+    mark_reply *reply = calloc(1, sizeof *reply);
+    if (!reply)
+        return error_no_memory(&why->error);
+    if (!(reply->mark = mark_quota_add(&host->mark_quota, sender, run, &mark, why))) {
+        free(reply);
+        return error_prefix(&why->error, "mark");
+    }
+    snprintf(reply->run, sizeof reply->run, "%s", recording_id(run));
+    reply->tick = mark.tick;
+    reply->ticket = recording_commit(run);
+    mark_replies_owe(&host->mark_replies, sender, reply);
     return true;
 }
 
-/* The client gets its fresh state even when the run takes no more uploads. */
+/* The client gets its fresh state even when its upload is not stored. */
 static bool handlers_desync(client *sender, camber_value message, refusal *why) {
     room *host = sender->room;
     camber_value state = camber_get(message, "state");
@@ -134,7 +150,9 @@ static bool handlers_desync(client *sender, camber_value message, refusal *why) 
         return false;
     mark.note = "desync";
     mark.state = camber_bytes(state, &mark.state_size);
-    uint32_t number = mark.state_size ? recording_add_mark(host->recording, &mark, NULL) : 0;
+    uint32_t number = mark.state_size ? mark_quota_add(&host->mark_quota, sender, host->recording,
+                                                       &mark, &(refusal){0})
+                                      : 0;
     if (number)
         log_warning("room %s: a client went out of step at tick %" PRIu64 ": mark %u of run %s",
                     host->plan.name, mark.tick, number, recording_id(host->recording));
@@ -169,7 +187,7 @@ static bool handlers_kick(client *director, camber_value message, refusal *why) 
     client_send_ok(director, room_tick(host));
     if (kicked->driver)
         client_bye(kicked->driver, NULL, "kicked");
-    room_vacate(host, (uint32_t)index);
+    room_evict(host, (uint32_t)index, RECORDING_KICKED);
     return true;
 }
 

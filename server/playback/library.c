@@ -1,5 +1,7 @@
 #include "server/playback/library.h"
 
+#include "replays/privacy.h"
+
 enum { LIBRARY_MAX_FILES = 2 };
 
 /* Returns how many there are. */
@@ -35,6 +37,11 @@ static archive *library_search(library self, const char *id, run_info *run, refu
     return NULL;
 }
 
+static bool library_directs(const token_claims *claims, const run_info *run) {
+    return claims->role == ROLE_DIRECTOR &&
+           (strcmp(claims->room, TOKEN_ANY_ROOM) == 0 || strcmp(claims->room, run->room) == 0);
+}
+
 archive *library_find(library self, const token_claims *claims, const char *id, run_info *run,
                       refusal *why) {
     archive *store = library_search(self, id, run, why);
@@ -42,9 +49,10 @@ archive *library_find(library self, const token_claims *claims, const char *id, 
         return store;
     bool drove = false;
     bool known = !store || catalog_drove(store, run, claims->account, &drove, &why->error);
-    if (known && drove)
+    if (known && drove &&
+        (library_directs(claims, run) || privacy_restrict(store, claims->account, &why->error)))
         return store;
-    if (known)
+    if (known && !drove)
         refuse(why, REFUSAL_FORBIDDEN,
                "a run is for its own drivers, and for a token with \"runs\": true");
     archive_close(store);

@@ -15,7 +15,8 @@ typedef struct library {
 } library;
 
 /* Finds a run that the token may read, and returns its archive for the caller to close. A token
- * that may not is not told whether the run is there. */
+ * that may not is not told whether the run is there. Unless it has `runs` or directs the run's
+ * room, the archive shows it no account or note but its own. */
 archive *library_find(library self, const token_claims *claims, const char *id, run_info *run,
                       refusal *why);
 

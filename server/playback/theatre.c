@@ -75,7 +75,7 @@ static void theatre_send(client *member) {
     if (member->lobby_seen != host->roster && !member->needs_welcome) {
         camber_buffer *out = client_message(member, "lobby", NULL);
         camber_put_text(out, "phase", room_phase_name(host));
-        welcome_write_players(host, out);
+        welcome_write_players(member, out);
         client_send(member);
     }
     member->lobby_seen = host->roster;

@@ -50,13 +50,14 @@ void lobby_open(lobby *self, room *host) {
     self->phase = CAMBER_RACE_WAITING;
     self->deadline_tick = 0;
     self->restart = false;
+    results_open(&self->results, host);
     if (self->racing && !room_tick(host) && lobby_count_seats(host).bots < host->plan.seats)
         lobby_command(host, "race.wait");
 }
 
 void lobby_free(lobby *self) {
-    camber_buffer_free(&self->news);
-    camber_buffer_free(&self->results);
+    for (size_t i = 0; i < COUNT_OF(self->news); i++)
+        camber_buffer_free(&self->news[i]);
 }
 
 static void lobby_vote(client *driver, bool ready) {
@@ -95,14 +96,15 @@ bool lobby_ask_rematch(lobby *self, client *sender, refusal *why) {
 }
 
 bool lobby_wants_rematch(const lobby *self, const room *host) {
-    return !host->service->draining &&
+    bool results_wait = self->phase == CAMBER_RACE_OVER && host->owes_results;
+    return !host->service->draining && !results_wait &&
            (self->restart || (self->phase == CAMBER_RACE_OVER && lobby_decided(self, host)));
 }
 
 void lobby_before_step(lobby *self, room *host) {
     if (!self->racing || self->phase != CAMBER_RACE_WAITING)
         return;
-    if (host->client_count && lobby_count_seats(host).cars)
+    if (lobby_count_seats(host).drivers)
         lobby_start_waiting(self, host);
     else
         self->deadline_tick = 0;
@@ -110,71 +112,53 @@ void lobby_before_step(lobby *self, room *host) {
         lobby_command(host, "race.start");
 }
 
-static void lobby_write_news(const lobby *self, const room *host, camber_buffer *out) {
+static void lobby_pack_news(const lobby *self, const client *member, camber_buffer *packed) {
+    const room *host = member->room;
     double ticks_left = real_max((double)self->deadline_tick - (double)room_tick(host), 0);
+    camber_buffer *out = &host->loop->reply;
+    camber_buffer_clear(out);
+    size_t map = camber_open_map(out, NULL);
     camber_put_text(out, "type", "lobby");
     camber_put_text(out, "phase", room_phase_name(host));
     put_number_or_null(out, "startsIn", self->deadline_tick, ticks_left / room_tick_rate(host));
-    welcome_write_players(host, out);
-}
-
-static void lobby_write_result(const room *host, uint32_t index, const camber_standing *standing,
-                               camber_buffer *out) {
-    const seat *placed = &host->seats[index];
-    size_t map = camber_open_map(out, NULL);
-    camber_put_number(out, "position", standing->position);
-    if (placed->finisher.left)
-        welcome_write_driver(host, index, &placed->finisher.who, placed->finisher.bot, out);
-    else
-        welcome_write_driver(host, index, &placed->who, placed->holder == SEAT_BOT, out);
-    camber_put_bool(out, "finished", standing->finished);
-    put_number_or_null(out, "seconds", standing->finished, standing->finish_seconds);
-    camber_put_number(out, "laps", standing->laps);
-    put_number_or_null(out, "bestLapSeconds", standing->best_lap_seconds > 0,
-                       standing->best_lap_seconds);
+    welcome_write_players(member, out);
     camber_close(out, map);
-}
-
-static void lobby_write_results(const lobby *self, const room *host, camber_buffer *out) {
-    (void)self;
-    camber_standing standings[CAMBER_MAX_SEATS];
-    for (uint32_t i = 0; i < host->plan.seats; i++)
-        if (!camber_world_standing(host->world, i, &standings[i]))
-            standings[i].position = 0;
-    camber_put_text(out, "type", "results");
-    put_text_or_null(out, "run", recording_id(host->recording));
-    size_t results = camber_open_list(out, "results");
-    for (uint32_t position = 1; position <= host->plan.seats; position++)
-        for (uint32_t i = 0; i < host->plan.seats; i++)
-            if (standings[i].position == position)
-                lobby_write_result(host, i, &standings[i], out);
-    camber_close(out, results);
-}
-
-static void lobby_pack(const lobby *self, const room *host,
-                       void (*write)(const lobby *, const room *, camber_buffer *),
-                       camber_buffer *packed) {
-    camber_buffer *scratch = &host->loop->reply;
-    camber_buffer_clear(scratch);
-    size_t map = camber_open_map(scratch, NULL);
-    write(self, host, scratch);
-    camber_close(scratch, map);
     camber_buffer_clear(packed);
-    pack_write(camber_value_in(scratch), packed);
-    packed->failed |= scratch->failed;
+    pack_write(camber_value_in(out), packed);
+    packed->failed |= out->failed;
+}
+
+static lobby_view lobby_view_of(const client *member) {
+    const room *host = member->room;
+    if (client_sees_accounts(member))
+        return LOBBY_ALL_ACCOUNTS;
+    for (uint32_t i = 0; member->who.account[0] && i < host->plan.seats; i++)
+        if (strcmp(host->seats[i].who.account, member->who.account) == 0)
+            return LOBBY_OWN_ACCOUNT;
+    return LOBBY_NO_ACCOUNT;
+}
+
+static void lobby_send_news(lobby *self, client *member) {
+    lobby_view view = lobby_view_of(member);
+    if (view == LOBBY_OWN_ACCOUNT || !self->news[view].size)
+        lobby_pack_news(self, member, &self->news[view]);
+    client_send_packed(member, &self->news[view]);
 }
 
 void lobby_after_step(lobby *self, room *host) {
     camber_race race;
-    camber_buffer_clear(&self->news);
-    if (!self->racing || !camber_world_race(host->world, &race) || race.phase == self->phase)
+    for (size_t i = 0; i < COUNT_OF(self->news); i++)
+        camber_buffer_clear(&self->news[i]);
+    if (!self->racing)
+        return;
+    /* A world waits for ever for a race that all have left. */
+    if (scoreboard_is_deserted(host->scoreboard) && !lobby_count_seats(host).cars)
+        room_end_race(host, SCOREBOARD_ABANDONED);
+    results_follow(&self->results, host);
+    if (!camber_world_race(host->world, &race) || race.phase == self->phase)
         return;
     self->phase = race.phase;
     self->deadline_tick = 0;
-    if (race.phase == CAMBER_RACE_OVER) {
-        self->finishes++;
-        lobby_pack(self, host, lobby_write_results, &self->results);
-    }
     if (race.phase == CAMBER_RACE_OVER || race.phase == CAMBER_RACE_WAITING)
         for (uint32_t i = 0; i < host->plan.seats; i++)
             host->seats[i].ready = false;
@@ -183,17 +167,12 @@ void lobby_after_step(lobby *self, room *host) {
 }
 
 bool lobby_has_results_for(const lobby *self, const client *member) {
-    return self->phase == CAMBER_RACE_OVER && member->results_seen != self->finishes;
+    return results_are_due(&self->results, member);
 }
 
 void lobby_inform(lobby *self, client *member) {
-    if (member->lobby_seen != member->room->roster) {
-        if (!self->news.size)
-            lobby_pack(self, member->room, lobby_write_news, &self->news);
-        client_send_packed(member, &self->news);
-    }
-    if (lobby_has_results_for(self, member))
-        client_send_packed(member, &self->results);
+    if (member->lobby_seen != member->room->roster)
+        lobby_send_news(self, member);
     member->lobby_seen = member->room->roster;
-    member->results_seen = self->finishes;
+    results_send(&self->results, member);
 }

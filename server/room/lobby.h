@@ -4,7 +4,15 @@
 #ifndef SERVER_ROOM_LOBBY_H
 #define SERVER_ROOM_LOBBY_H
 
-#include "server/room/room.h"
+#include "server/room/results.h"
+
+/* Which accounts a client is shown. */
+typedef enum lobby_view {
+    LOBBY_NO_ACCOUNT,
+    LOBBY_OWN_ACCOUNT,
+    LOBBY_ALL_ACCOUNTS,
+    LOBBY_VIEWS
+} lobby_view;
 
 /* Start from {0}, and call lobby_open for each run. */
 typedef struct lobby {
@@ -12,10 +20,8 @@ typedef struct lobby {
     camber_race_phase phase;
     uint64_t deadline_tick; /* when the wait for the start or for a rematch ends; 0 for never */
     bool restart;           /* a rematch is to start whatever the vote */
-    uint32_t finishes;      /* how many races have ended */
-    /* As msgpack, for all clients. */
-    camber_buffer news;    /* made at most once a tick */
-    camber_buffer results; /* made as the race ends, whoever comes or goes afterwards */
+    results results;
+    camber_buffer news[LOBBY_VIEWS]; /* as msgpack; those that clients share are made once a tick */
 } lobby;
 
 void lobby_open(lobby *self, room *host);

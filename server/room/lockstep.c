@@ -134,7 +134,8 @@ static bool lockstep_input(client *driver, compact_input input, uint32_t ticks, 
 }
 
 static bool lockstep_makes_wait(const client *sender) {
-    return sender->owes || lockstep_of(sender->room)->activity != LOCKSTEP_GATHERING;
+    return sender->owes || sender->marks.unanswered ||
+           lockstep_of(sender->room)->activity != LOCKSTEP_GATHERING;
 }
 
 static void lockstep_changed(room *host, client *newcomer) {

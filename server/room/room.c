@@ -45,6 +45,8 @@ const char *room_phase_name(const room *self) {
 
 static bool room_race_is_on(const room *self) {
     camber_race race;
+    if (self->owes_results)
+        return true;
     return !self->plan.clock->opens_full && room_tick(self) &&
            camber_world_race(self->world, &race) &&
            (race.phase == CAMBER_RACE_COUNTDOWN || race.phase == CAMBER_RACE_RUNNING);
@@ -88,19 +90,31 @@ recording_driver room_driver(const room *self, uint32_t index) {
 void room_note_seat(room *self, uint32_t index, recording_change change) {
     recording_driver driver = room_driver(self, index);
     recording_note_driver(self->recording, change, &driver);
+    recording_tell_scoreboard(self->scoreboard, change, &driver);
     self->roster++;
 }
 
+void room_end_race(room *self, scoreboard_outcome why) {
+    scoreboard_conclude(self->scoreboard, self->world, why);
+    recording_end_race(self->recording, self->world, why);
+}
+
 void room_vacate(room *self, uint32_t index) {
+    room_evict(self, index, RECORDING_LEFT);
+}
+
+void room_evict(room *self, uint32_t index, recording_change why) {
     seat *freed = &self->seats[index];
-    room_note_seat(self, index, RECORDING_LEFT);
+    if (room_is_closing(self)) /* Those whom the server sends away have not given up. */
+        room_end_race(self, SCOREBOARD_STOPPED);
+    room_note_seat(self, index, why);
     if (freed->driver)
         freed->driver->seat = CLIENT_NO_SEAT;
     stream_unsubscribe(freed->subscriber);
     camber_standing standing;
     if (!freed->finisher.left && camber_world_standing(self->world, index, &standing) &&
         standing.finished)
-        freed->finisher = (seat_finisher){true, freed->holder == SEAT_BOT, freed->who};
+        freed->finisher = (seat_finisher){true, freed->who};
     *freed = (seat){.finisher = freed->finisher, .vacated = true};
     room_relist(self);
     self->plan.clock->changed(self, NULL);
@@ -112,6 +126,7 @@ static void room_hear(void *context, const camber_event *event) {
     room *self = context;
     camber_listener streams = stream_source_listener(self->source);
     recording_hear(self->recording, event);
+    scoreboard_hear(self->scoreboard, event);
     streams.hear(streams.context, event);
 }
 
@@ -123,6 +138,7 @@ void room_step(room *self) {
     command_queue_take(&self->commands, tick, &self->frame);
     camber_world_step(self->world, &self->frame, &(camber_listener){room_hear, self});
     recording_tick(self->recording, &self->frame, self->world);
+    scoreboard_tick(self->scoreboard, &self->frame, self->world);
     stream_source_advance(self->source, &self->frame);
     camber_frame_clear_commands(&self->frame);
     atomic_store_explicit(&self->listing.tick, tick, memory_order_relaxed);
@@ -143,12 +159,25 @@ static void room_record(room *self, bool fresh) {
         log_error("room %s: a run is not recorded: %s", self->plan.name, error.message);
 }
 
+/* The recording has a scoreboard of its own, since a room need not be recorded. */
+static void room_open_scoreboard(room *self) {
+    bool has_lobby = !self->plan.clock->opens_full && !self->plan.projector;
+    scoreboard_destroy(self->scoreboard);
+    self->scoreboard = NULL;
+    if (has_lobby && camber_scene_about(camber_world_scene(self->world)).has_race &&
+        !(self->scoreboard = scoreboard_create(self->world, NULL)))
+        log_error("room %s: a race will have no results: out of memory", self->plan.name);
+}
+
 void room_begin_run(room *self, camber_world *world, bool fresh) {
     camber_world *old = self->world;
+    room_end_race(self, SCOREBOARD_RESTARTED);
     self->world = world;
     self->first_tick = camber_world_tick(world);
     self->plan.seed = camber_world_seed(world);
     room_record(self, fresh);
+    room_open_scoreboard(self);
+    mark_quota_free(&self->mark_quota);
     stream_source_open(self->source, world, NULL);
     command_queue_free(&self->commands);
     self->frame.rules = camber_world_rules(world);
@@ -178,6 +207,8 @@ static void room_free(room *self) {
     camber_frame_free(&self->frame);
     command_queue_free(&self->commands);
     ban_list_free(&self->bans);
+    scoreboard_destroy(self->scoreboard);
+    mark_quota_free(&self->mark_quota);
     free(self->seats);
     free(self);
 }
@@ -205,7 +236,9 @@ void room_close_if_empty(room *self) {
         return;
     log_debug("room %s: closed at tick %" PRIu64, self->plan.name, room_tick(self));
     self->plan.clock->close(self);
+    room_end_race(self, room_is_closing(self) ? SCOREBOARD_STOPPED : SCOREBOARD_ABANDONED);
     recording_end(self->recording);
+    mark_replies_close(&self->mark_replies);
     task_cancel(&self->chore);
     metrics_add(&self->loop->metrics, self->plan.clock->rooms_metric, -1);
     self->loop->seats -= self->plan.seats;
@@ -217,7 +250,7 @@ static void room_on_chore(task *chore) {
     for (uint32_t i = 0; i < self->plan.seats; i++)
         if (self->seats[i].holder == SEAT_AWAY &&
             loop_now_ms(self->loop) >= self->seats[i].kept_until_ms)
-            room_vacate(self, i);
+            room_evict(self, i, RECORDING_TIMED_OUT);
     if (self->plan.clock->chore)
         self->plan.clock->chore(self);
     if (room_is_closing(self))
@@ -270,6 +303,7 @@ room *room_create(service *host, const room_plan *plan, camber_world *world, ref
                               .seats = plan->seats,
                               .loop = owner};
     list_init(&self->clients);
+    mark_replies_init(&self->mark_replies, owner, host->recorder, &self->clients);
     task_init(&self->chore, room_on_launched);
     for (uint32_t i = plan->seats - plan->bots; i < plan->seats; i++)
         self->seats[i].holder = SEAT_BOT;

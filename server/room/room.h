@@ -8,6 +8,8 @@
 #include "server/message/client.h"
 #include "server/room/ban_list.h"
 #include "server/room/command_queue.h"
+#include "server/room/mark_quota.h"
+#include "server/room/mark_replies.h"
 
 #define ROOM_MAIN "main"
 
@@ -66,7 +68,7 @@ typedef enum seat_holder {
 
 /* Who drove a seat's car across the line in this run, once they have given the seat up. */
 typedef struct seat_finisher {
-    bool left, bot;
+    bool left;
     identity who;
 } seat_finisher;
 
@@ -99,6 +101,10 @@ struct room {
     command_queue commands;
     recording *recording;
     stream_source *source;
+    scoreboard *scoreboard; /* of a race that has a lobby, or NULL */
+    bool owes_results;      /* its race is over, and they are on their way to the disk */
+    mark_quota mark_quota;
+    mark_replies mark_replies;
 
     seat *seats; /* plan.seats of them */
     ban_list bans;
@@ -157,8 +163,13 @@ bool room_read_seat(const room *self, camber_value message, int *index, refusal 
 void room_note_seat(room *self, uint32_t index, recording_change change);
 recording_driver room_driver(const room *self, uint32_t index);
 
-/* Frees a seat at once. Its driver, if connected, stays as a client with no seat. */
+/* Frees a seat at once. Its driver, if connected, stays as a client with no seat. The first is for
+ * one who has left of their own accord. */
 void room_vacate(room *self, uint32_t index);
+void room_evict(room *self, uint32_t index, recording_change why);
+
+/* Ends a race that has not ended by itself, as scoreboard_conclude does. */
+void room_end_race(room *self, scoreboard_outcome why);
 
 /* Whether the server is stopping, or is draining and has no race here to wait for. */
 bool room_is_closing(const room *self);

@@ -4,22 +4,26 @@
 
 #include <stdio.h>
 
-void welcome_write_driver(const room *self, uint32_t index, const identity *who, bool bot,
+void welcome_write_driver(const recording_driver *driver, const client *member,
                           camber_buffer *out) {
-    camber_put_text(out, "car", camber_world_seat_id(self->world, index));
-    put_text_or_null(out, "name", who->name);
-    put_text_or_null(out, "account", who->account);
-    camber_put_bool(out, "bot", bot);
+    const char *account = driver->account ? driver->account : "";
+    bool shown = client_sees_accounts(member) || strcmp(account, member->who.account) == 0;
+    camber_put_text(out, "car", driver->car);
+    put_text_or_null(out, "name", driver->name ? driver->name : "");
+    put_text_or_null(out, "account", shown ? account : "");
+    camber_put_bool(out, "bot", driver->bot);
 }
 
-void welcome_write_players(const room *self, camber_buffer *out) {
+void welcome_write_players(const client *member, camber_buffer *out) {
+    const room *self = member->room;
     size_t players = camber_open_list(out, "players");
     for (uint32_t i = 0; i < self->plan.seats; i++) {
         const seat *each = &self->seats[i];
         if (each->holder == SEAT_FREE)
             continue;
         size_t player = camber_open_map(out, NULL);
-        welcome_write_driver(self, i, &each->who, each->holder == SEAT_BOT, out);
+        recording_driver driver = room_driver(self, i);
+        welcome_write_driver(&driver, member, out);
         camber_put_bool(out, "connected", each->holder != SEAT_AWAY);
         camber_put_bool(out, "ready", each->ready || each->holder == SEAT_BOT);
         camber_close(out, player);
@@ -58,7 +62,7 @@ static void welcome_write_head(const client *member, camber_buffer *out) {
     camber_put_text(out, "stream", stream_kind_names[member->stream.kind]);
     camber_put_number(out, "rate", member->stream.rate);
     welcome_write_seat(member, out);
-    welcome_write_players(self, out);
+    welcome_write_players(member, out);
     if (self->plan.clock->greet)
         self->plan.clock->greet(self, out);
 }

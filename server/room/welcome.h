@@ -16,11 +16,9 @@ welcome welcome_begin(const client *member);
 /* On any thread: adds the scene of `world`, appends it all to `out` as msgpack, and frees it. */
 void welcome_finish(welcome *self, const camber_world *world, camber_buffer *out);
 
-/* Writes `players` into an open map. */
-void welcome_write_players(const room *self, camber_buffer *out);
-
-/* Writes `car`, `name`, `account` and `bot` into an open map. */
-void welcome_write_driver(const room *self, uint32_t index, const identity *who, bool bot,
-                          camber_buffer *out);
+/* Each writes into an open map, with nil for an account that `member` may not see: the first
+ * `players` of its room, and the second `car`, `name`, `account` and `bot`. */
+void welcome_write_players(const client *member, camber_buffer *out);
+void welcome_write_driver(const recording_driver *driver, const client *member, camber_buffer *out);
 
 #endif

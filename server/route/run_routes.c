@@ -58,6 +58,8 @@ static bool run_routes_produce_one(fetch *base, service *host) {
 /* The ticks around the mark, or else all, but for an end that was asked for. */
 static bool run_routes_find_range(run_fetch *self, archive *store, const run_info *run) {
     camber_error *error = &self->fetch.why.error;
+    if (!run_check_frames(run, error))
+        return refuse_as(&self->fetch.why, REFUSAL_NOT_FOUND);
     self->range = EXPORT_WHOLE_RUN;
     if (self->mark && !export_range_of_mark(store, run, (uint32_t)self->mark, &self->range, error))
         return false;

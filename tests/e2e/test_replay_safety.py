@@ -50,8 +50,9 @@ def test_reading_alters_neither_a_closed_database_nor_a_killed_servers(serve):
     server.stop(signal.SIGKILL)
     before = files()
     assert Path("camber.db-wal") in before
+    dry_run = ("prune", "--keep", "1B", "--dry-run")
     for db in ("closed.db", "camber.db"):
-        for verb, *words in [*READERS, ("export", "-o", "copy"), ("diff", db)]:
+        for verb, *words in [*READERS, ("export", "-o", "copy"), ("diff", db), dry_run]:
             camber("replay", verb, db, *words)
     assert files() == before
     assert not Path("closed.db-shm").exists()
@@ -206,7 +207,8 @@ def test_a_server_that_keeps_a_bound_prunes_all_but_marked_and_live_runs(serve):
     alter("camber.db", "INSERT INTO marks(run, mark, tick) VALUES (1, 1, 5)")
     server = serve("highway", "--keep", "1kB")
     _, live = drive_until(server, 5)
-    assert server.stop() == 0 and "pruned 1 old run" in server.log
+    eventually(lambda: "pruned 1 old run" in server.log)
+    assert server.stop() == 0
     assert [row["run"] for row in camber_json("replay", "verify", "camber.db")] == [marked, live]
 
 

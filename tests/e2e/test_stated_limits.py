@@ -203,13 +203,13 @@ def test_names_and_seats_are_bounded_in_a_join(server):
     assert "128" in fetch(server, "/rooms", {"seats": 129}).json["message"]
 
 
-def test_a_run_takes_just_so_many_marks_of_just_so_many_bytes(server):
-    assert "2000" in past(enter(server)[0], type="mark", note="x" * 2001)
+def test_a_rooms_maker_adds_just_so_many_marks_of_just_so_many_bytes(server):
+    assert "2000" in refusal(enter(server)[0], type="mark", note="x" * 2001)["message"]
     client = enter(server, create=LOCKSTEP)[0]
     client.send(type="mark", note="x" * 2000)
     client.socket.sendall(msgpack.packb({"type": "mark"}) * 999)
     client.until("marked", lambda reply: reply["mark"] == 1000)
-    assert "1000" in past(client, type="mark")
+    assert "1000" in refusal(client, type="mark")["message"]
 
 
 def test_a_lockstep_input_may_repeat_a_million_times(server):

@@ -26,7 +26,7 @@ TEST(a_run_that_is_pruned_under_a_reader_is_neither_damaged_nor_the_next_one) {
     taping_highway(&tape, 100);
     taped file = taped_open("runs.db", NULL);
     archive *other = archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, NULL);
-    ck_assert_int_eq(retention_prune(other, &(retention){.max_bytes = 1}, 9, false, NULL, NULL), 1);
+    ck_assert(retention_prune(other, &(retention_pass){.keep.max_bytes = 1}, NULL));
     archive_close(other);
     taping_highway(&tape, 100);
 

@@ -345,9 +345,10 @@ TEST(results_name_the_account_and_those_who_did_not_finish) {
     camber_value results = camber_get(camber_value_in(&out), "results");
     assert_contains(fixture_text(results),
                     "{'position':1,'car':'Fast','name':'Ana','account':'u1'");
-    assert_contains(fixture_text(results),
-                    "{'position':2,'car':'Slow','name':null,'account':null,'bot':false,"
-                    "'finished':false,'seconds':null,'laps':0,'bestLapSeconds':null}");
+    assert_contains(
+        fixture_text(results),
+        "{'position':2,'car':'Slow','name':null,'account':null,'bot':false,"
+        "'finished':false,'seconds':null,'laps':0,'bestLapSeconds':null,'ending':'unfinished'}");
     camber_item first = camber_items(results);
     ck_assert(camber_next(&first) &&
               camber_number(camber_get(first.value, "seconds")) == winner.finish_seconds);
@@ -367,10 +368,12 @@ TEST(the_writer_prunes_old_runs_but_not_marked_or_live_ones) {
     taping_begin(&tape, writer, fixture_world(3, 1, "skidpad"), (recording_options){0});
     taping_drive(&tape, 10);
     taping_assert(recorder_flush(writer, &taping_error));
-    ck_assert_uint_eq(recorder_health_of(writer).pruned_runs, 2);
+    while (recorder_health_of(writer).pruned_runs < 2)
+        sqlite3_sleep(20);
 
     archive *other = archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, NULL);
-    ck_assert_int_eq(retention_prune(other, &(retention){.max_bytes = 1}, 9, false, NULL, NULL), 0);
+    retention_pass pass = {.keep.max_bytes = 1};
+    ck_assert(retention_prune(other, &pass, NULL) && pass.runs == 0);
     archive_close(other);
     ck_assert_int_eq(taped_sql("runs.db", "SELECT count(DISTINCT run) FROM chunks"), 2);
     taping_end(&tape);
@@ -389,10 +392,12 @@ TEST(a_live_run_that_outgrows_the_bound_keeps_its_last_hour) {
     taping_assert(recorder_flush(writer, &taping_error));
 
     archive *other = archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, NULL);
-    ck_assert(retention_cut(other, &(retention){.max_seconds = 1e-9, .max_bytes = 1 << 30}, NULL));
+    ck_assert(
+        retention_prune(other, &(retention_pass){.keep = {1e-9, 1 << 30}, .cuts = true}, NULL));
     ck_assert_int_eq(taped_sql("runs.db", "SELECT first_tick FROM runs"), 0);
     taped_sql("runs.db", "UPDATE runs SET started_at = '2020-01-01T00:00:00.000Z'");
     recorder *bounded = taping_recorder((recorder_options){.keep.max_bytes = 1});
+    await("SELECT first_tick >= 3 * 3600 FROM runs");
     taping_assert(recorder_close(bounded, &taping_error));
     recording_end(run);
     taping_assert(recorder_close(writer, &taping_error));

@@ -94,7 +94,24 @@ static const char *list_who(camber_value map, const char *key) {
     return list_text(map, *camber_text(camber_get(map, key)) ? key : "car");
 }
 
+static void list_print_result(camber_value result) {
+    const char *ending = list_text(result, "ending");
+    char time[CELL_BYTES] = "";
+    if (camber_bool(camber_get(result, "finished")))
+        list_append(time, "%.3f s", list_number(result, "seconds"));
+    else if (strcmp(ending, "unfinished") == 0)
+        list_append(time, "did not finish");
+    else
+        list_append(time, "did not finish (%s)", ending);
+    if (list_number(result, "bestLapSeconds") > 0)
+        list_append(time, ", best lap %.3f s", list_number(result, "bestLapSeconds"));
+    replay_print("    place %.0f: %s, %s", list_number(result, "position"),
+                 list_who(result, "name"), time);
+}
+
 static void list_print_details(camber_value run) {
+    if (camber_bool(camber_get(run, "pruned")))
+        replay_print("    pruned: only its results and laps are left");
     if (*camber_text(camber_get(run, "parent")))
         replay_print("    from run %s at tick %.0f", list_text(run, "parent"),
                      list_number(run, "parentTick"));
@@ -109,17 +126,10 @@ static void list_print_details(camber_value run) {
                      list_number(mark.value, "stateBytes") > 0 ? ", with a state" : "",
                      list_text(mark.value, "note"));
     }
-    CAMBER_EACH (result, camber_get(run, "results")) {
-        char time[CELL_BYTES] = "";
-        if (list_number(result.value, "seconds") > 0)
-            list_append(time, "%.3f s", list_number(result.value, "seconds"));
-        else
-            list_append(time, "did not finish");
-        if (list_number(result.value, "bestLapSeconds") > 0)
-            list_append(time, ", best lap %.3f s", list_number(result.value, "bestLapSeconds"));
-        replay_print("    place %.0f: %s, %s", list_number(result.value, "position"),
-                     list_who(result.value, "name"), time);
-    }
+    if (*camber_text(camber_get(run, "outcome")))
+        replay_print("    race: %s", list_text(run, "outcome"));
+    CAMBER_EACH (result, camber_get(run, "results"))
+        list_print_result(result.value);
 }
 
 static void list_print_table(camber_value runs) {

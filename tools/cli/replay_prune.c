@@ -1,16 +1,15 @@
 /* camber replay prune */
 #include "replays/retention.h"
+#include "server/log.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 
 #include <inttypes.h>
 
-enum { RUNS_AT_ONCE = 200 }; /* in one transaction, so that a server gets its turns */
-
 typedef struct prune_arguments {
     const char *path;
     retention keep;
-    bool dry_run, json;
+    bool marked, dry_run, json;
 } prune_arguments;
 
 static bool prune_parse_keep(const char *text, void *member, camber_error *error) {
@@ -20,7 +19,8 @@ static bool prune_parse_keep(const char *text, void *member, camber_error *error
 static int prune_run(const void *given) {
     const prune_arguments *asked = given;
     replay_source source = {.path = asked->path};
-    source.store = archive_open_to_write(asked->path, ARCHIVE_EDIT, &source.error);
+    source.store = asked->dry_run ? archive_open(asked->path, &source.error)
+                                  : archive_open_to_write(asked->path, ARCHIVE_EDIT, &source.error);
     if (!source.store)
         return replay_source_fail(&source);
 
@@ -28,20 +28,21 @@ static int prune_run(const void *given) {
     size_t map = camber_open_map(&out, NULL);
     camber_put_bool(&out, "dryRun", asked->dry_run);
     size_t list = camber_open_list(&out, "removed");
-    int64_t at_once = asked->dry_run ? INT64_MAX : RUNS_AT_ONCE, count = at_once, total = 0;
-    for (; count == at_once; total += count)
-        count = retention_prune(source.store, &asked->keep, at_once, asked->dry_run, &out,
-                                &source.error);
+    retention_pass pass = {
+        .keep = asked->keep, .marked_too = asked->marked, .dry_run = asked->dry_run, .ids = &out};
+    bool done = retention_prune(source.store, &pass, &source.error);
     camber_close(&out, list);
     replay_source_close(&source);
 
-    if (count >= 0 && asked->json)
+    if (done && asked->json)
         replay_print_map(&out, map);
-    else if (count >= 0)
-        replay_print("%s %" PRId64 " run%s", asked->dry_run ? "would remove" : "removed", total,
-                     total == 1 ? "" : "s");
+    else if (done)
+        replay_print("%s %" PRIu64 " run%s", asked->dry_run ? "would remove" : "removed", pass.runs,
+                     pass.runs == 1 ? "" : "s");
+    if (pass.excess_bytes)
+        log_warning("%s: " RETENTION_EXCESS_WORDS, asked->path, pass.excess_bytes);
     camber_buffer_free(&out);
-    return count >= 0 ? STATUS_FINE : replay_source_fail(&source);
+    return done ? STATUS_FINE : replay_source_fail(&source);
 }
 
 static const option prune_options[] = {
@@ -49,14 +50,16 @@ static const option prune_options[] = {
     OPTION(CUSTOM, prune_arguments, keep, "--keep", .value = "BOUND", .required = true,
            .parse = prune_parse_keep,
            .help = "An age such as 7d, a size such as 500MB, or 7d,500MB"),
+    OPTION(SWITCH, prune_arguments, marked, "--marked", .help = "Take runs with marks too"),
     OPTION(SWITCH, prune_arguments, dry_run, "--dry-run", .help = "Only say what would go"),
     OPTION_JSON(prune_arguments, json),
     {0}};
 
 const verb replay_prune_verb = {
     .name = "prune",
-    .summary = "Remove the oldest runs, by age or size",
-    .about = "Runs with a mark, and runs that are being recorded, always stay.",
+    .summary = "Remove the oldest runs' frames, by age or size",
+    .about = "Results and laps stay, and so do runs that have a mark or are being recorded. For "
+             "the size, runs of the last day go only if they alone would pass it.",
     .example = "camber replay prune camber.db --keep 30d,2GB",
     .options = prune_options,
     .size = sizeof(prune_arguments),

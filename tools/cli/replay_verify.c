@@ -119,7 +119,7 @@ static bool verify_one(void *context, const run_info *run, camber_error *error) 
 
 static int verify_use(replay_source *source, const void *given) {
     verifier self = {.source = source, .asked = given, .bar = progress_start("ticks", 0)};
-    catalog_filter filter = {.run = self.asked->choice.run};
+    catalog_filter filter = {.run = self.asked->choice.run, .playable = !self.asked->choice.run};
     size_t list = camber_open_list(&self.verdicts, NULL);
     if (self.bar.terminal)
         catalog_each(source->store, &filter, verify_count, &self, NULL);

@@ -230,6 +230,7 @@ static int run_main(const void *given) {
     camber_error error;
     bool fine = run_prepare(&self, &error) && run_to_end(&self, &report.ending, &error);
     snprintf(report.id, sizeof report.id, "%s", recording_id(self.taping));
+    recording_end_race(self.taping, self.world, SCOREBOARD_STOPPED);
     recording_end(self.taping);
     fine &= recorder_close(self.writer, fine ? &error : NULL);
 

@@ -34,6 +34,19 @@ export interface RunInfo {
   tickRate: number;
   hash: string;
   state: "recording" | "finished" | "interrupted";
+  /** How its race went; null without one. */
+  outcome:
+    | "waiting"
+    | "racing"
+    | "complete"
+    | "abandoned"
+    | "restarted"
+    | "stopped"
+    | "interrupted"
+    | "unstarted"
+    | null;
+  /** Only its results and laps are left, so it cannot be played. */
+  pruned: boolean;
 }
 
 export interface Field {
@@ -87,7 +100,9 @@ export class Api {
     return (await this.#call(`rooms/${encodeURIComponent(room)}/track.glb`)).arrayBuffer();
   }
 
-  runs(filter: { driver?: string; limit?: number } = {}): Promise<RunInfo[]> {
+  runs(
+    filter: { driver?: string; room?: string; since?: string; until?: string; limit?: number } = {},
+  ): Promise<RunInfo[]> {
     return this.#json("runs", filter);
   }
 

@@ -62,6 +62,7 @@ export interface Mark {
   /** Who made it. */
   car: string | null;
   driver: string | null;
+  /** Null too where it is another player's. */
   note: string | null;
 }
 
@@ -117,12 +118,17 @@ export interface Lobby {
 export interface Results {
   type: "results";
   run: string | null;
+  outcome: "complete" | "abandoned" | "unstarted";
+  /** Whether they are on the server's disk. If that is failing, `trouble` says how. */
+  stored: boolean;
+  trouble?: string;
   results: (Omit<Player, "connected" | "ready"> & {
     position: number;
     finished: boolean;
     seconds: number | null;
     laps: number;
     bestLapSeconds: number | null;
+    ending: "finished" | "unfinished" | "left" | "kicked" | "disconnected" | "removed";
   })[];
 }
 

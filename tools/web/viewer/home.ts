@@ -125,7 +125,11 @@ function settingField(key: "name" | "token", label: string, props: Partial<HTMLI
 export function showHome(signal: AbortSignal): void {
   document.title = "Camber";
   const rooms = async () => (await visibleRooms()).map(roomRow);
-  const runs = async () => (await api().runs({ limit: MAX_ROWS })).reverse().map(runRow);
+  const runs = async () =>
+    (await api().runs({ limit: MAX_ROWS }))
+      .filter(({ pruned }) => !pruned)
+      .reverse()
+      .map(runRow);
   const card = (title: string, body: HTMLElement) => h("section", "card", h("h2", {}, title), body);
   const header = h(
     "header",
