@@ -1,4 +1,4 @@
-// npm's jose mints the tokens, and ws with @msgpack/msgpack is the client.
+// npm's jose mints the tokens, and ws with @msgpack/msgpack or msgpackr is the client.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
@@ -9,6 +9,7 @@ import { join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 import { decode, encode } from "@msgpack/msgpack";
 import { SignJWT, UnsecuredJWT } from "jose";
+import { pack } from "msgpackr";
 import { WebSocket } from "ws";
 
 const secret = Buffer.from(randomBytes(32).toString("hex"));
@@ -44,13 +45,13 @@ function token(claims = {}, alg = "HS256") {
   });
 }
 
-async function connect(request) {
+async function connect(request, write = encode) {
   const socket = new WebSocket(`ws://${address}/ws`);
   const messages = on(socket, "message");
   await once(socket, "open");
   const client = {
     socket,
-    send: (message) => socket.send(encode(message)),
+    send: (message) => socket.send(write(message)),
     receive: async () => decode((await messages.next()).value[0]),
   };
   client.send({ type: "join", ...request });
@@ -109,6 +110,27 @@ for (const [name, [mint, code]] of Object.entries(refused)) {
     assert.equal((await once(client.socket, "close"))[0], 1005);
   });
 }
+
+test("what msgpackr makes of undefined and of a date does not spoil a join", async () => {
+  const ticket = await token({ role: "spectator" }).setAudience("camber").sign(secret);
+  const request = { token: ticket, role: "spectator", name: undefined, sent: new Date() };
+  const client = await connect(request, pack);
+  const { type, ignored } = await client.receive();
+  assert.deepEqual([type, ignored], ["welcome", ["sent"]]);
+  client.socket.close();
+});
+
+test("ws answers a driver's pings by itself, so one input holds", async () => {
+  const maker = await token({ room: "*", create: true }).sign(secret);
+  const scene = { Car: { tags: ["player"], components: { CarDrive: {} } } };
+  const client = await connect({ token: maker, create: { scene } });
+  client.send({ type: "input", throttle: 1 });
+  for (let pings = 0; pings < 2; pings++) await once(client.socket, "ping");
+  let message = await client.receive();
+  while (!(message.tick > 300)) message = await client.receive();
+  assert.ok(message.cars[0].speed > 20);
+  client.socket.close();
+});
 
 test("a scene too large for a 16-bit frame goes up and comes back", async () => {
   const scene = { Car: { tags: ["player"], components: { CarDrive: {} } } };
