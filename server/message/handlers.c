@@ -120,10 +120,13 @@ static bool handlers_mark(client *sender, camber_value message, refusal *why) {
         return false;
     if (!run)
         return refuse(why, REFUSAL_NOT_NOW, "mark: this room is not recorded");
-    mark.note = note.at ? camber_text(note) : NULL;
-    if (mark.note && strlen(mark.note) > RECORDING_MAX_NOTE_BYTES)
+    if (strlen(camber_text(note)) > RECORDING_MAX_NOTE_BYTES)
         return refuse(why, REFUSAL_INVALID, "note: may have %d bytes, got %zu",
-                      RECORDING_MAX_NOTE_BYTES, strlen(mark.note));
+                      RECORDING_MAX_NOTE_BYTES, strlen(camber_text(note)));
+    char shown[RECORDING_MAX_NOTE_BYTES + 1];
+    text_append(shown, camber_text(note));
+    text_make_printable(shown);
+    mark.note = note.at ? shown : NULL;
     mark_reply *reply = calloc(1, sizeof *reply);
     if (!reply)
         return error_no_memory(&why->error);

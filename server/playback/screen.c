@@ -23,6 +23,7 @@ static void screen_seat_cast(room *host, const catalog_seat *cast) {
         seat given = {.holder = cast[i].bot ? SEAT_BOT : SEAT_RECORDED}, *old = &host->seats[i];
         size_t length = text_valid_prefix(name, strnlen(name, sizeof given.who.name - 1));
         memcpy(given.who.name, name, length);
+        text_make_printable(given.who.name); /* the file may come from anywhere */
         if (!cast[i].held)
             given.holder = SEAT_FREE;
         host->roster += given.holder != old->holder || strcmp(given.who.name, old->who.name) != 0;

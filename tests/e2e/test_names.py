@@ -28,3 +28,13 @@ def test_a_room_or_a_car_is_not_given_such_a_name(serve):
         for order in [{"room": name}, {"scene": {name: CAR}}]:
             assert '"a?b"' in fetch(server, "/rooms", order).json["message"]
         assert '"a?b"' in refusal(client, type="join", room=name, create={})["message"]
+
+
+def test_a_note_reaches_those_who_watch_its_run_as_one_printable_line(serve):
+    server = serve()
+    client, welcome, _ = enter(server)
+    client.until("snapshot")
+    client.send(type="mark", note=f"a{UNSAFE}b")
+    client.until("marked")
+    (mark,) = enter(server, create={"replay": welcome["run"]})[1]["playback"]["marks"]
+    assert mark["note"] == "a" + "?" * len(UNSAFE) + "b"
