@@ -11,7 +11,7 @@ import msgpack
 import pytest
 
 from harness import ROOT, TIMEOUT, Client, Server
-from serving import eventually, expulsion, fetch
+from serving import PAD, car, enter, eventually, expulsion, fetch
 from test_http import BINARY, HANDSHAKE, LAST, frame, read_frame
 
 NGINX = ROOT / "build/nginx/usr"
@@ -107,6 +107,19 @@ def test_the_servers_own_page_and_no_other_joins_over_wss(proxy, origin, status)
         if status == 101:
             link.sendall(frame(LAST | BINARY, msgpack.packb({"type": "join"})))
             assert [read_frame(reader)["type"] for _ in range(2)] == ["welcome", "snapshot"]
+
+
+def test_a_driver_who_falls_silent_behind_it_brakes(proxy):
+    driver = connect(proxy, proxy.tcp)
+    room = driver.join(create={"scene": PAD})["room"]
+    for _ in range(40):
+        driver.send(type="input", throttle=1)
+        assert car(driver.until("snapshot"))
+    watcher, _, snapshot = enter(proxy.server, room=room, role="spectator")
+    assert car(snapshot)["speed"] > 10
+    watcher.until("snapshot", lambda each: car(each)["speed"] == 0, limit=120)
+    driver.close()
+    watcher.close()
 
 
 def test_the_routes_answer_over_https(proxy):

@@ -198,6 +198,20 @@ test("a refused token is said plainly, and a good one gets in", async (t) => {
   await page.getByLabel("input lead").waitFor();
 });
 
+test("with a secret, the home page lists the rooms that its token may know of", async (t) => {
+  const secret = join(scratch(t), "secret");
+  writeFileSync(secret, randomBytes(32).toString("hex"));
+  const { address } = await serve(t, ["skidpad", "--secret-file", secret]);
+  const token = camber("token", "--secret-file", secret, "--sub", "a", "--room", "k7q", "--create");
+  await new Api(address, token).createRoom({ scene: "skidpad" });
+  const page = await open(t, address, { token: "not.a.token" });
+  const room = (name) => page.locator("li b").getByText(name, { exact: true });
+  await room("main").waitFor();
+  assert.equal(await room("k7q").count(), 0);
+  await page.getByLabel("Token").fill(token);
+  await room("k7q").waitFor();
+});
+
 test("the page comes with a strict policy, and without the viewer says how to add it", async (t) => {
   const { address } = await serve(t);
   const policy = (await fetch(`http://${address}/`)).headers.get("Content-Security-Policy");
