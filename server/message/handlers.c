@@ -36,9 +36,11 @@ static bool handlers_input(client *driver, camber_value message, refusal *why) {
                                (uint32_t)asked.ticks, why);
 }
 
-bool handlers_ping(client *sender, camber_value message, refusal *why) {
-    (void)message, (void)why;
+static bool handlers_ping(client *sender, camber_value message, refusal *why) {
     const room *host = sender->room;
+    if (sender->seat != CLIENT_NO_SEAT && host && host->plan.clock->pinged &&
+        !host->plan.clock->pinged(sender, message, why))
+        return false;
     camber_buffer *out = client_message(sender, "pong", &sender->asked);
     camber_put_number(out, "tick", host ? (double)room_tick(host) : 0);
     camber_put_number(out, "phase",

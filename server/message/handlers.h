@@ -6,9 +6,6 @@
 
 extern const client_request handlers_requests[];
 
-/* For a clock that takes note of pings, to answer them with. */
-bool handlers_ping(client *sender, camber_value message, refusal *why);
-
 /* Hands a driver's input to its room. */
 bool handlers_take_input(client *driver, compact_input input, uint32_t ticks, refusal *why);
 

@@ -2,7 +2,6 @@
 
 #include "core/math/real.h"
 #include "server/log.h"
-#include "server/message/handlers.h"
 #include "server/room/audience.h"
 #include "server/room/input_queue.h"
 #include "server/room/liveness.h"
@@ -294,18 +293,16 @@ typedef struct ping_request {
 static const field ping_rows[] = {
     FIELD(NUMBER, ping_request, round_trip, "roundTrip", .max = DBL_MAX)};
 
-static bool realtime_on_ping(client *sender, camber_value message, refusal *why) {
+static bool realtime_pinged(client *driver, camber_value message, refusal *why) {
     static const field_table table = REQUEST_TABLE(ping_request, ping_rows);
-    realtime *self = realtime_of(sender->room);
+    realtime *self = realtime_of(driver->room);
+    realtime_seat *own = &self->seats[driver->seat];
     ping_request asked;
     if (!request_read(&table, message, &asked, why))
         return false;
-    if (sender->seat != CLIENT_NO_SEAT) {
-        realtime_seat *own = &self->seats[sender->seat];
-        liveness_hear_ping(&own->liveness, realtime_seconds(self, self->ticks));
-        own->round_trip_ms = asked.round_trip * 1000;
-    }
-    return handlers_ping(sender, message, why);
+    liveness_hear_ping(&own->liveness, realtime_seconds(self, self->ticks));
+    own->round_trip_ms = asked.round_trip * 1000;
+    return true;
 }
 
 typedef struct ready_request {
@@ -329,10 +326,8 @@ static bool realtime_on_rematch(client *sender, camber_value message, refusal *w
            client_send_ok(sender, room_tick(sender->room));
 }
 
-static const client_request realtime_requests[] = {{"ping", NEEDS_NO_TURN, realtime_on_ping},
-                                                   {"ready", NEEDS_SEAT, realtime_on_ready},
-                                                   {"rematch", NEEDS_ROOM, realtime_on_rematch},
-                                                   {0}};
+static const client_request realtime_requests[] = {
+    {"ready", NEEDS_SEAT, realtime_on_ready}, {"rematch", NEEDS_ROOM, realtime_on_rematch}, {0}};
 
 const room_clock realtime_clock = {.name = "realtime",
                                    .size = sizeof(realtime),
@@ -346,4 +341,5 @@ const room_clock realtime_clock = {.name = "realtime",
                                    .close = realtime_close,
                                    .changed = realtime_changed,
                                    .input = realtime_input,
+                                   .pinged = realtime_pinged,
                                    .phase = realtime_phase};

@@ -41,6 +41,8 @@ typedef struct room_clock {
     void (*chore)(room *self);
     /* Whether the client's requests must wait, until the clock calls connection_resume. */
     bool (*makes_wait)(const client *sender);
+    /* Hears a driver's `ping`, before it is answered. */
+    bool (*pinged)(client *driver, camber_value message, refusal *why);
     /* The fraction of the present tick that has gone by. */
     double (*phase)(const room *self);
 } room_clock;
