@@ -64,7 +64,6 @@ def track_shape(dice: Dice) -> Map:
             places = [(size * math.sin(turn), size * math.sin(2 * turn) / 2) for turn in turns]
         case "scribble":
             places = [(dice.between(-size, size), dice.between(-size, size)) for _ in turns]
-            places.insert(1, dice.choice(places))
         case _:
             odd = {
                 "seed": dice.randrange(1000),
@@ -92,6 +91,9 @@ def section(dice: Dice) -> list[Map]:
 def track(dice: Dice) -> Map:
     zones = {"wet": {"gripScale": dice.between(0.2, 1.5), "dragScale": dice.between(0, 4)}}
     parts = {"Track": track_shape(dice) | {"zones": zones}}
+    if (points := parts["Track"].get("points")) and dice.chance(0.3):
+        repeated = dice.randrange(len(points))
+        points.insert(repeated + 1, points[repeated] | {"zone": dice.choice(ZONES)})
     if dice.chance(0.6):
         parts["TrackSurface"] = {"section": section(dice)} if dice.chance(0.6) else {}
     return parts
