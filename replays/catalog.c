@@ -57,6 +57,9 @@ bool catalog_find(archive *store, const char *id, run_info *run, camber_error *e
     return sql_check(store, error);
 }
 
+#define SINCE SQL_TIME("?6")
+#define UNTIL SQL_TIME("?7")
+
 /* The keys are gathered first, so that no query is open while a visit takes its time. */
 static void catalog_match(archive *store, const catalog_filter *filter, camber_buffer *keys) {
     static const char query[] =
@@ -65,12 +68,9 @@ static void catalog_match(archive *store, const catalog_filter *filter, camber_b
         "  AND (instr(lower(name), lower(?3)) OR account = ?3)))"
         " AND (?4 IS NULL OR EXISTS (SELECT 1 FROM drivers WHERE run = key AND account = ?4))"
         " AND (NOT ?5 OR EXISTS (SELECT 1 FROM marks WHERE run = key))"
-        " AND NOT (?9 AND pruned)"
-        " AND (?6 = 0 OR ended_at >= " SQL_TIME(
-            "?6") " OR " STATE " = 'recording')"
-                  " AND (?7 = 0 OR started_at <= " SQL_TIME(
-                      "?7") ")"
-                            " ORDER BY started_at DESC, key DESC LIMIT iif(?8, ?8, -1)";
+        " AND (?6 = 0 OR ended_at >= " SINCE " OR " STATE " = 'recording')"
+        " AND (?7 = 0 OR started_at <= " UNTIL ") AND NOT (?9 AND pruned)"
+        " ORDER BY started_at DESC, key DESC LIMIT iif(?8, ?8, -1)";
     sqlite3_stmt *row = SQL_QUERY(
         store, query, sql_text(filter->run), sql_text(filter->room), sql_text(filter->driver),
         sql_text(filter->account), sql_int(filter->marked), sql_real(filter->since),

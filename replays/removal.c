@@ -12,6 +12,7 @@ enum {
     STEP_PAGES = 256, /* written to the log, beside those that are still in the cache */
     BATCH = 64,       /* rows or pages between two looks at those bounds */
     SPARING_BATCH = 2,
+    SPARING_STEPS = 100, /* after which there may be room for the usual ones */
     PAUSE_MILLISECONDS = 2 * SQL_RETRY_MILLISECONDS + 1, /* in which a waiting writer gets in */
     READER_PATIENCE_SECONDS = 60,
     READER_POLL_MILLISECONDS = 100
@@ -20,7 +21,7 @@ enum {
 /* ---- Steps ---- */
 
 static int removal_batch(const removal *self) {
-    return self->sparing ? SPARING_BATCH : BATCH;
+    return self->sparing_steps ? SPARING_BATCH : BATCH;
 }
 
 static int removal_pages_written(const removal *self, bool reset) {
@@ -60,6 +61,7 @@ void removal_rest(removal *self) {
     if (!self->stepping || !sql_commit(self->store, &self->store->failure))
         return;
     self->stepping = false;
+    self->sparing_steps -= self->sparing_steps > 0;
     self->committed_runs = self->runs;
     self->committed_ids = self->ids ? self->ids->size : 0;
     sqlite3_sleep(PAUSE_MILLISECONDS);
@@ -74,7 +76,7 @@ static void removal_end_batch(removal *self) {
     char vacuum[48];
     snprintf(vacuum, sizeof vacuum, "PRAGMA incremental_vacuum(%d)", removal_batch(self));
     sql_script(self->store, vacuum);
-    if (self->sparing || removal_pages_written(self, false) >= STEP_PAGES ||
+    if (self->sparing_steps || removal_pages_written(self, false) >= STEP_PAGES ||
         sql_steady_now() - self->began >= STEP_SECONDS)
         removal_rest(self);
 }
@@ -93,11 +95,13 @@ static void removal_shrink_file(removal *self) {
 /* ---- Runs ---- */
 
 static void removal_delete_rows(removal *self, const char *deletion, int64_t run) {
-    for (int batch = removal_batch(self); !sql_failed(self->store); removal_end_batch(self)) {
+    while (!sql_failed(self->store)) {
+        int batch = removal_batch(self);
         removal_begin_step(self);
         SQL_RUN(self->store, deletion, sql_int(run), sql_int(batch));
         if (sqlite3_changes(self->store->db) < batch)
-            break;
+            return;
+        removal_end_batch(self);
     }
 }
 
@@ -171,13 +175,13 @@ int64_t removal_cut(removal *self, int64_t run, uint64_t tick) {
 /* Returns whether to try again, which is then in smaller steps. */
 static bool removal_recover(removal *self) {
     bool again =
-        self->stepping && !self->sparing && self->store->failure.status == CAMBER_ENVIRONMENT;
+        self->stepping && !self->sparing_steps && self->store->failure.status == CAMBER_ENVIRONMENT;
     sql_rollback(self->store);
     self->stepping = false;
     self->runs = self->committed_runs;
     if (self->ids)
         self->ids->size = self->committed_ids;
-    self->sparing = true;
+    self->sparing_steps = SPARING_STEPS;
     return again;
 }
 

@@ -16,14 +16,16 @@ typedef struct removal {
     uint64_t runs;      /* how many that was */
 
     /* Private. */
-    bool stepping, sparing;
+    bool stepping;
+    int sparing_steps; /* that are still to be small */
     double began;
     uint64_t committed_runs;
     size_t committed_ids;
 } removal;
 
 /* Finishes earlier removals, and calls `choose` to name what is to go by the calls below. If the
- * disk fails a step, that is undone, and `choose` is called again for steps of a few pages. Fails
+ * disk fails a step, that is undone, and `choose` is called again for steps of a few pages, until
+ * those have made room. Fails
  * as archive.h says. */
 bool removal_run(removal *self, void (*choose)(void *context), void *context, camber_error *error);
 

@@ -67,6 +67,10 @@ bool retention_parse(const char *text, retention *keep, camber_error *error) {
 #define MEASURED(table) "(SELECT total(length(data) * 1.1 + 50) FROM " table " WHERE run = key)"
 #define BYTES "ifnull(bytes, " MEASURED("chunks") " + " MEASURED("keyframes") ")"
 
+#define AFTER SQL_TIME("?2")
+#define UNTIL SQL_TIME("?3")
+#define LIVE "(state = 'recording' AND lease_held(writer))"
+
 typedef struct chooser {
     retention_pass *pass;
     removal removal;
@@ -101,26 +105,25 @@ static bool retention_crowded(const chooser *self) {
 }
 
 static void retention_weigh(chooser *self, double ended_after) {
+    static const char query[] =
+        "SELECT total(" BYTES ")" PRUNABLE " AND (ended_at > " AFTER " OR " LIVE ")";
     removal_rest(&self->removal);
-    self->prunable_bytes = SQL_RUN(self->removal.store,
-                                   "SELECT total(" BYTES ")" PRUNABLE " AND (ended_at > " SQL_TIME(
-                                       "?2") " OR state = 'recording' AND lease_held(writer))",
-                                   sql_int(self->pass->marked_too), sql_real(ended_after));
+    self->prunable_bytes =
+        SQL_RUN(self->removal.store, query, sql_int(self->pass->marked_too), sql_real(ended_after));
 }
 
-/* Moves on to the run that started next, of those that ended between two times. */
+/* Moves on to the run that started next, of those that ended between two times. Its bytes may take
+ * long to measure, so they are 0 unless they matter. */
 static bool retention_next(const chooser *self, double after, double until, candidate *run) {
-    static const char query[] = "WITH span(after, until) AS (VALUES (" SQL_TIME("?2") ", " SQL_TIME(
-        "?3") "))"
-              " SELECT key, " BYTES ", id, started_at" PRUNABLE
-              " AND (started_at, key) > (?4, ?5) AND started_at <= (SELECT until FROM span)"
-              " AND (SELECT ended_at > after AND ended_at <= until FROM span)"
-              " AND NOT (state = 'recording' AND lease_held(writer)) ORDER BY started_at, key "
-              "LIMIT 1";
+    static const char query[] =
+        "SELECT key, iif(?6, " BYTES ", 0), id, started_at" PRUNABLE " AND NOT " LIVE
+        " AND (started_at, key) > (?4, ?5) AND started_at <= " UNTIL " AND ended_at > " AFTER
+        " AND ended_at <= " UNTIL " ORDER BY started_at, key LIMIT 1";
     candidate last = *run;
     sqlite3_stmt *row =
         SQL_QUERY(self->removal.store, query, sql_int(self->pass->marked_too), sql_real(after),
-                  sql_real(until), sql_text(last.started_at), sql_int(last.key));
+                  sql_real(until), sql_text(last.started_at), sql_int(last.key),
+                  sql_int(self->pass->dry_run || self->prunable_bytes > 0));
     if (!sql_next(self->removal.store, row))
         return false;
     run->key = sqlite3_column_int64(row, 0);
@@ -133,6 +136,7 @@ static bool retention_next(const chooser *self, double after, double until, cand
 
 static void retention_prune_while(chooser *self, bool (*needed)(const chooser *), double after,
                                   double until) {
+    removal_rest(&self->removal);
     for (candidate run = {0}; needed(self) && retention_next(self, after, until, &run);) {
         self->prunable_bytes -= run.bytes;
         if (!self->pass->dry_run) {
@@ -150,11 +154,12 @@ static void retention_prune_while(chooser *self, bool (*needed)(const chooser *)
 static void retention_cut_while(chooser *self, bool (*needed)(const chooser *),
                                 int spared_seconds) {
     static const char query[] =
-        "SELECT key, (SELECT min(tick) FROM keyframes WHERE run = key AND tick > first_tick) AS "
-        "cut" PRUNABLE " AND state = 'recording' AND cut <= last_tick - ?2 * tick_rate"
+        "SELECT key, (SELECT min(tick) FROM keyframes WHERE run = key AND tick > first_tick)"
+        " AS cut" PRUNABLE " AND " LIVE " AND cut <= last_tick - ?2 * tick_rate"
         " ORDER BY started_at LIMIT 1";
     archive *store = self->removal.store;
     while (self->pass->cuts && needed(self)) {
+        removal_rest(&self->removal);
         sqlite3_stmt *row = SQL_QUERY(store, query, sql_int(false), sql_int(spared_seconds));
         if (!sql_next(store, row))
             return;

@@ -11,7 +11,7 @@ static double fetch_processor_ms(void) {
 
 bool fetch_is_wanted(void *context) {
     fetch *self = context;
-    self->outlasted = self->slow_lane && fetch_processor_ms() > self->trial_end_ms;
+    self->outlasted = self->slow_lane && !self->slow && fetch_processor_ms() > self->trial_end_ms;
     return !self->outlasted && !self->abandoned;
 }
 
@@ -37,27 +37,31 @@ static void fetch_answer(fetch *self) {
     free(self);
 }
 
+/* A client that has left cannot be told from one that has only closed its sending side, and waits.
+ * So that one still gets whatever is quick. */
+static bool fetch_has_lost_client(const fetch *self) {
+    const connection *link = self->request->link;
+    return !connection_is_open(link) || (self->slow && link->at_end);
+}
+
 static void fetch_on_done(job *work) {
     fetch *self = OWNER_OF(work, fetch, job);
+    self->slow |= self->outlasted;
+    if (fetch_has_lost_client(self))
+        self->abandoned = true;
     if (self->abandoned || !self->outlasted) {
         fetch_answer(self);
         return;
     }
-    job_lane *lane = self->slow_lane;
-    self->slow_lane = NULL;
     self->outlasted = false;
     self->why = (refusal){0};
     camber_buffer_free(&self->body);
-    job_submit(lane, &self->job);
+    job_submit(self->slow_lane, &self->job);
 }
 
-/* A client that has left cannot be told from one that has only closed its sending side, and waits.
- * So that one still gets whatever is quick. */
 static void fetch_on_chore(task *chore) {
     fetch *self = OWNER_OF(chore, fetch, chore);
-    const connection *link = self->request->link;
-    bool slow = self->job.lane == &service_of(link)->slow_reading;
-    if (connection_is_open(link) && !(slow && link->at_end))
+    if (!fetch_has_lost_client(self))
         return;
     self->abandoned = true;
     if (job_withdraw(&self->job))

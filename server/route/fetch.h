@@ -23,7 +23,7 @@ typedef struct fetch {
     http_request *request;
     _Atomic bool abandoned;
     double trial_end_ms;
-    bool produced, outlasted;
+    bool produced, outlasted, slow;
 } fetch;
 
 /* Copies the `size` bytes of the struct, and answers the request in time. False: no memory. */

@@ -17,8 +17,8 @@ typedef struct job_lane {
 typedef struct job {
     void (*work)(struct job *job); /* on a worker */
     void (*done)(struct job *job); /* back on the loop; it may free the job */
-    job_lane *lane;                /* that it was last submitted to */
     /* Private. */
+    job_lane *lane;
     list link;
     uv_work_t request;
 } job;

@@ -414,6 +414,27 @@ TEST(a_live_run_that_outgrows_the_bound_keeps_its_last_hour) {
     camber_world_destroy(world);
 }
 
+TEST(a_live_runs_old_ticks_go_before_a_recent_run) {
+    taping_highway(&tape, 10);
+    recorder *writer = taping_recorder((recorder_options){0});
+    taping_begin(&tape, writer, fixture_world(3, 1, "skidpad"), (recording_options){0});
+    taping_drive(&tape, 3700);
+    taping_assert(recorder_flush(writer, &taping_error));
+    taped_sql("runs.db",
+              "UPDATE runs SET last_tick = last_tick + 60 * 86400 WHERE key = 2;"
+              "UPDATE chunks SET data = zeroblob(9000) WHERE run = 2 AND from_tick < 3600;"
+              "UPDATE runs SET bytes = bytes + 60 * 9000 WHERE key = 2");
+
+    archive *other = archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, NULL);
+    retention_pass pass = {.keep.max_bytes = 300000, .cuts = true};
+    taping_assert(retention_prune(other, &pass, &taping_error));
+    ck_assert(pass.runs == 0 && pass.excess_bytes == 0);
+    ck_assert_int_eq(taped_sql("runs.db", "SELECT first_tick FROM runs WHERE key = 2"), 3600);
+    archive_close(other);
+    taping_end(&tape);
+    taping_assert(recorder_close(writer, &taping_error));
+}
+
 TEST(whichever_allocation_fails_what_is_stored_verifies) {
     camber_world *opening = fixture_world(3, 2, "highway");
     recorder *writer = taping_recorder((recorder_options){0});
