@@ -7,6 +7,9 @@ import sqlite3
 
 from harness import TIMEOUT, camber_json
 from serving import eventually, fetch, metrics
+from test_stated_limits import SANITIZED
+
+LONG = ("--bots", 128, "--ticks", 5000 if SANITIZED else 40000)  # about a second to play
 
 
 def record(*words):
@@ -72,7 +75,7 @@ def test_from_and_to_move_the_ends_of_a_marks_clip(serve, tmp_path):
 
 
 def test_short_reads_pass_long_ones_which_stop_once_their_clients_have_gone(serve):
-    run = record("--bots", 128, "--ticks", 40000)
+    run = record(*LONG)
     server = serve()
     links = [ask(server, f"/runs/{run}/events?type=race.over") for _ in range(8)]
     eventually(lambda: metrics(server)["slow_reads"] == 2)
@@ -90,7 +93,7 @@ def test_short_reads_pass_long_ones_which_stop_once_their_clients_have_gone(serv
 
 
 def test_a_long_read_that_is_waited_for_is_whole(serve):
-    run = record("--bots", 128, "--ticks", 20000)
+    run = record(*LONG)
     events = camber_json("replay", "events", "camber.db", "--entity", "Car#7")
     assert fetch(serve(), f"/runs/{run}/events?entity=Car%237").json == events != []
 
