@@ -11,6 +11,10 @@
 /* Below this, what can move cannot move along the normal: a holdZ car that is hit from ahead. */
 #define LEAST_GIVE 0.05
 
+typedef struct contact_bounds {
+    uint32_t hits, looks; /* for each car */
+} contact_bounds;
+
 /* How readily the entity gives way along each axis: 1 or 0. */
 static vec2 contact_give(const camber_world *world, const entity *e) {
     if (!entity_runs(e, PART_CAR_DRIVE) || entity_runs(e, PART_ATTACH) ||
@@ -30,11 +34,17 @@ static void contact_push(const camber_world *world, entity *e, vec2 direction, d
     road_follow(&world->road, e);
 }
 
+/* A pass meets each pair once, so only an earlier one can have found it. */
+static bool contact_begins(const camber_world *world, uint32_t pair) {
+    order earlier = {.items = world->found.items, .count = world->found_earlier};
+    return world->found.count < world->found.capacity &&
+           !touch_has(&world->touches[TOUCH_CONTACTS], pair) && !touch_was_found(&earlier, pair);
+}
+
 static void contact_note(camber_world *world, const entity *car, const entity *other,
                          uint32_t other_slot, double speed) {
     uint32_t pair = touch_pair(car->slot, other_slot);
-    if (world->listener && !touch_has(&world->touches[TOUCH_CONTACTS], pair) &&
-        touch_can_begin(&world->found, pair))
+    if (world->listener && contact_begins(world, pair))
         EMIT(world, EVENT_CAR_CONTACT, ID(car), ID(other), NUMBER(speed));
     touch_note(&world->found, pair);
 }
@@ -72,7 +82,7 @@ static bool contact_tows(const entity *e, const entity *towed) {
 }
 
 /* Queues the pair if it hits. */
-static inline void contact_consider(camber_world *world, const entity *a, const entity *b) {
+static inline void contact_consider(camber_world *world, entity *a, entity *b) {
     double dx = b->body.x - a->body.x, dz = b->body.z - a->body.z;
     double passed = fabs(b->body.x - b->from.x - (a->body.x - a->from.x)) +
                     fabs(b->body.z - b->from.z - (a->body.z - a->from.z));
@@ -81,10 +91,18 @@ static inline void contact_consider(camber_world *world, const entity *a, const 
         contact_tows(a, b) || contact_tows(b, a))
         return;
     sweep met = sweep_hulls(a, b);
-    if (met.hit)
+    if (met.hit) {
         order_add(&world->hits, met.time, touch_pair(a->slot, b->slot));
-    else if (met.gap < SKIN_M)
+        a->hits++;
+        b->hits += entity_runs(b, PART_CAR_DRIVE);
+    } else if (met.gap < SKIN_M) {
         contact_linger(world, touch_pair(a->slot, b->slot));
+    }
+}
+
+static void contact_forget_hits(const camber_world *world) {
+    EACH_WITH (car, world, PART_CAR_DRIVE)
+        car->hits = 0;
 }
 
 /* Earliest first, so that a car stopped by one thing does not also hit what lay behind it. Returns
@@ -103,51 +121,66 @@ static bool contact_resolve_hits(camber_world *world) {
     return deepest > SKIN_M;
 }
 
+static bool contact_can_hit(const entity *e, contact_bounds most) {
+    return entity_runs(e, PART_CAR_DRIVE) && !e->identity.ghost && e->hits < most.hits;
+}
+
 /* Tries each pair of cars whose keys are within `span`, round the `loop` if that is above 0. */
-static void contact_sweep(camber_world *world, const order *list, double span, double loop) {
+static void contact_sweep(camber_world *world, const order *list, double span, double loop,
+                          contact_bounds most) {
     for (uint32_t near = 0; near < list->count; near++) {
         double limit = list->items[near].key + span;
-        for (uint32_t far = near + 1;; far++) {
+        entity *a = world_entity(world, list->items[near].id);
+        for (uint32_t far = near + 1, looks = 0; looks < most.looks; far++) {
             if (far == list->count) {
                 far = 0;
                 limit = loop > 0 ? limit - loop : -DBL_MAX;
             }
-            if (list->items[far].key > limit)
+            if (list->items[far].key > limit || !contact_can_hit(a, most))
                 break;
-            const entity *a = world_entity(world, list->items[near].id),
-                         *b = world_entity(world, list->items[far].id);
-            if (entity_runs(a, PART_CAR_DRIVE) && entity_runs(b, PART_CAR_DRIVE) &&
-                !a->identity.ghost && !b->identity.ghost)
+            entity *b = world_entity(world, list->items[far].id);
+            looks += entity_runs(b, PART_CAR_DRIVE);
+            if (contact_can_hit(b, most))
                 contact_consider(world, a->slot < b->slot ? a : b, a->slot < b->slot ? b : a);
         }
     }
 }
 
-/* Either order finds the same hits. A crowd on a track is only sure to be spread out along it. */
-static void contact_between_cars(camber_world *world) {
+/* A crowd on a track is only sure to be spread out along it. */
+static void contact_between_cars(camber_world *world, contact_bounds most) {
     enum { PASSES = 8, CROWD = 32 };
     const road *way = &world->road;
+    bool any = false;
     for (int pass = 0; pass < PASSES; pass++) {
         double reach = 2 * world->car_reach + SKIN_M;
         if (way->track && world->cars.count > CROWD && way->length > 4 * road_leg_span(reach)) {
             roster_sort_ahead(world);
-            contact_sweep(world, &world->ahead, road_leg_span(reach), way->loop);
+            contact_sweep(world, &world->ahead, road_leg_span(reach), way->loop, most);
         } else {
-            contact_sweep(world, &world->cars, reach, 0);
+            contact_sweep(world, &world->cars, reach, 0, most);
         }
+        any |= world->hits.count > 0;
         if (!contact_resolve_hits(world))
             break;
+        order_sort(&world->found);
+        world->found_earlier = world->found.count;
     }
+    world->found_earlier = 0;
+    if (any)
+        contact_forget_hits(world);
 }
 
-static void contact_with_obstacles(camber_world *world) {
+static void contact_with_obstacles(camber_world *world, contact_bounds most) {
     EACH_WITH (e, world, PART_OBSTACLE) {
         if (!entity_runs(e, PART_OBSTACLE) || entity_runs(e, PART_CAR_DRIVE))
             continue;
         car_range near = roster_cars_near(world, e, e->hull.radius + SKIN_M);
         for (const order_item *car = near.first; car < near.end; car++)
-            contact_consider(world, world_entity(world, car->id), e);
+            if (world_entity(world, car->id)->hits < most.hits)
+                contact_consider(world, world_entity(world, car->id), e);
     }
+    if (world->hits.count)
+        contact_forget_hits(world);
     contact_resolve_hits(world);
 }
 
@@ -205,10 +238,10 @@ static void contact_with_walls(camber_world *world, entity *car) {
         contact_linger(world, touch_pair(car->slot, TOUCH_WALL));
 }
 
-void contact_step(camber_world *world) {
+static void contact_run(camber_world *world, contact_bounds most) {
     roster_sort_cars(world);
-    contact_between_cars(world);
-    contact_with_obstacles(world);
+    contact_between_cars(world, most);
+    contact_with_obstacles(world, most);
     if (world->road.track || world->road.verge == VERGE_WALL) {
         EACH_WITH (car, world, PART_CAR_DRIVE)
             if (contact_give(world, car).x > 0)
@@ -216,4 +249,12 @@ void contact_step(camber_world *world) {
     }
     order_sort(&world->found);
     touch_commit(&world->touches[TOUCH_CONTACTS], &world->found);
+}
+
+void contact_step(camber_world *world) {
+    contact_run(world, (contact_bounds){CONTACT_MAX_HITS, CONTACT_MAX_LOOKS});
+}
+
+void contact_step_1(camber_world *world) {
+    contact_run(world, (contact_bounds){UINT32_MAX, UINT32_MAX});
 }

@@ -15,6 +15,11 @@ static const field scene_settings_rows[] = {
 
 const field_table scene_settings_table = {FIELD_ROWS(scene_settings, scene_settings_rows)};
 
+#define GRACE_ROW(...)                                                                             \
+    FIELD(NUMBER, race, grace_seconds, "graceSeconds", .max = MAX_SECONDS, .unit = "s",            \
+          .help = "The race is over this long after the winner finishes. 0 sets no limit.",        \
+          __VA_ARGS__)
+
 static const field race_rows[] = {
     ENABLED_ROW(race),
     FIELD(INTEGER, race, laps, "laps", .preset = 3, .min = 1, .max = 100000,
@@ -26,8 +31,12 @@ static const field race_rows[] = {
           .unit = "s", .help = "How long cars are held on the grid."),
     FIELD(NUMBER, race, time_limit_seconds, "timeLimitSeconds", .max = MAX_SECONDS, .unit = "s",
           .help = "The race is over this long after the start. 0 sets no limit."),
-    FIELD(NUMBER, race, grace_seconds, "graceSeconds", .max = MAX_SECONDS, .unit = "s",
-          .help = "The race is over this long after the winner finishes. 0 sets no limit."),
+    GRACE_ROW(.until = 1),
+    GRACE_ROW(.since = 2, .preset = 60),
+    FIELD(NUMBER, race, idle_seconds, "idleSeconds", .since = 2, .preset = 60, .max = MAX_SECONDS,
+          .unit = "s",
+          .help = "The race is over once nobody in it has gained a metre for this long. 0 sets no "
+                  "limit."),
 };
 
 const field_table race_table = {FIELD_ROWS(race, race_rows)};
@@ -39,7 +48,7 @@ static const field race_state_rows[] = {
     STATE_INTEGER(race_state, start_tick, "startTick"),
     STATE_INTEGER(race_state, end_tick, "endTick"),
     STATE_NUMBER(race_state, line, "line"),
-
+    STATE_INTEGER(race_state, idle_ticks, "idleTicks", .since = 2),
 };
 
 FIELD_STATE_TABLE(race_state_table, race_state, race_state_rows);
@@ -56,6 +65,7 @@ static const field racer_rows[] = {
     STATE_NUMBER(racer, last_lap, "lastLap"),
     STATE_NUMBER(racer, best_lap, "bestLap"),
     STATE_INTEGER(racer, backward_ticks, "backwardTicks"),
+    STATE_NUMBER(racer, furthest, "furthest", .since = 2),
 };
 
 FIELD_STATE_TABLE(racer_table, racer, racer_rows);

@@ -17,7 +17,7 @@ typedef struct race_state {
     int64_t start_tick; /* the last on which cars are held */
     int64_t end_tick;
     double line; /* `along` of the start */
-
+    int64_t idle_ticks;
 } race_state;
 
 /* One seat's race. Times are seconds since the start. */
@@ -30,12 +30,13 @@ typedef struct racer {
     double lap_began; /* once it has finished, its finishing time */
     double last_lap, best_lap;
     int64_t backward_ticks;
+    double furthest; /* the `distance` to beat, so as not to count as idle */
 } racer;
 
 typedef struct race {
     field_flag enabled;
     int64_t laps;
-    double distance, countdown_seconds, time_limit_seconds, grace_seconds;
+    double distance, countdown_seconds, time_limit_seconds, grace_seconds, idle_seconds;
 
     race_state state;
 } race;

@@ -18,7 +18,9 @@
           .help = "With the run's seed, it decides " what ".")
 
 /* Rows of state. Their ranges are no tuning: they only keep a damaged state out of a world. */
-#define STATE_NUMBER(record, member, key) FIELD(NUMBER, record, member, key, FIELD_RANGE(1e15))
-#define STATE_INTEGER(record, member, key) FIELD(INTEGER, record, member, key, FIELD_RANGE(1e15))
+#define STATE_NUMBER(record, member, ...)                                                          \
+    FIELD(NUMBER, record, member, __VA_ARGS__, FIELD_RANGE(1e15))
+#define STATE_INTEGER(record, member, ...)                                                         \
+    FIELD(INTEGER, record, member, __VA_ARGS__, FIELD_RANGE(1e15))
 
 #endif

@@ -207,6 +207,13 @@ static const char *race_verdict(const camber_world *world, const race *props, co
                                                                                  : NULL;
 }
 
+void race_end(camber_world *world, const char *reason) {
+    race_state *state = &race_props(world)->state;
+    state->phase = CAMBER_RACE_OVER;
+    state->end_tick = world->state.tick;
+    EMIT(world, EVENT_RACE_OVER, ID(standings_race(world)), TEXT(reason));
+}
+
 static bool race_run(camber_world *world, const entity *e, race *props) {
     racer *racers = world_annex(world, e, PART_RACE);
     order_item room[CAMBER_MAX_SEATS];
@@ -233,11 +240,8 @@ static bool race_run(camber_world *world, const entity *e, race *props) {
              NUMBER(standings_position(world, racers, next->id)), NUMBER(next->key));
     }
     const char *verdict = race_verdict(world, props, racers);
-    if (verdict) {
-        props->state.phase = CAMBER_RACE_OVER;
-        props->state.end_tick = world->state.tick;
-        EMIT(world, EVENT_RACE_OVER, ID(e), TEXT(verdict));
-    }
+    if (verdict)
+        race_end(world, verdict);
     return put_back;
 }
 

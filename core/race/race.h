@@ -21,6 +21,9 @@ bool race_step(camber_world *world);
 bool race_wait(camber_world *world);
 bool race_start(camber_world *world);
 
+/* Ends a running race, and emits `race.over`. */
+void race_end(camber_world *world, const char *reason);
+
 /* Call these when a seat's car has entered or left the world, or been put somewhere else. */
 void race_enter(camber_world *world, entity *car);
 void race_leave(camber_world *world, const entity *car);

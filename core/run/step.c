@@ -4,6 +4,7 @@
 #include "core/car/motion.h"
 #include "core/command/command.h"
 #include "core/command/frame.h"
+#include "core/race/idle.h"
 #include "core/race/race.h"
 #include "core/road/road.h"
 #include "core/road/scatter.h"
@@ -84,10 +85,20 @@ static const struct step_system {
     void (*run)(camber_world *world);
     uint16_t since, until;
 } step_systems[] = {
-    {.run = step_commands},  {.run = step_hold_grid}, {.run = step_drivers},
-    {.run = motion_step},    {.run = contact_step},   {.run = motion_attach},
-    {.run = treadmill_step}, {.run = scatter_step},   {.run = spawner_step},
-    {.run = step_surfaces},  {.run = step_race},      {.run = roster_sort_ahead},
+    {.run = step_commands},
+    {.run = step_hold_grid},
+    {.run = step_drivers},
+    {.run = motion_step},
+    {.run = contact_step_1, .until = 1},
+    {.run = contact_step, .since = 2},
+    {.run = motion_attach},
+    {.run = treadmill_step},
+    {.run = scatter_step},
+    {.run = spawner_step},
+    {.run = step_surfaces},
+    {.run = step_race},
+    {.run = idle_step, .since = 2},
+    {.run = roster_sort_ahead},
 };
 
 void camber_world_step(camber_world *world, const camber_frame *frame,

@@ -58,6 +58,7 @@ typedef struct entity {
     camber_station road; /* at body.along */
     uint32_t annex;      /* the offset of its parts' state for each seat */
     uint32_t cars_hint;  /* where among the sorted cars it was last found to lie */
+    uint32_t hits;       /* that contact has queued for it; 0 outside contact */
 
     identity identity;
     uint8_t tags[ENTITY_TAG_BYTES];

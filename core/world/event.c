@@ -82,11 +82,10 @@ const event_type event_types[EVENT_COUNT] = {
                               {"entityId", "wrongWay"},
                               .help =
                                   "A car has gone backward for a second, or has stopped doing so."},
-    [EVENT_RACE_OVER] =
-        {"race.over",
-         {"entityId", "reason"},
-         .help =
-             "The race has ended: all have `finished`, or the `timeLimit` or `grace` has run out."},
+    [EVENT_RACE_OVER] = {"race.over",
+                         {"entityId", "reason"},
+                         .help = "The race has ended: all have `finished`, the `timeLimit` or "
+                                 "`grace` has run out, or the rest are `idle`."},
     [EVENT_COMPONENT_CHANGED] = {"component.changed",
                                  {"entityId", "component", "props"},
                                  .help = "A command has set these props."},

@@ -12,13 +12,6 @@ bool touch_has(const touch_set *set, uint32_t pair) {
     return low < set->count && set->pairs[low] == pair;
 }
 
-bool touch_can_begin(const order *found, uint32_t pair) {
-    for (uint32_t i = 0; i < found->count; i++)
-        if (found->items[i].id == pair)
-            return false;
-    return found->count < found->capacity;
-}
-
 bool touch_was_found(const order *found, uint32_t pair) {
     uint32_t at = order_seek(found, pair);
     return at < found->count && found->items[at].id == pair;

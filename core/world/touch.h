@@ -39,10 +39,6 @@ static inline void touch_note(order *found, uint32_t pair) {
 
 bool touch_has(const touch_set *set, uint32_t pair);
 
-/* Whether `found` lacks the pair and has room for it. It walks the list, which need not be sorted.
- */
-bool touch_can_begin(const order *found, uint32_t pair);
-
 /* `found` must be sorted. */
 bool touch_was_found(const order *found, uint32_t pair);
 

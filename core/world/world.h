@@ -69,6 +69,7 @@ struct camber_world {
     bool grid_held;      /* a race has yet to start, so seats stand still */
     bool handling_stale; /* a command has retuned a car */
     order found, hits;
+    uint32_t found_earlier; /* how many of `found`, sorted, are from contact's earlier passes */
     camber_buffer event;
 };
 

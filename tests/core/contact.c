@@ -1,6 +1,8 @@
 #include "core/math/random.h"
 #include "tests/core/rig.h"
 
+#include <stdio.h>
+
 #define FREE "'maxSpeed': 200, 'drag': 0"
 #define RATE "'World': {'components': {'Rules': {'tickRate': %d}}}"
 #define CONTACT "car.contact"
@@ -116,4 +118,41 @@ TEST(a_car_that_is_shunted_does_not_pass_through_the_next) {
                                 rig_entity(&r, camber_world_seat_id(r.world, seat - 1)).z + 3);
         ck_assert(tick || rig_events(&r, CONTACT) <= 6);
     }
+}
+
+/* The contacts that the first tick announces, when `count` cars and blocks start at one spot. */
+static void count_pile(uint32_t rules, int count, size_t *with_cars, size_t *with_blocks) {
+    camber_buffer document = {0};
+    size_t map = camber_open_map(&document, NULL);
+    for (int i = 0; i < 2 * count; i++) {
+        char id[16];
+        snprintf(id, sizeof id, "%c%d", i < count ? 'C' : 'B', i);
+        const char *part =
+            i < count ? "'CarDrive': {}" : "'Obstacle': {'halfWidth': 900, 'halfDepth': 900}";
+        camber_put(&document, id, fixture_value("{'components': {%s}}", part));
+    }
+    camber_put(&document, "World", fixture_value("{'components': {'Rules': {'reserve': 8192}}}"));
+    camber_close(&document, map);
+    camber_scene *scene =
+        camber_scene_load(camber_value_in(&document), &(camber_load_options){.rules = rules}, NULL);
+    __attribute__((cleanup(rig_free))) rig r = {.world = camber_world_create(scene, NULL, NULL)};
+    camber_scene_release(scene);
+    camber_buffer_free(&document);
+    rig_run(&r, 1);
+    *with_cars = *with_blocks = 0;
+    for (size_t at = 0; at < r.events.size;) {
+        camber_value event = {r.events.data + at};
+        ++*(text_at(event, "otherEntityId")[0] == 'C' ? with_cars : with_blocks);
+        at += camber_value_size(event);
+    }
+}
+
+TEST(a_car_in_a_pile_meets_32_cars_and_32_obstacles_in_a_tick_except_under_rules_1) {
+    enum { CARS = 200 };
+    size_t with_cars, with_blocks;
+    count_pile(2, CARS, &with_cars, &with_blocks);
+    ck_assert(with_cars > CARS / 2 && with_cars <= CARS * 32 / 2);
+    ck_assert(with_blocks >= CARS && with_blocks <= CARS * 32);
+    count_pile(1, CARS, &with_cars, &with_blocks);
+    ck_assert_uint_gt(with_cars, CARS * 32 / 2);
 }

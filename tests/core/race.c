@@ -120,6 +120,39 @@ TEST(a_time_limit_or_the_winners_grace_ends_the_race) {
     ck_assert(!standing_of(&r, 1).finished && standing_of(&r, 1).position == 2);
 }
 
+#define SPRINT "{" CAR ", 'Sprint': {'components': {'Race': {'countdownSeconds': 0%s}}}}"
+
+TEST(a_default_race_ends_a_minute_after_its_winner) {
+    RIG(r, 2, SPRINT, ", 'distance': 28, 'idleSeconds': 0");
+    rig_drive(&r, 1, 0, 0);
+    double won = number_at(rig_await(&r, "race.finished", 999), "seconds");
+    camber_value over = rig_await(&r, "race.over", 9999);
+    ck_assert_str_eq(text_at(over, "reason"), "grace");
+    ck_assert_double_eq(number_at(over, "tick"), ceil((won + 60) * 60));
+}
+
+TEST(a_default_race_ends_a_minute_after_anyone_last_got_anywhere) {
+    RIG(parked, 1, SPRINT, "");
+    ck_assert_str_eq(fixture_text(rig_await(&parked, "race.over", 9999)),
+                     "{'type':'race.over','tick':3600,'entityId':'Sprint','reason':'idle'}");
+    const double stuck_keys[][2] = {{0.2, 1}, {-1, 0}}; /* circling, and reversing */
+    for (size_t i = 0; i < 2; i++) {
+        RIG(r, 1, SPRINT, ", 'distance': 9000");
+        rig_run(&r, 1);
+        rig_drive(&r, stuck_keys[i][0], 0, stuck_keys[i][1]);
+        ck_assert_str_eq(text_at(rig_await(&r, "race.over", 9999), "reason"), "idle");
+    }
+}
+
+TEST(a_slow_driver_keeps_a_race_open_even_after_a_setback) {
+    RIG(r, 2, SPRINT, ", 'distance': 400, 'idleSeconds': 5");
+    rig_drive(&r, 1, 0, 0);
+    rig_run(&r, 600);
+    rig_move(&r, "Car", 20, -900);
+    ck_assert_str_eq(text_at(rig_await(&r, "race.finished", 9999), "entityId"), "Car");
+    ck_assert_uint_eq(rig_events(&r, "race.over"), 0);
+}
+
 TEST(the_endless_road_races_over_a_distance_scrolling_or_not) {
     RIG(driven, 1,
         "{" CAR ", 'Sprint': {'components': {'Race': {'distance': 28, 'countdownSeconds': 0}}}}");

@@ -179,8 +179,7 @@ static size_t size_of(const field *row) {
 TEST(every_parts_rows_cover_its_props_and_its_state_in_order) {
     for (const component *kind = components; kind < components + PART_COUNT; kind++) {
         size_t covered = 0, end = 0;
-        for (const field *row = kind->props->rows; row < kind->props->rows + kind->props->count;
-             row++) {
+        FIELD_EACH (row, kind->props, CAMBER_RULES) {
             covered += size_of(row);
             end = row->offset + size_of(row) > end ? row->offset + size_of(row) : end;
         }

@@ -131,7 +131,7 @@ SYSTEM = [
         "core/run/step.c",
         "static void step_race(",
         """static void step_honk(camber_world *world) {
-            contact_step(world);
+            motion_attach(world);
             EACH_WITH (car, world, PART_CAR_DRIVE) {
                 if (!world_is_seat(world, car) || !world->frame->inputs[car->slot].horn)
                     continue;
@@ -143,8 +143,8 @@ SYSTEM = [
     ),
     (
         "core/run/step.c",
-        "{.run = contact_step},",
-        f"{{contact_step, .until = {NOW}}}, {{step_honk, {SINCE}}},",
+        "{.run = motion_attach},",
+        f"{{motion_attach, .until = {NOW}}}, {{step_honk, {SINCE}}},",
     ),
 ]
 

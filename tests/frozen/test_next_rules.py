@@ -79,8 +79,9 @@ def write_case(scene, *lines):
     return ["run", "scene.json", "--script", "script.jsonl", "--ticks", 120]
 
 
-def test_the_corpus_still_replays(later):
+def test_the_corpus_still_replays_with_the_run_that_used_mass_vars_and_game(later):
     runs = sorted((ROOT / "replays/corpus").glob("*.db"))
+    assert "later-names.db" in [run.name for run in runs]
     for run in runs:
         later("replay", "verify", run)
 
