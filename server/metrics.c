@@ -31,6 +31,7 @@ static const struct metrics_row {
     {"errors_total", "Error messages sent to clients.", ""},
     {"expulsions_total", "Clients closed for broken framing, a limit, slowness or a stall.", ""},
     {"overload_refusals_total", "Rooms and joins refused for overload.", ""},
+    {"overrun_rooms_total", "Rooms closed because their steps outlasted their ticks.", ""},
     {"connections", "Open sockets.", ""},
     {"threads", "Threads that run rooms.", ""},
     {"overloaded_threads", "Threads that take no new rooms or clients.", ""},

@@ -30,6 +30,7 @@ typedef enum metric {
     METRIC_ERRORS,
     METRIC_EXPULSIONS,
     METRIC_OVERLOAD_REFUSALS,
+    METRIC_OVERRUN_ROOMS,
     /* Looked up by whoever reports. */
     METRIC_CONNECTIONS,
     METRIC_THREADS,

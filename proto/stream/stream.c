@@ -183,6 +183,10 @@ void stream_restart(stream_subscriber *subscriber) {
     delta_client_forget(&subscriber->delta);
 }
 
+bool stream_is_starting(const stream_subscriber *subscriber) {
+    return subscriber->starting;
+}
+
 static double stream_rate(const stream_subscriber *subscriber) {
     return real_min(subscriber->options.rate, subscriber->source->tick_rate);
 }

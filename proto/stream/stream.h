@@ -69,6 +69,7 @@ void stream_follow(stream_subscriber *subscriber, int seat);
  * a desync or a resume. Events that it had not taken are kept. */
 void stream_restart(stream_subscriber *subscriber);
 
+bool stream_is_starting(const stream_subscriber *subscriber);
 bool stream_due(const stream_subscriber *subscriber);
 
 /* Whether it fell more than its backlog behind, or memory ran out. It then yields nothing more. */

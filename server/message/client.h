@@ -56,6 +56,8 @@ typedef struct client {
     stream_subscriber *subscriber; /* NULL until its first welcome */
     bool needs_welcome, needs_run; /* it has yet to hear of the present run */
     bool behind;                   /* it has yet to be sent the present tick */
+    bool bulky;                    /* its last snapshot was large */
+    bool served;                   /* with a large message, since audience_take_turns */
     uint32_t lobby_seen, results_seen;
     struct client_marks {
         uint64_t asker;      /* its number among those whom mark_replies.h owes */

@@ -134,8 +134,8 @@ void connection_expect_inputs(connection *link) {
 }
 
 /* A crowded loop ticks straight after its nap, so even a readable socket may not have been read. */
-void connection_fetch(connection *link) {
-    bool may_lag = link->low_water || loop_is_crowded(link->loop);
+void connection_fetch(connection *link, bool delayed) {
+    bool may_lag = delayed || link->low_water || loop_is_crowded(link->loop);
     if (!may_lag || !connection_is_open(link) || connection_paused(link))
         return;
     connection_read(link);
@@ -152,7 +152,7 @@ static void connection_set_low_water(connection *link, int bytes) {
 /* The tail of a longer message can be short too, so a socket that has been quiet is looked into. */
 static void connection_tend_low_water(connection *link) {
     if (!link->heard)
-        connection_fetch(link);
+        connection_fetch(link, false);
     link->heard = false;
     int head = link->websocket ? CONNECTION_FRAME_HEAD_BYTES : 0;
     bool pairs = connection_is_open(link) && loop_is_crowded(link->loop);
@@ -327,7 +327,7 @@ static void connection_on_left_loop(uv_handle_t *poll) {
     close(link->socket);
     websocket_destroy(link->websocket);
     camber_buffer_free(&link->in);
-    camber_buffer_free(&link->out.bytes);
+    outbox_free(&link->out);
     free(link);
     pool->count--;
 }
@@ -369,7 +369,7 @@ static void connection_attend(connection *link) {
     task_cancel(&link->attention);
     if (link->out.bytes.failed)
         link->phase = CONNECTION_LOST;
-    if (link->out.bytes.size && !link->lent && link->phase != CONNECTION_LOST) {
+    if (outbox_backlog(&link->out) && !link->lent && link->phase != CONNECTION_LOST) {
         bool paused = connection_paused(link);
         connection_write(link);
         if (paused && !connection_paused(link))

@@ -108,8 +108,9 @@ uint64_t connection_arrival_ns(const connection *link, size_t size);
  * is left in the socket until more follows or connection_fetch, which halves the reads. */
 void connection_expect_inputs(connection *link);
 
-/* Offers the protocol any input that was left in the socket. */
-void connection_fetch(connection *link);
+/* Offers the protocol any input that was left in the socket, or that came while the loop was
+ * `delayed`. */
+void connection_fetch(connection *link, bool delayed);
 
 /* Counts messages against the rate limit. Past it, dismisses the connection and returns false. */
 bool connection_meter(connection *link, double messages);
@@ -128,9 +129,9 @@ void connection_send(connection *link, size_t start);
 /* Has it written, where messages were ended in `out` itself. */
 void connection_wake(connection *link);
 
-/* Lends `out` to a worker, to append a large message to. Until it is repaid the connection is
- * congested, writes nothing and is not freed, and what it is sent meanwhile follows that message.
- * Returns false if `out` is lent already. */
+/* Lends `out` to one who has a message to append once a worker has made it. Until it is repaid the
+ * connection is congested, writes nothing and is not freed, and what it is sent meanwhile follows
+ * that message. Returns false if `out` is lent already. */
 bool connection_lend(connection *link, outbox *loan);
 void connection_repay(connection *link, outbox *loan);
 

@@ -209,17 +209,18 @@ bool websocket_ponged(const websocket *self) {
 }
 
 /* By hand, since wslay would copy each message to the heap. */
-void websocket_frame(camber_buffer *out, size_t start) {
-    size_t size = out->size - start;
+size_t websocket_frame(camber_buffer *out, size_t start, size_t size) {
+    size_t held = out->size - start;
     size_t length_bytes = size < 126 ? 0 : size <= UINT16_MAX ? 2 : 8;
     if (!camber_buffer_extend(out, 2 + length_bytes))
-        return;
+        return 0;
     uint8_t *frame = out->data + start;
-    memmove(frame + 2 + length_bytes, frame, size);
+    memmove(frame + 2 + length_bytes, frame, held);
     frame[0] = 0x80 | WSLAY_BINARY_FRAME;
     frame[1] = length_bytes == 0 ? (uint8_t)size : length_bytes == 2 ? 126 : 127;
     for (size_t i = 0; i < length_bytes; i++)
         frame[2 + i] = (uint8_t)((uint64_t)size >> 8 * (length_bytes - 1 - i));
+    return 2 + length_bytes;
 }
 
 /* wslay has queued the answer to a client's closing frame. For a fault it may have queued a frame

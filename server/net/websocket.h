@@ -30,8 +30,9 @@ bool websocket_ended(const websocket *self, const refusal **fault);
 void websocket_ping(websocket *self);
 bool websocket_ponged(const websocket *self);
 
-/* Makes all from `start` to the end of `out` one binary message. */
-void websocket_frame(camber_buffer *out, size_t start);
+/* Puts the head of a binary frame of `size` bytes before what `out` holds from `start` on. Returns
+ * how long that head is. */
+size_t websocket_frame(camber_buffer *out, size_t start, size_t size);
 
 /* Writes the closing frame. */
 void websocket_close(websocket *self);

@@ -6,6 +6,7 @@ static void screen_jump(screen *self) {
     host->world = self->reel.opening;
     self->reel.opening = NULL;
     stream_source_open(host->source, host->world, self->reel.frame.inputs);
+    world_cache_outdate(&host->cache);
     camber_listener streams = stream_source_listener(host->source);
     camber_event event;
     for (size_t at = 0; event_log_next(&self->reel.events, &at, &event);)
@@ -86,9 +87,7 @@ bool screen_play_frame(screen *self) {
     }
     film->played += size;
     camber_listener streams = stream_source_listener(host->source);
-    camber_world_step(host->world, &film->frame, &streams);
-    stream_source_advance(host->source, &film->frame);
-    atomic_store_explicit(&host->listing.tick, room_tick(host), memory_order_relaxed);
+    room_advance(host, &film->frame, &streams);
     LIST_EACH (client, member, &host->clients)
         member->behind = true;
     if (host->listing.status.phase != room_phase_name(host)) {

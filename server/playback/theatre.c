@@ -86,9 +86,11 @@ static void theatre_send(client *member) {
  * Slow motion has every tick sent, for as long as that stays within the rate. */
 static void theatre_publish(theatre *self, bool all) {
     double ticks_a_second = room_tick_rate(&self->room) * self->speed;
+    audience_take_turns(&self->room);
     LIST_EACH (client, member, &self->room.clients)
         if (member->behind && connection_is_open(member->connection) &&
-            (all || ticks_a_second <= member->stream.rate || stream_due(member->subscriber)))
+            (all || member->needs_welcome || ticks_a_second <= member->stream.rate ||
+             stream_due(member->subscriber)))
             theatre_send(member);
 }
 
@@ -149,6 +151,8 @@ static bool theatre_catch_up(theatre *self) {
     self->due_ns = real_max(self->due_ns, now_ns - TICK_CLOCK_MAX_DEBT_MS * MILLISECOND_NS);
     theatre_stop_at_end(self);
     while (self->steps || (theatre_running(self) && self->due_ns <= now_ns && !self->screen.news)) {
+        if (step_meter_wait_ms(&self->room.meter))
+            break;
         if (!theatre_move(self))
             return false;
         self->due_ns += theatre_period_ns(self);
@@ -176,8 +180,9 @@ static void theatre_advance(void *context) {
     else if (!self->screen.news)
         theatre_publish(self, false);
     double wait_ms = self->steps ? 0 : (self->due_ns - (double)uv_hrtime()) / MILLISECOND_NS;
+    wait_ms = real_max(wait_ms, (double)step_meter_wait_ms(&self->room.meter));
     if (fed && (self->steps || theatre_running(self)))
-        uv_timer_start(&self->room.timer, theatre_on_timer, (uint64_t)real_max(wait_ms, 0) + 1, 0);
+        uv_timer_start(&self->room.timer, theatre_on_timer, (uint64_t)wait_ms + 1, 0);
 }
 
 static void theatre_on_timer(uv_timer_t *timer) {
@@ -259,8 +264,7 @@ static void theatre_changed(room *host, client *newcomer) {
     if (newcomer && host->client_count == 1)
         self->due_ns = (double)uv_hrtime() + theatre_period_ns(self);
     if (newcomer) {
-        newcomer->lobby_seen = host->roster;
-        audience_send(newcomer, NULL);
+        theatre_send(newcomer);
     } else if (!host->client_count && host->plan.permanent && self->screen.reel.last &&
                self->activity == THEATRE_IDLE) { /* it starts again for whoever comes next */
         self->activity = THEATRE_TO_SEEK;

@@ -166,8 +166,8 @@ bool admission_ban(room *host, const identity *who, camber_value kick, refusal *
 
 bool admission_enter(room *target, client *guest, refusal *why) {
     const room_clock *clock = target->plan.clock;
-    if (room_is_closing(target))
-        return service_check_open(target->service, why);
+    if (!room_check_open(target, why))
+        return false;
     if (target->loop->overloaded && !guest->wish.resume[0]) {
         metrics_add(&target->loop->metrics, METRIC_OVERLOAD_REFUSALS, 1);
         return refuse(why, REFUSAL_OVERLOADED,

@@ -1,7 +1,7 @@
 #include "server/room/audience.h"
 
 #include "server/message/put.h"
-#include "server/room/parcel.h"
+#include "server/room/scene_send.h"
 
 static void audience_expel(client *member) {
     refusal why;
@@ -30,6 +30,22 @@ static camber_value audience_extra(const client *member, camber_buffer *out) {
     return camber_value_in(out);
 }
 
+static send_quota *audience_quota(const client *member) {
+    return &member->room->quotas[member->needs_welcome            ? SEND_QUOTA_NEWCOMERS
+                                 : member->seat != CLIENT_NO_SEAT ? SEND_QUOTA_DRIVERS
+                                                                  : SEND_QUOTA_OTHERS];
+}
+
+/* A scene counts for less than its size, since it is neither encoded nor copied for each client. */
+static void audience_charge(client *member, size_t snapshot_bytes, bool with_scene) {
+    size_t bytes = snapshot_bytes + (with_scene ? scene_send_size(member->room) / 4 : 0);
+    member->bulky = snapshot_bytes >= SEND_QUOTA_LARGE_BYTES;
+    if (bytes < SEND_QUOTA_LARGE_BYTES)
+        return;
+    send_quota_spend(audience_quota(member), bytes, loop_now_ms(member->room->loop));
+    member->served = member->room->any_served = true;
+}
+
 void audience_send(client *member, const compact_feedback *input) {
     connection *link = member->connection;
     if (!connection_is_open(link))
@@ -44,8 +60,10 @@ void audience_send(client *member, const compact_feedback *input) {
         out->size = start;
         audience_expel(member);
     } else if (member->needs_welcome || state_at) {
-        parcel_send(member, start, state_at);
+        audience_charge(member, out->size - start, true);
+        scene_send(member, start, state_at);
     } else {
+        audience_charge(member, out->size - start, false);
         connection_send(link, start);
     }
     metrics_add(&link->loop->metrics, METRIC_SNAPSHOTS, 1);
@@ -53,13 +71,35 @@ void audience_send(client *member, const compact_feedback *input) {
     connection_resume(link);
 }
 
+static bool audience_has_turn(const client *member) {
+    const send_quota *quota = audience_quota(member);
+    if (scene_send_is_busy(member))
+        return false;
+    return !(member->needs_welcome || member->bulky) ||
+           send_quota_allows(quota, loop_now_ms(member->room->loop));
+}
+
 bool audience_keeps_up(client *member) {
     if (member->subscriber && stream_overrun(member->subscriber)) {
         audience_expel(member);
         return false;
     }
-    if (!connection_congested(member->connection))
+    if (!connection_congested(member->connection) && audience_has_turn(member))
         return true;
     metrics_add(&member->room->loop->metrics, METRIC_SKIPPED_SNAPSHOTS, 1);
     return false;
+}
+
+void audience_take_turns(room *host) {
+    if (!host->any_served)
+        return;
+    host->any_served = false;
+    list *at = host->clients.next;
+    for (uint32_t left = host->client_count; left--;) {
+        client *member = OWNER_OF(at, client, link);
+        at = at->next;
+        if (member->served)
+            list_append(&host->clients, &member->link);
+        member->served = false;
+    }
 }

@@ -45,9 +45,11 @@ static bool lockstep_has_input(const seat *each) {
 
 /* Sends the present tick to those who lack it. With `answer`, inputs count as answered by it. */
 static void lockstep_publish(lockstep *self, bool answer) {
+    audience_take_turns(&self->room);
     LIST_EACH (client, member, &self->room.clients) {
-        bool waiting = member->owes && (answer || member->needs_welcome);
-        if (waiting || (member->behind && !member->owes && audience_keeps_up(member)))
+        bool answered = member->owes && answer && member->subscriber;
+        bool lacking = member->owes ? member->needs_welcome : member->behind;
+        if (answered || (lacking && audience_keeps_up(member)))
             audience_send(member, NULL);
         connection_resume(member->connection);
     }
@@ -84,8 +86,11 @@ static void lockstep_on_timer(uv_timer_t *timer) {
 static bool lockstep_step(lockstep *self) {
     room *host = &self->room;
     do {
-        if (host->recording && !recorder_has_room(host->service->recorder)) {
-            uv_timer_start(&host->timer, lockstep_on_timer, LOCKSTEP_RECORDER_WAIT_MS, 0);
+        uint64_t wait_ms = step_meter_wait_ms(&host->meter);
+        if (!wait_ms && host->recording && !recorder_has_room(host->service->recorder))
+            wait_ms = LOCKSTEP_RECORDER_WAIT_MS;
+        if (wait_ms) {
+            uv_timer_start(&host->timer, lockstep_on_timer, wait_ms, 0);
             return false;
         }
         if (!loop_has_time(host->loop)) {
@@ -140,7 +145,7 @@ static bool lockstep_makes_wait(const client *sender) {
 
 static void lockstep_changed(room *host, client *newcomer) {
     lockstep *self = lockstep_of(host);
-    if (newcomer && self->activity == LOCKSTEP_GATHERING)
+    if (newcomer && self->activity == LOCKSTEP_GATHERING && audience_keeps_up(newcomer))
         audience_send(newcomer, NULL);
     if (newcomer && newcomer->seat != CLIENT_NO_SEAT)
         self->deadline_ms = 0; /* it gets its full time too */

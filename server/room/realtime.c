@@ -11,7 +11,8 @@
 #include <inttypes.h>
 
 enum {
-    REALTIME_CATCH_UP_TICKS = 4, /* in one turn of the loop */
+    REALTIME_CATCH_UP_NS = 1000000, /* of its thread's time, in one turn of the loop */
+    REALTIME_DELAY_NS = 8000000,    /* past which inputs may lie unread that came in time */
     REALTIME_GROUP_SEATS = 64,
     REALTIME_GROUP_ROOMS = 8,
     REALTIME_STRAGGLER_SECONDS = 2
@@ -60,6 +61,7 @@ static void realtime_send(realtime *self, client *member) {
 }
 
 static void realtime_publish(realtime *self) {
+    audience_take_turns(&self->room);
     LIST_EACH (client, member, &self->room.clients) {
         if (!connection_is_open(member->connection))
             continue;
@@ -182,18 +184,29 @@ static void realtime_aim(realtime *self) {
 }
 
 /* Returns false if the room has closed, as it does when its last driver leaves. */
-static bool realtime_fetch_inputs(realtime *self) {
+static bool realtime_fetch_inputs(realtime *self, bool delayed) {
     const room *host = &self->room;
     uint64_t tick = room_tick(host) + 1;
     for (uint32_t i = 0; i < host->plan.seats && self->ticking; i++)
         if (host->seats[i].driver && !input_queue_is_ready(&self->seats[i].inputs, tick))
-            connection_fetch(host->seats[i].driver->connection);
+            connection_fetch(host->seats[i].driver->connection, delayed);
     return self->ticking;
 }
 
+/* The time that it rests for is given up, and makes no room overdue. */
+static void realtime_give_way(realtime *self) {
+    uint64_t next = self->clock.next;
+    tick_clock_start(&self->clock, step_meter_ready_ns(&self->room.meter));
+    metrics_add(&self->room.loop->metrics, METRIC_DROPPED_TICKS,
+                (int64_t)(self->clock.next - next));
+}
+
+/* Catching up is shared out by time and not by ticks, so a slow room cannot hold a quick one back.
+ */
 static void realtime_on_due(agenda_entry *next_tick) {
     realtime *self = OWNER_OF(next_tick, realtime, next_tick);
     loop *owner = self->room.loop;
+    const step_meter *steps = &self->room.meter;
     uint64_t now_ns = uv_hrtime(), due_ns = tick_clock_due_ns(&self->clock);
     uint64_t dropped = tick_clock_forgive(&self->clock, now_ns);
     owner->ticked_ms = loop_now_ms(owner);
@@ -201,9 +214,11 @@ static void realtime_on_due(agenda_entry *next_tick) {
         metrics_add(&owner->metrics, METRIC_DROPPED_TICKS, (int64_t)dropped);
         owner->overdue_ms = owner->ticked_ms;
     }
-    for (int ticks = 0; ticks < REALTIME_CATCH_UP_TICKS && now_ns >= due_ns; ticks++) {
+    bool delayed = now_ns > due_ns + REALTIME_DELAY_NS;
+    for (uint64_t end_ns = now_ns + REALTIME_CATCH_UP_NS;
+         now_ns >= due_ns && now_ns < end_ns && !steps->hopeless; delayed = false) {
         uint64_t began_ns = now_ns;
-        if (!realtime_fetch_inputs(self))
+        if (!realtime_fetch_inputs(self, delayed))
             return;
         realtime_tick(self);
         tick_clock_advance(&self->clock);
@@ -211,9 +226,12 @@ static void realtime_on_due(agenda_entry *next_tick) {
         metrics_add(&owner->metrics, METRIC_REALTIME_TICKS, 1);
         metrics_observe(&owner->metrics, TIMING_LATENESS, began_ns - due_ns);
         metrics_observe(&owner->metrics, TIMING_DURATION, now_ns - began_ns);
+        if (step_meter_ready_ns(steps) > now_ns)
+            realtime_give_way(self);
         due_ns = tick_clock_due_ns(&self->clock);
     }
-    realtime_aim(self);
+    if (!steps->hopeless)
+        realtime_aim(self);
 }
 
 static double realtime_phase(const room *host) {

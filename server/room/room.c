@@ -130,18 +130,27 @@ static void room_hear(void *context, const camber_event *event) {
     streams.hear(streams.context, event);
 }
 
+void room_advance(room *self, const camber_frame *frame, const camber_listener *listener) {
+    step_meter_begin(&self->meter);
+    camber_world_step(self->world, frame, listener);
+    step_meter_end(&self->meter, room_tick_rate(self),
+                   self->plan.clock->metered && !self->plan.projector);
+    stream_source_advance(self->source, frame);
+    if (frame->commands.size)
+        world_cache_outdate(&self->cache);
+    atomic_store_explicit(&self->listing.tick, room_tick(self), memory_order_relaxed);
+}
+
 void room_step(room *self) {
     uint64_t tick = room_tick(self) + 1;
     for (uint32_t i = 0; i < self->plan.seats; i++)
         if (self->seats[i].holder == SEAT_BOT)
             self->frame.inputs[i] = camber_bot_drive(&self->seats[i].bot, self->world, i);
     command_queue_take(&self->commands, tick, &self->frame);
-    camber_world_step(self->world, &self->frame, &(camber_listener){room_hear, self});
+    room_advance(self, &self->frame, &(camber_listener){room_hear, self});
     recording_tick(self->recording, &self->frame, self->world);
     scoreboard_tick(self->scoreboard, &self->frame, self->world);
-    stream_source_advance(self->source, &self->frame);
     camber_frame_clear_commands(&self->frame);
-    atomic_store_explicit(&self->listing.tick, tick, memory_order_relaxed);
 }
 
 static void room_record(room *self, bool fresh) {
@@ -179,6 +188,7 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
     room_open_scoreboard(self);
     mark_quota_free(&self->mark_quota);
     stream_source_open(self->source, world, NULL);
+    world_cache_outdate(&self->cache);
     command_queue_free(&self->commands);
     self->frame.rules = camber_world_rules(world);
     memset(self->frame.inputs, 0, sizeof self->frame.inputs);
@@ -206,6 +216,7 @@ static void room_free(room *self) {
     camber_world_destroy(self->world);
     camber_frame_free(&self->frame);
     command_queue_free(&self->commands);
+    world_cache_free(&self->cache);
     ban_list_free(&self->bans);
     scoreboard_destroy(self->scoreboard);
     mark_quota_free(&self->mark_quota);
@@ -226,8 +237,16 @@ static bool room_awaits_someone(const room *self) {
 
 /* The listing needs no lock here, since only this thread changes it. */
 bool room_is_closing(const room *self) {
-    return self->service->pool.stopping ||
+    return self->meter.hopeless || self->service->pool.stopping ||
            (self->service->draining && !self->listing.status.racing);
+}
+
+bool room_check_open(const room *self, refusal *why) {
+    if (self->meter.hopeless)
+        return refuse(why, REFUSAL_OVERLOADED,
+                      "room \"%s\" is closed: its world takes longer to step than a tick lasts",
+                      self->plan.name);
+    return !room_is_closing(self) || service_check_open(self->service, why);
 }
 
 void room_close_if_empty(room *self) {
@@ -253,9 +272,11 @@ static void room_on_chore(task *chore) {
             room_evict(self, i, RECORDING_TIMED_OUT);
     if (self->plan.clock->chore)
         self->plan.clock->chore(self);
-    if (room_is_closing(self))
+    world_cache_trim(&self->cache, loop_now_ms(self->loop));
+    refusal why;
+    if (!room_check_open(self, &why))
         LIST_EACH (client, member, &self->clients)
-            connection_dismiss(member->connection, NULL);
+            connection_dismiss(member->connection, self->meter.hopeless ? &why : NULL);
     room_close_if_empty(self);
 }
 
@@ -302,6 +323,7 @@ room *room_create(service *host, const room_plan *plan, camber_world *world, ref
                               .clock = plan->clock->name,
                               .seats = plan->seats,
                               .loop = owner};
+    self->meter = (step_meter){.loop = owner, .name = self->plan.name};
     list_init(&self->clients);
     mark_replies_init(&self->mark_replies, owner, host->recorder, &self->clients);
     task_init(&self->chore, room_on_launched);

@@ -10,6 +10,9 @@
 #include "server/room/command_queue.h"
 #include "server/room/mark_quota.h"
 #include "server/room/mark_replies.h"
+#include "server/room/send_quota.h"
+#include "server/room/step_meter.h"
+#include "server/room/world_cache.h"
 
 #define ROOM_MAIN "main"
 
@@ -103,6 +106,10 @@ struct room {
     command_queue commands;
     recording *recording;
     stream_source *source;
+    step_meter meter;
+    world_cache cache;
+    send_quota quotas[SEND_QUOTA_KINDS];
+    bool any_served;        /* some client is `served` */
     scoreboard *scoreboard; /* of a race that has a lobby, or NULL */
     bool owes_results;      /* its race is over, and they are on their way to the disk */
     mark_quota mark_quota;
@@ -152,6 +159,10 @@ const char *room_phase_name(const room *self);
 /* Adds the bots' inputs and the commands that are due to the frame, and steps the world with it. */
 void room_step(room *self);
 
+/* Steps the world with a whole frame, and moves the streams on. `listener` must pass events to
+ * them. */
+void room_advance(room *self, const camber_frame *frame, const camber_listener *listener);
+
 /* Ends the run, and begins another with `world`, which is `fresh` if it was not restored. */
 void room_begin_run(room *self, camber_world *world, bool fresh);
 
@@ -173,8 +184,10 @@ void room_evict(room *self, uint32_t index, recording_change why);
 /* Ends a race that has not ended by itself, as scoreboard_conclude does. */
 void room_end_race(room *self, scoreboard_outcome why);
 
-/* Whether the server is stopping, or is draining and has no race here to wait for. */
+/* Whether the room cannot keep up, or the server is stopping, or is draining and has no race here
+ * to wait for. The second says why, and returns false if it is closing. */
 bool room_is_closing(const room *self);
+bool room_check_open(const room *self, refusal *why);
 
 /* Closes the room if nobody is in it or is waited for. It is then freed on the loop's next turn. */
 void room_close_if_empty(room *self);

@@ -67,23 +67,17 @@ static void welcome_write_head(const client *member, camber_buffer *out) {
         self->plan.clock->greet(self, out);
 }
 
-welcome welcome_begin(const client *member) {
-    welcome self = {0};
-    self.map = camber_open_map(&self.message, NULL);
-    camber_put_text(&self.message, "type", "welcome");
+void welcome_pack(const client *member, camber_buffer *out) {
+    camber_buffer message = {0};
+    size_t map = camber_open_map(&message, NULL);
+    camber_put_text(&message, "type", "welcome");
     if (member->owes)
-        request_write_id(&member->owed, &self.message);
-    welcome_write_head(member, &self.message);
-    return self;
-}
-
-void welcome_finish(welcome *self, const camber_world *world, camber_buffer *out) {
-    camber_buffer scene = {0};
-    camber_world_describe(world, &scene);
-    camber_put(&self->message, "scene", camber_value_in(&scene));
-    camber_close(&self->message, self->map);
-    out->failed |= scene.failed || self->message.failed;
-    camber_buffer_free(&scene);
-    pack_write(camber_value_in(&self->message), out);
-    camber_buffer_free(&self->message);
+        request_write_id(&member->owed, &message);
+    welcome_write_head(member, &message);
+    camber_put_null(&message, "scene");
+    camber_close(&message, map);
+    pack_write(camber_value_in(&message), out);
+    out->failed |= message.failed;
+    out->size -= !out->failed; /* the one byte of that nil */
+    camber_buffer_free(&message);
 }

@@ -105,11 +105,14 @@ void loop_later(loop *self, task *work) {
     uv_idle_start(&self->next_turn, loop_on_next_turn);
 }
 
-static struct loop_sample loop_sample(const loop *self) {
+uint64_t loop_cpu_ns(void) {
     struct timespec cpu = {0};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
-    return (struct loop_sample){uv_hrtime(),
-                                (uint64_t)cpu.tv_sec * SECOND_NS + (uint64_t)cpu.tv_nsec,
+    return (uint64_t)cpu.tv_sec * SECOND_NS + (uint64_t)cpu.tv_nsec;
+}
+
+static struct loop_sample loop_sample(const loop *self) {
+    return (struct loop_sample){uv_hrtime(), loop_cpu_ns(),
                                 loop_metric(self, METRIC_REALTIME_TICKS),
                                 metrics_read(&self->metrics.timings[TIMING_LATENESS].sum_ns)};
 }

@@ -50,7 +50,9 @@ typedef struct loop {
     uint8_t bytes[LOOP_READ_BYTES];
 
     agenda agenda;
-    uint64_t ticked_ms;   /* when a realtime room last ticked here */
+    uint64_t ticked_ms;       /* when a realtime room last ticked here */
+    const void *last_stepped; /* stands for the room of any kind that last stepped */
+    uint64_t last_stepped_ms;
     uint32_t seats_timed; /* in all the realtime rooms that it has had, to place their ticks by */
 
     /* Private. */
@@ -101,6 +103,9 @@ bool loop_has_time(loop *self);
 
 /* Whether it has so many drivers that waking for each input would cost more than handling it. */
 bool loop_is_crowded(const loop *self);
+
+/* The processor time that the calling thread has used. */
+uint64_t loop_cpu_ns(void);
 
 /* Milliseconds on a clock that all loops share, as of this turn. */
 static inline uint64_t loop_now_ms(const loop *self) {

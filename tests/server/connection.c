@@ -57,7 +57,7 @@ static void leave(void) {
 TEST(a_driver_who_has_just_joined_a_crowd_has_its_input_fetched) {
     join_a_crowd();
     send_an_input_and_await_it();
-    connection_fetch(driver);
+    connection_fetch(driver, false);
     ck_assert_uint_eq(received, strlen(input));
     leave();
 }

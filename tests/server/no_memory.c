@@ -58,6 +58,7 @@ static bool converse(const conversation *talk, recorder *writer, camber_scene *s
         if (failed && has_heard(peer, "message")) /* as each refusal has */
             break;
         ck_assert_msg(rounds < 100, "allocation %zu: the client is left waiting", nth);
+        recorder_flush(writer, NULL); /* a mark's reply waits for the disk, which no clock winds */
         staged_pass(stage, PAUSE_MS);
     }
     ck_assert(failed || has_heard(peer, talk->last_words));
