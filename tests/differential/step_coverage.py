@@ -102,12 +102,15 @@ def line_counts(objects: list[Path]) -> Counter[Line]:
 
 
 def of_rules_1(counts: Counter[Line]) -> set[str]:
-    """A function that the corpus never enters and release 1 never had is for later rules."""
+    """A function that the corpus never enters is for later rules if release 1 never had it, or if
+    rules 1 now have one of that name with _1."""
     released = "".join(path.read_text() for path in RELEASE_1_CORE.rglob("*.[ch]"))
     assert released, "run make release-1 first"
     entered = {line.function for line, count in counts.items() if count}
     others = {line.function for line in counts} - entered
-    return entered | {name for name in others if f"{name}(" in released}
+    return entered | {
+        name for name in others if f"{name}(" in released and f"{name}_1" not in entered
+    }
 
 
 def read_entries() -> list[Entry]:
