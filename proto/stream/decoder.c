@@ -11,7 +11,7 @@ void decoder_init(decoder *self) {
 }
 
 void decoder_free(decoder *self) {
-    picture_free(&self->picture);
+    snapshot_tables_free(&self->snapshot);
     camber_rollback_destroy(self->rollback);
     for (ledger_part part = 0; part < LEDGER_PARTS; part++)
         ledger_free(&self->ledgers[part]);
@@ -36,12 +36,12 @@ bool decoder_accepts(camber_value message) {
 static bool decoder_set_tick(decoder *self, camber_value tick, camber_error *error) {
     if (!compact_is_whole(tick, 0, COMPACT_MAX_TICK))
         return error_set(error, CAMBER_DAMAGED, "its tick is not a whole number");
-    self->picture.tick = (uint64_t)camber_number(tick);
+    self->snapshot.tick = (uint64_t)camber_number(tick);
     return true;
 }
 
 static void decoder_set_feedback(decoder *self, camber_value input) {
-    self->has_feedback = compact_feedback_read(input, self->picture.tick, &self->feedback);
+    self->has_feedback = compact_feedback_read(input, self->snapshot.tick, &self->feedback);
 }
 
 static bool decoder_read_plain(decoder *self, camber_value message, camber_error *error) {
@@ -51,7 +51,7 @@ static bool decoder_read_plain(decoder *self, camber_value message, camber_error
     self->has_hash = true;
     self->hash = strtoull(camber_text(camber_get(message, "hash")), NULL, 16);
     decoder_set_feedback(self, camber_get(message, "input"));
-    return picture_read(&self->picture, message) || error_no_memory(error);
+    return snapshot_tables_read(&self->snapshot, message) || error_no_memory(error);
 }
 
 /* Closes the list of events that `heard` holds. */
@@ -72,7 +72,7 @@ static bool decoder_read_delta(decoder *self, camber_value message, camber_error
     for (ledger_part part = 0; part < LEDGER_PARTS; part++) {
         size_t size;
         const uint8_t *edits = camber_bytes(items[COMPACT_DELTA_WORLD + part], &size);
-        if (!ledger_read(&self->ledgers[part], edits, size, &self->scratch, &self->picture, error))
+        if (!ledger_read(&self->ledgers[part], edits, size, &self->scratch, &self->snapshot, error))
             return false;
     }
     self->has_hash = false;
@@ -80,7 +80,7 @@ static bool decoder_read_delta(decoder *self, camber_value message, camber_error
 
     size_t list = camber_open_list(&self->heard, NULL);
     CAMBER_EACH (event, items[COMPACT_DELTA_EVENTS])
-        if (!event_names_unpack(&self->names, event.value, self->picture.tick, &self->heard))
+        if (!event_names_unpack(&self->names, event.value, self->snapshot.tick, &self->heard))
             return error_set(error, CAMBER_DAMAGED, "event %zu does not fit the stream's names",
                              event.index);
     return decoder_end_events(self, list, error);
@@ -142,8 +142,8 @@ static bool decoder_read_mirror(decoder *self, camber_value message, camber_erro
     self->has_hash = true;
     self->hash = camber_world_hash(world);
     self->desynced |= (uint32_t)self->hash != camber_number(items[COMPACT_MIRROR_CHECK]);
-    if (!picture_take(&self->picture, world) ||
-        !picture_take_slabs(&self->picture, world, self->followed))
+    if (!snapshot_tables_take(&self->snapshot, world) ||
+        !snapshot_tables_take_slabs(&self->snapshot, world, self->followed))
         return error_no_memory(error);
     decoder_set_feedback(self, items[COMPACT_MIRROR_INPUT]);
     return true;
@@ -158,7 +158,7 @@ bool decoder_read(decoder *self, camber_value message, camber_error *error) {
     if (read)
         return true;
     self->events = (camber_value){0};
-    for (picture_table table = 0; table < PICTURE_TABLES; table++)
-        camber_buffer_clear(&self->picture.tables[table]);
+    for (snapshot_table table = 0; table < TABLE_COUNT; table++)
+        camber_buffer_clear(&self->snapshot.tables[table]);
     return error_prefix(error, "snapshot");
 }

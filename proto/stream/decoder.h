@@ -1,4 +1,4 @@
-/* The client's end of all three streams: messages in, a picture and events out. No sockets. */
+/* The client's end of all three streams: messages in, tables and events out. No sockets. */
 #ifndef PROTO_STREAM_DECODER_H
 #define PROTO_STREAM_DECODER_H
 
@@ -12,7 +12,7 @@ typedef struct decoder {
     const char *car; /* the caller's: the id of the seat that a mirror predicts for, or NULL */
 
     /* What the last snapshot said. It may point into the message, which must be kept. */
-    picture picture;
+    snapshot_tables snapshot;
     camber_value events; /* a list */
     bool has_hash;       /* not on the delta stream */
     uint64_t hash;
@@ -34,7 +34,7 @@ void decoder_free(decoder *self);
 /* Whether an unpacked message is a snapshot of any stream. */
 bool decoder_accepts(camber_value message);
 
-/* Takes the next such message, which may come from anywhere. After a failure the picture is empty,
+/* Takes the next such message, which may come from anywhere. After a failure the tables are empty,
  * and the stream must start again. */
 bool decoder_read(decoder *self, camber_value message, camber_error *error);
 

@@ -19,18 +19,18 @@ struct delta_feed {
 };
 
 void delta_room_free(delta_room *room) {
-    picture_free(&room->now);
+    snapshot_tables_free(&room->now);
     ledger_free(&room->lone);
     camber_buffer_free(&room->scratch);
     camber_buffer_free(&room->whole);
 }
 
 void delta_room_stepped(delta_room *room) {
-    room->pictured = false;
+    room->taken = false;
 }
 
 void delta_room_reopen(delta_room *room) {
-    room->pictured = room->crowded = false;
+    room->taken = room->crowded = false;
     for (delta_feed *feed = room->feeds; feed; feed = feed->next) {
         ledger_clear(&feed->ledger);
         feed->step = 0;
@@ -88,21 +88,21 @@ bool delta_client_missed(const delta_client *client, uint64_t tick, uint64_t bea
            delta_feed_passed(client->feeds[LEDGER_WORLD], tick, beat);
 }
 
-static bool delta_room_picture(delta_room *room, const camber_world *world) {
-    if (room->pictured)
+static bool delta_room_take(delta_room *room, const camber_world *world) {
+    if (room->taken)
         return true;
-    room->pictured = picture_take(&room->now, world);
+    room->taken = snapshot_tables_take(&room->now, world);
     size_t entities = 0;
-    for (picture_table table = 0; picture_holds_entities(table); table++)
-        entities += picture_count(&room->now, table);
+    for (snapshot_table table = 0; snapshot_table_holds_entities(table); table++)
+        entities += snapshot_tables_count(&room->now, table);
     room->crowded |= entities > DELTA_CROWD_ENTITIES ||
-                     picture_count(&room->now, PICTURE_CARS) > DELTA_CROWD_CARS;
-    return room->pictured;
+                     snapshot_tables_count(&room->now, TABLE_CARS) > DELTA_CROWD_CARS;
+    return room->taken;
 }
 
 static const camber_entity *delta_room_car(const delta_room *room, int seat) {
-    for (size_t i = 0; seat >= 0 && i < picture_count(&room->now, PICTURE_CARS); i++) {
-        const camber_entity *car = picture_at(&room->now, PICTURE_CARS, i);
+    for (size_t i = 0; seat >= 0 && i < snapshot_tables_count(&room->now, TABLE_CARS); i++) {
+        const camber_entity *car = snapshot_tables_at(&room->now, TABLE_CARS, i);
         if (car->seat == seat)
             return car;
     }
@@ -112,7 +112,7 @@ static const camber_entity *delta_room_car(const delta_room *room, int seat) {
 static bool delta_room_advance(delta_room *room, const camber_world *world, int seat, ledger *book,
                                camber_buffer *edits) {
     camber_buffer_clear(edits);
-    if (book->part == LEDGER_SLABS && !picture_take_slabs(&room->now, world, seat))
+    if (book->part == LEDGER_SLABS && !snapshot_tables_take_slabs(&room->now, world, seat))
         return false;
     const camber_entity *centre = book->part == LEDGER_WORLD ? delta_room_car(room, seat) : NULL;
     return ledger_advance(book, &room->now, centre, &room->scratch, edits);
@@ -165,7 +165,7 @@ static const camber_buffer *delta_feed_edits(delta_room *room, delta_feed *feed,
 
 bool delta_client_pack(delta_room *room, delta_client *client, const delta_request *request,
                        camber_buffer *out) {
-    if (!delta_room_picture(room, request->world))
+    if (!delta_room_take(room, request->world))
         return false;
     msgpack_packer packer = pack_into(out);
     for (ledger_part part = 0; part < LEDGER_PARTS; part++) {

@@ -16,8 +16,8 @@ typedef struct delta_feed delta_feed;
 /* Start from {0}. All of it is private. */
 typedef struct delta_room {
     delta_feed *feeds;
-    picture now;
-    bool pictured, crowded;
+    snapshot_tables now;
+    bool taken, crowded;
     ledger lone; /* for a client that starts between the ticks of its feed */
     camber_buffer scratch, whole;
 } delta_room;

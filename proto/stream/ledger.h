@@ -1,10 +1,10 @@
-/* The delta codec. A ledger is some tables of a picture, in whole numbers. The server and the
+/* The delta codec. A ledger is some of a snapshot's tables, in whole numbers. The server and the
  * client each hold one, and each guesses its next state in the same way, so only the surprises are
  * sent. docs/protocol.md gives the bits. */
 #ifndef PROTO_STREAM_LEDGER_H
 #define PROTO_STREAM_LEDGER_H
 
-#include "proto/stream/picture.h"
+#include "proto/stream/snapshot_tables.h"
 
 /* Slabs stand apart because each driver has its own, while a room can share the rest. */
 typedef enum ledger_part { LEDGER_WORLD, LEDGER_SLABS, LEDGER_PARTS } ledger_part;
@@ -17,7 +17,7 @@ typedef struct ledger {
     ledger_part part;
     uint64_t tick;
     int64_t span; /* the ticks over which its cells last changed; 0 until it has a state */
-    camber_buffer rows[PICTURE_TABLES];
+    camber_buffer rows[TABLE_COUNT];
 } ledger;
 
 void ledger_free(ledger *self);
@@ -27,7 +27,7 @@ void ledger_clear(ledger *self);
 
 /* Moves on to `now`, and appends the edits that take a reader there too. With a `centre`, only the
  * entities near it are kept. `scratch` is memory to work in. Returns false when memory runs out. */
-bool ledger_advance(ledger *self, const picture *now, const camber_entity *centre,
+bool ledger_advance(ledger *self, const snapshot_tables *now, const camber_entity *centre,
                     camber_buffer *scratch, camber_buffer *out);
 
 /* Does the same more cheaply, for a ledger whose last step changed nothing, and a tick in which
@@ -40,6 +40,6 @@ void ledger_write_whole(const ledger *self, camber_buffer *out);
 /* Applies edits that may come from anywhere, and fills in the ledger's tables of `now`, whose tick
  * must be set. Their texts last until the ledger next changes. Failure leaves the ledger empty. */
 bool ledger_read(ledger *self, const uint8_t *bytes, size_t size, camber_buffer *scratch,
-                 picture *now, camber_error *error);
+                 snapshot_tables *now, camber_error *error);
 
 #endif

@@ -10,7 +10,7 @@ static void ledger_check(bits_reader *bits, bool holds) {
     bits->in.failed |= !holds;
 }
 
-static void ledger_get_text(bits_reader *bits, const picture_layout *layout, ledger_row *row,
+static void ledger_get_text(bits_reader *bits, const snapshot_layout *layout, ledger_row *row,
                             size_t index) {
     char *text = ledger_row_text(layout, row, index);
     uint64_t code = bits_get_unsigned(bits);
@@ -31,7 +31,7 @@ static void ledger_check_cell(bits_reader *bits, const ledger_cell *cell) {
     ledger_check(bits, cell->value >= -LEDGER_MAX_VALUE && cell->value <= LEDGER_MAX_VALUE);
 }
 
-static void ledger_get_row(bits_reader *bits, const picture_layout *layout, camber_buffer *rows) {
+static void ledger_get_row(bits_reader *bits, const snapshot_layout *layout, camber_buffer *rows) {
     ledger_row *row = (ledger_row *)camber_buffer_extend(rows, ledger_row_size(layout));
     if (!row)
         return;
@@ -46,7 +46,7 @@ static void ledger_get_row(bits_reader *bits, const picture_layout *layout, camb
     }
 }
 
-static void ledger_get_misses(bits_reader *bits, const picture_layout *layout, ledger_row *row) {
+static void ledger_get_misses(bits_reader *bits, const snapshot_layout *layout, ledger_row *row) {
     bool missed = false;
     for (size_t i = 0; i < layout->number_count; i++) {
         if (i == 0 || layout->numbers[i - 1].ends_group)
@@ -64,7 +64,7 @@ static void ledger_keep(const camber_buffer *rows, size_t from, size_t to, cambe
 }
 
 /* Returns false when memory runs out. */
-static bool ledger_get_table(bits_reader *bits, const picture_layout *layout, camber_buffer *rows,
+static bool ledger_get_table(bits_reader *bits, const snapshot_layout *layout, camber_buffer *rows,
                              camber_buffer *fresh) {
     size_t size = ledger_row_size(layout);
     size_t at = 0;
@@ -99,36 +99,36 @@ static bool ledger_get_table(bits_reader *bits, const picture_layout *layout, ca
 }
 
 /* `record` starts as zeroes. */
-static void ledger_show_numbers(const picture_column *columns, size_t count,
+static void ledger_show_numbers(const snapshot_column *columns, size_t count,
                                 const ledger_cell *cells, char *record) {
     for (size_t i = 0; i < count; i++) {
         if (cells[i].value == 0)
             continue;
-        if (columns[i].type == PICTURE_REAL)
+        if (columns[i].type == COLUMN_REAL)
             *(double *)(record + columns[i].offset) = (double)cells[i].value / columns[i].scale;
         else
-            picture_set(&columns[i], record, (double)cells[i].value);
+            snapshot_column_set(&columns[i], record, (double)cells[i].value);
     }
 }
 
-static bool ledger_show(const ledger *self, picture_table table, picture *now) {
-    const picture_layout *layout = &picture_layouts[table];
+static bool ledger_show(const ledger *self, snapshot_table table, snapshot_tables *now) {
+    const snapshot_layout *layout = &snapshot_layouts[table];
     const camber_buffer *rows = &self->rows[table];
     camber_buffer_clear(&now->tables[table]);
     for (size_t at = 0; at < rows->size; at += ledger_row_size(layout)) {
         const ledger_row *row = (const ledger_row *)(rows->data + at);
-        void *record = picture_add(now, table);
+        void *record = snapshot_tables_add(now, table);
         if (!record)
             return false;
         for (size_t i = 0; i < layout->text_count; i++)
-            picture_set_text(&layout->texts[i], record, ledger_row_text(layout, row, i));
+            snapshot_column_set_text(&layout->texts[i], record, ledger_row_text(layout, row, i));
         ledger_show_numbers(layout->numbers, layout->number_count, row->cells, record);
     }
     return true;
 }
 
-static bool ledger_apply(ledger *self, bits_reader *bits, camber_buffer *scratch, picture *now,
-                         camber_error *error) {
+static bool ledger_apply(ledger *self, bits_reader *bits, camber_buffer *scratch,
+                         snapshot_tables *now, camber_error *error) {
     uint64_t whole_span = bits_get_unsigned(bits);
     ledger_check(bits, whole_span <= LEDGER_MAX_SPAN);
     if (whole_span > 0) {
@@ -140,12 +140,12 @@ static bool ledger_apply(ledger *self, bits_reader *bits, camber_buffer *scratch
     } else {
         return error_set(error, CAMBER_DAMAGED, "edits came before the ledger that they change");
     }
-    for (picture_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
-        if (!ledger_get_table(bits, &picture_layouts[table], &self->rows[table], scratch))
+    for (snapshot_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
+        if (!ledger_get_table(bits, &snapshot_layouts[table], &self->rows[table], scratch))
             return error_no_memory(error);
         if (bits->in.failed)
             return error_set(error, CAMBER_DAMAGED, "%s: the edits are damaged",
-                             picture_layouts[table].key);
+                             snapshot_layouts[table].key);
         if (!ledger_show(self, table, now))
             return error_no_memory(error);
     }
@@ -153,7 +153,7 @@ static bool ledger_apply(ledger *self, bits_reader *bits, camber_buffer *scratch
 }
 
 bool ledger_read(ledger *self, const uint8_t *bytes, size_t size, camber_buffer *scratch,
-                 picture *now, camber_error *error) {
+                 snapshot_tables *now, camber_error *error) {
     bits_reader bits = {.in = {.at = bytes, .left = size}};
     if (ledger_apply(self, &bits, scratch, now, error))
         return true;

@@ -27,22 +27,22 @@ typedef struct ledger_row {
     ledger_cell cells[]; /* one for each of the layout's numbers; its texts follow them */
 } ledger_row;
 
-static inline size_t ledger_row_size(const picture_layout *layout) {
+static inline size_t ledger_row_size(const snapshot_layout *layout) {
     return sizeof(ledger_row) + layout->number_count * sizeof(ledger_cell) +
            layout->text_count * sizeof(ledger_text);
 }
 
-static inline char *ledger_row_text(const picture_layout *layout, const ledger_row *row,
+static inline char *ledger_row_text(const snapshot_layout *layout, const ledger_row *row,
                                     size_t index) {
     return (char *)&row->cells[layout->number_count] + index * sizeof(ledger_text);
 }
 
-static inline picture_table ledger_first_table(const ledger *self) {
-    return self->part == LEDGER_SLABS ? PICTURE_SLABS : PICTURE_CARS;
+static inline snapshot_table ledger_first_table(const ledger *self) {
+    return self->part == LEDGER_SLABS ? TABLE_SLABS : TABLE_CARS;
 }
 
-static inline picture_table ledger_end_table(const ledger *self) {
-    return self->part == LEDGER_SLABS ? PICTURE_TABLES : PICTURE_SLABS;
+static inline snapshot_table ledger_end_table(const ledger *self) {
+    return self->part == LEDGER_SLABS ? TABLE_COUNT : TABLE_SLABS;
 }
 
 static inline int64_t ledger_span_to(const ledger *self, uint64_t tick) {
@@ -52,7 +52,7 @@ static inline int64_t ledger_span_to(const ledger *self, uint64_t tick) {
 /* Moves the ledger to `tick` on the guess that each cell goes on changing as it last did. */
 void ledger_guess(ledger *self, uint64_t tick);
 
-static inline void ledger_correct(ledger_cell *cell, const picture_column *column, int64_t by) {
+static inline void ledger_correct(ledger_cell *cell, const snapshot_column *column, int64_t by) {
     cell->value += by;
     if (column->moves)
         cell->change += by;

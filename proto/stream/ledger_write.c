@@ -4,7 +4,7 @@
 /* The edits of one table, as its rows are walked beside the records that they must come to match.
  * Rows are changed where they lie, and copied only if some come or go. */
 typedef struct table_writer {
-    const picture_layout *layout;
+    const snapshot_layout *layout;
     bits_writer *bits;
     camber_buffer *rows;
     size_t at;            /* the offset in `rows` of the next one */
@@ -13,9 +13,9 @@ typedef struct table_writer {
     size_t copied;
 } table_writer;
 
-static int64_t ledger_quantise(const picture_column *column, const void *record) {
-    double number = picture_get(column, record);
-    if (column->type != PICTURE_REAL)
+static int64_t ledger_quantise(const snapshot_column *column, const void *record) {
+    double number = snapshot_column_get(column, record);
+    if (column->type != COLUMN_REAL)
         return (int64_t)number;
     const double most = (double)LEDGER_MAX_VALUE;
     return (int64_t)real_round(real_clamp(number * column->scale, -most, most));
@@ -28,7 +28,7 @@ static void ledger_put_edit(table_writer *writer, ledger_edit edit) {
 }
 
 static void ledger_put_row(table_writer *writer, const ledger_row *row) {
-    const picture_layout *layout = writer->layout;
+    const snapshot_layout *layout = writer->layout;
     ledger_put_edit(writer, LEDGER_INSERT);
     for (size_t i = 0; i < layout->text_count; i++) {
         const char *text = ledger_row_text(layout, row, i);
@@ -52,7 +52,7 @@ static void ledger_copy_passed(table_writer *writer) {
 }
 
 static void ledger_insert(table_writer *writer, size_t key, const void *record) {
-    const picture_layout *layout = writer->layout;
+    const snapshot_layout *layout = writer->layout;
     ledger_copy_passed(writer);
     ledger_row *row = (ledger_row *)camber_buffer_extend(writer->fresh, ledger_row_size(layout));
     if (!row)
@@ -62,7 +62,7 @@ static void ledger_insert(table_writer *writer, size_t key, const void *record) 
         row->cells[i] = (ledger_cell){.value = ledger_quantise(&layout->numbers[i], record)};
     for (size_t i = 0; i < layout->text_count; i++) {
         char *text = ledger_row_text(layout, row, i);
-        strncpy(text, picture_get_text(&layout->texts[i], record), CAMBER_MAX_ID_BYTES);
+        strncpy(text, snapshot_column_get_text(&layout->texts[i], record), CAMBER_MAX_ID_BYTES);
         text[CAMBER_MAX_ID_BYTES] = '\0';
     }
     ledger_put_row(writer, row);
@@ -77,7 +77,7 @@ static void ledger_remove(table_writer *writer) {
 
 static void ledger_put_misses(table_writer *writer, ledger_row *row, const int64_t *misses,
                               size_t count) {
-    const picture_column *columns = writer->layout->numbers;
+    const snapshot_column *columns = writer->layout->numbers;
     ledger_put_edit(writer, LEDGER_CHANGE);
     bool missed = false;
     for (size_t first = 0, last = 0; last < count; last++) {
@@ -95,8 +95,8 @@ static void ledger_put_misses(table_writer *writer, ledger_row *row, const int64
 }
 
 static void ledger_change(table_writer *writer, ledger_row *row, const void *record) {
-    const picture_layout *layout = writer->layout;
-    int64_t misses[PICTURE_MAX_NUMBERS];
+    const snapshot_layout *layout = writer->layout;
+    int64_t misses[TABLE_MAX_NUMBERS];
     bool missed = false;
     for (size_t i = 0; i < layout->number_count; i++) {
         misses[i] = ledger_quantise(&layout->numbers[i], record) - row->cells[i].value;
@@ -109,11 +109,11 @@ static void ledger_change(table_writer *writer, ledger_row *row, const void *rec
     writer->at += ledger_row_size(layout);
 }
 
-static bool ledger_same_texts(const picture_layout *layout, const ledger_row *row,
+static bool ledger_same_texts(const snapshot_layout *layout, const ledger_row *row,
                               const void *record) {
     for (size_t i = 0; i < layout->text_count; i++)
-        if (strcmp(ledger_row_text(layout, row, i), picture_get_text(&layout->texts[i], record)) !=
-            0)
+        if (strcmp(ledger_row_text(layout, row, i),
+                   snapshot_column_get_text(&layout->texts[i], record)) != 0)
             return false;
     return true;
 }
@@ -144,13 +144,13 @@ static bool ledger_end(table_writer *writer) {
     return !writer->fresh->failed && !writer->rows->failed;
 }
 
-static bool ledger_near(const camber_entity *centre, picture_table table,
+static bool ledger_near(const camber_entity *centre, snapshot_table table,
                         const camber_entity *entity) {
     double reach = LEDGER_NEAR_M;
-    const camber_footprint *shape = table == PICTURE_PATCHES     ? &entity->patch
-                                    : table == PICTURE_OBSTACLES ? &entity->obstacle
-                                    : table == PICTURE_TRIGGERS  ? &entity->trigger
-                                                                 : NULL;
+    const camber_footprint *shape = table == TABLE_PATCHES     ? &entity->patch
+                                    : table == TABLE_OBSTACLES ? &entity->obstacle
+                                    : table == TABLE_TRIGGERS  ? &entity->trigger
+                                                               : NULL;
     if (shape)
         reach += shape->radius + shape->half_width + shape->half_depth;
     double x = entity->x - centre->x;
@@ -158,18 +158,18 @@ static bool ledger_near(const camber_entity *centre, picture_table table,
     return x * x + z * z <= reach * reach;
 }
 
-bool ledger_advance(ledger *self, const picture *now, const camber_entity *centre,
+bool ledger_advance(ledger *self, const snapshot_tables *now, const camber_entity *centre,
                     camber_buffer *scratch, camber_buffer *out) {
     bits_writer bits = {.out = out};
     bits_put_unsigned(&bits, 0);
     ledger_guess(self, now->tick);
-    for (picture_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
+    for (snapshot_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
         camber_buffer_clear(scratch);
-        table_writer writer = {&picture_layouts[table], &bits, &self->rows[table],
+        table_writer writer = {&snapshot_layouts[table], &bits, &self->rows[table],
                                .fresh = scratch};
-        for (size_t i = 0, count = picture_count(now, table); i < count; i++) {
-            const void *record = picture_at(now, table, i);
-            if (!picture_holds_entities(table))
+        for (size_t i = 0, count = snapshot_tables_count(now, table); i < count; i++) {
+            const void *record = snapshot_tables_at(now, table, i);
+            if (!snapshot_table_holds_entities(table))
                 ledger_match(&writer, i, record);
             else if (!centre || ledger_near(centre, table, record))
                 ledger_match(&writer, ((const camber_entity *)record)->slot, record);
@@ -184,7 +184,7 @@ bool ledger_advance(ledger *self, const picture *now, const camber_entity *centr
 bool ledger_rest(ledger *self, uint64_t tick, camber_buffer *out) {
     bits_writer bits = {.out = out};
     bits_put_unsigned(&bits, 0);
-    for (picture_table table = ledger_first_table(self); table < ledger_end_table(self); table++)
+    for (snapshot_table table = ledger_first_table(self); table < ledger_end_table(self); table++)
         bits_put_unsigned(&bits, LEDGER_END);
     bits_finish(&bits);
     self->span = ledger_span_to(self, tick);
@@ -195,8 +195,8 @@ bool ledger_rest(ledger *self, uint64_t tick, camber_buffer *out) {
 void ledger_write_whole(const ledger *self, camber_buffer *out) {
     bits_writer bits = {.out = out};
     bits_put_unsigned(&bits, (uint64_t)self->span);
-    for (picture_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
-        table_writer writer = {.layout = &picture_layouts[table], .bits = &bits};
+    for (snapshot_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
+        table_writer writer = {.layout = &snapshot_layouts[table], .bits = &bits};
         const camber_buffer *rows = &self->rows[table];
         for (size_t at = 0; at < rows->size; at += ledger_row_size(writer.layout))
             ledger_put_row(&writer, (const ledger_row *)(rows->data + at));

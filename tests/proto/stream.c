@@ -16,7 +16,7 @@ static void receive_if_due(rig_client *client) {
     if (!stream_due(client->subscriber))
         return;
     rig_receive(client, NULL);
-    rig_check_picture(client);
+    rig_check_tables(client);
 }
 
 static uint32_t draw(uint64_t *state, uint32_t below) {
@@ -91,7 +91,7 @@ TEST(delta_is_within_a_centimetre_a_million_kilometres_out) {
         rig_step(&room, 1);
         receive_if_due(&client);
     }
-    const camber_entity *car = picture_at(&client.decoder.picture, PICTURE_CARS, 0);
+    const camber_entity *car = snapshot_tables_at(&client.decoder.snapshot, TABLE_CARS, 0);
     ck_assert_double_gt(car->z, 1e9 + 10);
     rig_leave(&client);
     rig_close(&room);
@@ -180,7 +180,7 @@ TEST(a_lockstep_room_takes_one_snapshot_after_thousands_of_ticks_or_none) {
         for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
             rig_step(&room, steps[i]);
             rig_receive(&client, NULL);
-            rig_check_picture(&client);
+            rig_check_tables(&client);
         }
         ck_assert_uint_gt(client.events, 100);
         rig_leave(&client);
@@ -278,7 +278,7 @@ TEST(plain_clients_that_share_bytes_each_get_their_own_slabs) {
         rig_client client;
         rig_join(&client, &room, (stream_options){.rate = 20, .seat = seat});
         rig_receive(&client, NULL);
-        rig_check_picture(&client);
+        rig_check_tables(&client);
         rig_leave(&client);
     }
     rig_close(&room);
@@ -332,11 +332,12 @@ TEST(in_a_crowd_delta_sends_what_is_near_the_followed_car) {
         for (uint32_t at = 0; camber_world_next(room.world, CAMBER_ROLE_CAR, &at, &car);) {
             if (hypot(car.x - centre.x, car.z - centre.z) > 300)
                 continue;
-            const camber_entity *got = picture_at(&client.decoder.picture, PICTURE_CARS, near++);
+            const camber_entity *got =
+                snapshot_tables_at(&client.decoder.snapshot, TABLE_CARS, near++);
             ck_assert_str_eq(got->id, car.id);
             ck_assert_double_eq_tol(got->z, car.z, 0.01);
         }
-        ck_assert_uint_eq(picture_count(&client.decoder.picture, PICTURE_CARS), near);
+        ck_assert_uint_eq(snapshot_tables_count(&client.decoder.snapshot, TABLE_CARS), near);
         ck_assert(near >= 3 && near < 30);
     }
     rig_leave(&client);
@@ -414,7 +415,7 @@ TEST(when_memory_runs_out_for_one_client_the_others_go_on) {
 
             rig_step(&room, 2);
             rig_receive(&other, NULL);
-            rig_check_picture(&other);
+            rig_check_tables(&other);
             stream_unsubscribe(late);
             camber_buffer_free(&out);
             rig_leave(&other);

@@ -173,31 +173,32 @@ static void rig_check_entity(unsigned role, const camber_entity *got, const camb
     }
 }
 
-static void rig_check_entities(const picture *seen, const camber_world *world, picture_table table,
-                               unsigned role, double slack) {
+static void rig_check_entities(const snapshot_tables *seen, const camber_world *world,
+                               snapshot_table table, unsigned role, double slack) {
     size_t count = 0;
     camber_entity want;
     for (uint32_t at = 0; camber_world_next(world, role, &at, &want); count++) {
-        RIG_EXPECT(count < picture_count(seen, table), "%s is missing", want.id);
+        RIG_EXPECT(count < snapshot_tables_count(seen, table), "%s is missing", want.id);
         if (!camber_scene_about(camber_world_scene(world)).track)
             want.along = want.across = 0;
-        rig_check_entity(role, picture_at(seen, table, count), &want, slack);
+        rig_check_entity(role, snapshot_tables_at(seen, table, count), &want, slack);
     }
-    RIG_EXPECT(count == picture_count(seen, table), "too many %s", picture_layouts[table].key);
+    RIG_EXPECT(count == snapshot_tables_count(seen, table), "too many %s",
+               snapshot_layouts[table].key);
 }
 
-static void rig_check_slabs(const picture *seen, const camber_world *world, int seat,
+static void rig_check_slabs(const snapshot_tables *seen, const camber_world *world, int seat,
                             double slack) {
     size_t count = 0;
     camber_slab slab;
     for (uint64_t at = 0; camber_world_next_slab(world, seat, &at, &slab); count++) {
-        RIG_EXPECT(count < picture_count(seen, PICTURE_SLABS), "%s is missing", slab.id);
-        const camber_slab *got = picture_at(seen, PICTURE_SLABS, count);
+        RIG_EXPECT(count < snapshot_tables_count(seen, TABLE_SLABS), "%s is missing", slab.id);
+        const camber_slab *got = snapshot_tables_at(seen, TABLE_SLABS, count);
         const camber_slab *want = &slab;
         RIG_POSE();
         RIG_SAME(index);
     }
-    RIG_EXPECT(count == picture_count(seen, PICTURE_SLABS), "too many slabs");
+    RIG_EXPECT(count == snapshot_tables_count(seen, TABLE_SLABS), "too many slabs");
 }
 
 static void rig_check_standing(const camber_standing *got, const camber_standing *want,
@@ -212,13 +213,14 @@ static void rig_check_standing(const camber_standing *got, const camber_standing
     RIG_NEAR(finish_seconds, 1e-4);
 }
 
-static void rig_check_race(const picture *seen, const camber_world *world, double slack) {
+static void rig_check_race(const snapshot_tables *seen, const camber_world *world, double slack) {
     camber_race race;
     bool has_race = camber_world_race(world, &race);
-    RIG_EXPECT(picture_count(seen, PICTURE_RACE) == has_race, "the race is wrongly there or not");
+    RIG_EXPECT(snapshot_tables_count(seen, TABLE_RACE) == has_race,
+               "the race is wrongly there or not");
     if (!has_race)
         return;
-    const camber_race *got = picture_at(seen, PICTURE_RACE, 0);
+    const camber_race *got = snapshot_tables_at(seen, TABLE_RACE, 0);
     const camber_race *want = &race;
     RIG_SAME(phase);
     RIG_SAME(laps);
@@ -231,28 +233,29 @@ static void rig_check_race(const picture *seen, const camber_world *world, doubl
         if (!camber_world_standing(world, seat, &standing))
             continue;
         count++;
-        RIG_EXPECT(standing.position <= picture_count(seen, PICTURE_STANDINGS),
+        RIG_EXPECT(standing.position <= snapshot_tables_count(seen, TABLE_STANDINGS),
                    "too few standings");
-        const picture_standing *entry = picture_at(seen, PICTURE_STANDINGS, standing.position - 1);
+        const standing_record *entry =
+            snapshot_tables_at(seen, TABLE_STANDINGS, standing.position - 1);
         RIG_EXPECT(strcmp(entry->id, camber_world_seat_id(world, seat)) == 0, "out of order");
         rig_check_standing(&entry->standing, &standing, slack);
     }
-    RIG_EXPECT(count == picture_count(seen, PICTURE_STANDINGS), "too many standings");
+    RIG_EXPECT(count == snapshot_tables_count(seen, TABLE_STANDINGS), "too many standings");
 }
 
-void rig_check_picture(const rig_client *client) {
+void rig_check_tables(const rig_client *client) {
     const decoder *end = &client->decoder;
     const camber_world *world = client->room->world;
     bool exact = client->options.kind != STREAM_DELTA;
     double slack = exact ? 0 : 0.01;
-    RIG_EXPECT(end->picture.tick == camber_world_tick(world), "the tick differs");
+    RIG_EXPECT(end->snapshot.tick == camber_world_tick(world), "the tick differs");
     RIG_EXPECT(end->has_hash == exact && !end->desynced, "the hash is missing or was refused");
     RIG_EXPECT(!exact || end->hash == camber_world_hash(world), "the hash differs");
-    rig_check_entities(&end->picture, world, PICTURE_CARS, CAMBER_ROLE_CAR, slack);
-    rig_check_entities(&end->picture, world, PICTURE_PATCHES, CAMBER_ROLE_PATCH, slack);
-    rig_check_entities(&end->picture, world, PICTURE_OBSTACLES, CAMBER_ROLE_OBSTACLE, slack);
-    rig_check_entities(&end->picture, world, PICTURE_TRIGGERS, CAMBER_ROLE_TRIGGER, slack);
-    rig_check_entities(&end->picture, world, PICTURE_PROPS, CAMBER_ROLE_PROP, slack);
-    rig_check_slabs(&end->picture, world, client->options.seat, slack);
-    rig_check_race(&end->picture, world, slack);
+    rig_check_entities(&end->snapshot, world, TABLE_CARS, CAMBER_ROLE_CAR, slack);
+    rig_check_entities(&end->snapshot, world, TABLE_PATCHES, CAMBER_ROLE_PATCH, slack);
+    rig_check_entities(&end->snapshot, world, TABLE_OBSTACLES, CAMBER_ROLE_OBSTACLE, slack);
+    rig_check_entities(&end->snapshot, world, TABLE_TRIGGERS, CAMBER_ROLE_TRIGGER, slack);
+    rig_check_entities(&end->snapshot, world, TABLE_PROPS, CAMBER_ROLE_PROP, slack);
+    rig_check_slabs(&end->snapshot, world, client->options.seat, slack);
+    rig_check_race(&end->snapshot, world, slack);
 }

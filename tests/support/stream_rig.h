@@ -42,7 +42,7 @@ camber_value rig_take(rig_client *client, const stream_notes *notes);
 /* Also decodes it, and checks that it has exactly the events that the client was owed. */
 void rig_receive(rig_client *client, const stream_notes *notes);
 
-/* Checks the client's picture against the world: exactly, or on the delta stream within 1 cm. */
-void rig_check_picture(const rig_client *client);
+/* Checks the client's tables against the world: exactly, or on the delta stream within 1 cm. */
+void rig_check_tables(const rig_client *client);
 
 #endif

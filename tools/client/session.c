@@ -165,8 +165,8 @@ double client_session_input_wait(const client_session *session, double now) {
 uint64_t client_session_drive(client_session *session, camber_input input, double now) {
     if (client_session_input_wait(session, now) > 0)
         return 0;
-    uint64_t tick =
-        session->lockstep ? session->decoder.picture.tick + 1 : timing_stamp(&session->timing, now);
+    uint64_t tick = session->lockstep ? session->decoder.snapshot.tick + 1
+                                      : timing_stamp(&session->timing, now);
     session->input_owed = false;
     session->status.inputs++;
     compact_input_write(&(compact_input){tick, input}, session->rules, &session->out);
@@ -199,10 +199,10 @@ const camber_client_view *client_session_interpolate(client_session *session, do
         return NULL;
     if (!session->history) {
         session->history = calloc(1, sizeof(history));
-        if (!session->history || !history_add(session->history, &session->decoder.picture))
+        if (!session->history || !history_add(session->history, &session->decoder.snapshot))
             return NULL;
     }
-    const picture *blend = history_at(session->history, &tick, session->timing.tick_rate);
+    const snapshot_tables *blend = history_at(session->history, &tick, session->timing.tick_rate);
     if (!blend || !client_view_show(&session->blend, blend, session->decoder.car))
         return NULL;
     session->blend.shown.tick = tick;

@@ -16,7 +16,7 @@ static void buffer_swap(camber_buffer *a, camber_buffer *b) {
 static void client_session_hear_feedback(client_session *session, double now) {
     const decoder *seen = &session->decoder;
     bool has_lead = seen->has_feedback && seen->feedback.has_lead;
-    timing_hear_snapshot(&session->timing, now, seen->picture.tick,
+    timing_hear_snapshot(&session->timing, now, seen->snapshot.tick,
                          has_lead ? &seen->feedback.lead : NULL);
     if (has_lead)
         session->status.lead = seen->feedback.lead;
@@ -34,7 +34,7 @@ static void client_session_report_desync(client_session *session) {
     camber_buffer report = {0};
     size_t map = camber_open_map(&report, NULL);
     camber_put_text(&report, "type", "desync");
-    camber_put_number(&report, "tick", (double)session->decoder.picture.tick);
+    camber_put_number(&report, "tick", (double)session->decoder.snapshot.tick);
     camber_put_bytes(&report, "state", state.data, state.size);
     camber_close(&report, map);
     client_session_check_memory(session, !state.failed && !report.failed);
@@ -67,15 +67,15 @@ static bool client_session_hear_snapshot(client_session *session, double now, ca
     if (session->stage == CLIENT_JOINING)
         return error_set(error, CAMBER_DAMAGED, "a snapshot came before the welcome");
     decoder *seen = &session->decoder;
-    uint64_t last_tick = seen->picture.tick;
+    uint64_t last_tick = seen->snapshot.tick;
     buffer_swap(&session->message, &session->snapshot);
     session->has_view = false;
     if (!decoder_read(seen, camber_value_in(&session->snapshot), error))
         return false;
-    if (session->history && (session->stage == CLIENT_WELCOMED || seen->picture.tick < last_tick))
+    if (session->history && (session->stage == CLIENT_WELCOMED || seen->snapshot.tick < last_tick))
         history_clear(session->history);
-    if (!client_view_show(&session->latest, &seen->picture, seen->car) ||
-        (session->history && !history_add(session->history, &seen->picture)))
+    if (!client_view_show(&session->latest, &seen->snapshot, seen->car) ||
+        (session->history && !history_add(session->history, &seen->snapshot)))
         return error_no_memory(error);
     session->latest.shown.has_hash = seen->has_hash;
     session->latest.shown.hash = seen->has_hash ? seen->hash : 0;

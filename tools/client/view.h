@@ -1,8 +1,8 @@
-/* A picture, in the shape that the library's users see. */
+/* A snapshot's tables, in the shape that the library's users see. */
 #ifndef TOOLS_CLIENT_VIEW_H
 #define TOOLS_CLIENT_VIEW_H
 
-#include "proto/stream/picture.h"
+#include "proto/stream/snapshot_tables.h"
 #include "tools/client/camber_client.h"
 
 /* Start from {0}. */
@@ -12,7 +12,7 @@ typedef struct client_view {
 } client_view;
 
 /* Points into `from`, and has no hash. `car` may be NULL. Returns false when memory runs out. */
-bool client_view_show(client_view *view, const picture *from, const char *car);
+bool client_view_show(client_view *view, const snapshot_tables *from, const char *car);
 
 void client_view_free(client_view *view);
 

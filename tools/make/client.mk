@@ -11,7 +11,8 @@ SIMULATION_LIBS = $(shell pkg-config --libs jansson) -lm
 
 CLIENT_OBJECTS := $(SIMULATION_OBJECTS) $(call objects,tools/client) \
 	$(patsubst %,$(BUILD)/obj/proto/%.o,pack_read pack_scan pack_write \
-	$(addprefix stream/,bits compact decoder event_names picture picture_layout ledger ledger_read ledger_row))
+	$(addprefix stream/,bits compact decoder event_names snapshot_tables snapshot_layout \
+	ledger ledger_read ledger_row))
 
 CLIENT_LIBS = $(shell pkg-config --libs $(MSGPACK)) $(SIMULATION_LIBS)
 

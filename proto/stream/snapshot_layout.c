@@ -1,16 +1,16 @@
 /* The order and the scales of these columns are the delta stream's format, and never change. */
 #include "core/math/real.h"
-#include "proto/stream/picture.h"
+#include "proto/stream/snapshot_tables.h"
 
 _Static_assert(sizeof(camber_car_kind) == sizeof(uint32_t) &&
                    sizeof(camber_race_phase) == sizeof(uint32_t),
-               "PICTURE_COUNT reads an enum as a uint32_t");
+               "COLUMN_COUNT reads an enum as a uint32_t");
 
 #define COLUMN(kind, record, member, ...)                                                          \
-    { .type = PICTURE_##kind, .offset = offsetof(record, member), .key = __VA_ARGS__ }
+    { .type = COLUMN_##kind, .offset = offsetof(record, member), .key = __VA_ARGS__ }
 
 #define ENTITY(kind, member, ...) COLUMN(kind, camber_entity, member, __VA_ARGS__)
-#define STANDING(kind, member, ...) COLUMN(kind, picture_standing, standing.member, __VA_ARGS__)
+#define STANDING(kind, member, ...) COLUMN(kind, standing_record, standing.member, __VA_ARGS__)
 
 #define CENTI .scale = 1e2
 #define MILLI .scale = 1e3
@@ -40,12 +40,12 @@ static const char *const kinds[] = {"driver", "traffic", "enemy", NULL};
 static const char *const shapes[] = {"box", "disc", NULL};
 static const char *const phases[] = {"waiting", "countdown", "running", "over", NULL};
 
-static const picture_column entity_texts[] = {
+static const snapshot_column entity_texts[] = {
     ENTITY(TEXT, id, "id"), ENTITY(TEXT, source, "source"),
     ENTITY(TEXT, surface, "surface"), /* of a patch alone */
 };
 
-static const picture_column cars[] = {
+static const snapshot_column cars[] = {
     PLACE,
     ENTITY(REAL, vx, "vx", CENTI, MOVES),
     ENTITY(REAL, vz, "vz", CENTI, MOVES),
@@ -60,33 +60,33 @@ static const picture_column cars[] = {
     HANDLING(drag, "drag", MILLI, LAST),
 };
 
-_Static_assert(COUNT_OF(cars) == PICTURE_MAX_NUMBERS, "cars have the most columns");
+_Static_assert(COUNT_OF(cars) == TABLE_MAX_NUMBERS, "cars have the most columns");
 
-static const picture_column patches[] = {PLACE, FOOTPRINT(patch, "enabled")};
-static const picture_column triggers[] = {PLACE, FOOTPRINT(trigger, "armed")};
+static const snapshot_column patches[] = {PLACE, FOOTPRINT(patch, "enabled")};
+static const snapshot_column triggers[] = {PLACE, FOOTPRINT(trigger, "armed")};
 
-static const picture_column obstacles[] = {
+static const snapshot_column obstacles[] = {
     PLACE,
     ENTITY(REAL, obstacle.half_width, "halfWidth", CENTI),
     ENTITY(REAL, obstacle.half_depth, "halfDepth", CENTI, LAST),
 };
 
-static const picture_column props[] = {
+static const snapshot_column props[] = {
     PLACE,
     ENTITY(REAL, vx, "vx", CENTI, MOVES),
     ENTITY(REAL, vz, "vz", CENTI, MOVES, LAST),
 };
 
-static const picture_column race[] = {
+static const snapshot_column race[] = {
     COLUMN(REAL, camber_race, seconds, "seconds", MILLI, MOVES, LAST),
     COLUMN(COUNT, camber_race, phase, "phase", .choices = phases),
     COLUMN(COUNT, camber_race, laps, "laps"),
     COLUMN(REAL, camber_race, distance, "distance", CENTI, LAST),
 };
 
-static const picture_column standing_texts[] = {COLUMN(TEXT, picture_standing, id, "id")};
+static const snapshot_column standing_texts[] = {COLUMN(TEXT, standing_record, id, "id")};
 
-static const picture_column standings[] = {
+static const snapshot_column standings[] = {
     STANDING(REAL, distance, "distance", CENTI, MOVES, LAST),
     STANDING(COUNT, position, "position"),
     STANDING(COUNT, laps, "laps"),
@@ -97,9 +97,9 @@ static const picture_column standings[] = {
     STANDING(FLAG, wrong_way, "wrongWay", LAST),
 };
 
-static const picture_column slab_texts[] = {COLUMN(NAME, camber_slab, id, "id")};
+static const snapshot_column slab_texts[] = {COLUMN(NAME, camber_slab, id, "id")};
 
-static const picture_column slabs[] = {
+static const snapshot_column slabs[] = {
     GROUND(camber_slab),
     COLUMN(REAL, camber_slab, y, "y", CENTI),
     COLUMN(COUNT, camber_slab, index, "index", LAST),
@@ -108,13 +108,13 @@ static const picture_column slabs[] = {
 #define LAYOUT(name, record, texts, text_count)                                                    \
     { #name, sizeof(record), texts, name, text_count, COUNT_OF(name) }
 
-const picture_layout picture_layouts[PICTURE_TABLES] = {
-    [PICTURE_CARS] = LAYOUT(cars, camber_entity, entity_texts, 2),
-    [PICTURE_PATCHES] = LAYOUT(patches, camber_entity, entity_texts, 3),
-    [PICTURE_OBSTACLES] = LAYOUT(obstacles, camber_entity, entity_texts, 2),
-    [PICTURE_TRIGGERS] = LAYOUT(triggers, camber_entity, entity_texts, 2),
-    [PICTURE_PROPS] = LAYOUT(props, camber_entity, entity_texts, 2),
-    [PICTURE_RACE] = LAYOUT(race, camber_race, NULL, 0),
-    [PICTURE_STANDINGS] = LAYOUT(standings, picture_standing, standing_texts, 1),
-    [PICTURE_SLABS] = LAYOUT(slabs, camber_slab, slab_texts, 1),
+const snapshot_layout snapshot_layouts[TABLE_COUNT] = {
+    [TABLE_CARS] = LAYOUT(cars, camber_entity, entity_texts, 2),
+    [TABLE_PATCHES] = LAYOUT(patches, camber_entity, entity_texts, 3),
+    [TABLE_OBSTACLES] = LAYOUT(obstacles, camber_entity, entity_texts, 2),
+    [TABLE_TRIGGERS] = LAYOUT(triggers, camber_entity, entity_texts, 2),
+    [TABLE_PROPS] = LAYOUT(props, camber_entity, entity_texts, 2),
+    [TABLE_RACE] = LAYOUT(race, camber_race, NULL, 0),
+    [TABLE_STANDINGS] = LAYOUT(standings, standing_record, standing_texts, 1),
+    [TABLE_SLABS] = LAYOUT(slabs, camber_slab, slab_texts, 1),
 };
