@@ -48,7 +48,8 @@ typedef struct block {
     double low, high, cost;
 } block;
 
-static uint32_t line_blocks(const entity *car, const survey *seen, double speed, block *blocks) {
+static uint32_t line_blocks(const entity *car, const perception *seen, double speed,
+                            block *blocks) {
     uint32_t count = 0;
     for (const sighting *s = seen->solids; s < seen->solids + seen->solid_count; s++) {
         double closing = speed - s->speed;
@@ -77,11 +78,12 @@ static double line_cost(const block *blocks, uint32_t count, double across, doub
     return cost;
 }
 
-double line_choose(const entity *car, const survey *seen, double ideal, double aim, double speed) {
+double line_choose(const entity *car, const perception *seen, double ideal, double aim,
+                   double speed) {
     double middle = (car->road.left + car->road.right) / 2, room = line_room(car, &car->road);
     double low = real_clamp(car->body.across - LINE_BAND_M, middle - room, middle + room);
     double high = real_clamp(car->body.across + LINE_BAND_M, middle - room, middle + room);
-    block blocks[SURVEY_MAX_SOLIDS + SURVEY_MAX_HAZARDS];
+    block blocks[PERCEPTION_MAX_SOLIDS + PERCEPTION_MAX_HAZARDS];
     uint32_t count = line_blocks(car, seen, speed, blocks);
 
     double best = real_clamp(ideal, low, high), least = line_cost(blocks, count, best, ideal, aim);

@@ -2,7 +2,7 @@
 #ifndef CORE_BOT_LINE_H
 #define CORE_BOT_LINE_H
 
-#include "core/bot/survey.h"
+#include "core/bot/perception.h"
 
 /* How far to each side a driver thinks of moving. */
 #define LINE_BAND_M 6.0
@@ -12,6 +12,7 @@ double line_racing(const camber_world *world, const entity *car, double along);
 
 /* The `across` nearest to `ideal` that stays on the road and avoids what it can of `seen`, for a
  * car that is heading for `aim` and would like to go at `speed`. */
-double line_choose(const entity *car, const survey *seen, double ideal, double aim, double speed);
+double line_choose(const entity *car, const perception *seen, double ideal, double aim,
+                   double speed);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CORE_BOT_PACE_H
 #define CORE_BOT_PACE_H
 
-#include "core/bot/survey.h"
+#include "core/bot/perception.h"
 
 /* The speed, up to `top`, from which the car can still brake for every bend ahead and for the end
  * of the track. `nerve` is the share of its grip that it is willing to use. */

@@ -31,8 +31,8 @@ static const entity *pilot_nearest_driver(const camber_world *world, const entit
 
 /* A hunter takes its prey's line, eases off to block it from ahead, and does not see it as in the
  * way. */
-static void pilot_hunt(const camber_world *world, const entity *car, survey *seen, double *ideal,
-                       double *top) {
+static void pilot_hunt(const camber_world *world, const entity *car, perception *seen,
+                       double *ideal, double *top) {
     const entity *prey = pilot_nearest_driver(world, car);
     if (!prey)
         return;
@@ -48,7 +48,7 @@ static void pilot_hunt(const camber_world *world, const entity *car, survey *see
 }
 
 /* Slows for what lies where the car is, or on the way to where it wants to be. */
-static double pilot_yield(const entity *car, const survey *seen, double goal, double top) {
+static double pilot_yield(const entity *car, const perception *seen, double goal, double top) {
     for (const sighting *s = seen->solids; s < seen->solids + seen->solid_count; s++) {
         bool in_path = fabs(s->across - car->body.across) < s->clearance - 0.2;
         bool at_goal = fabs(s->across - goal) < s->clearance - 0.2;
@@ -69,8 +69,8 @@ static void pilot_plan(const camber_world *world, const entity *car, const drive
     double top =
         real_min(drive->cruise_speed, real_max(drive->base.max_speed, handling->max_speed));
     double stopping = real_min(speed * speed / real_max(handling->braking, 1), 250);
-    survey seen;
-    survey_road(world, car, 15 + 1.2 * fabs(speed) + stopping, who ? LINE_BAND_M : 0, &seen);
+    perception seen;
+    perception_look(world, car, 15 + 1.2 * fabs(speed) + stopping, who ? LINE_BAND_M : 0, &seen);
 
     double goal = memory->lane;
     if (who) {

@@ -56,20 +56,20 @@ static void motion_ride(const camber_world *world, entity *e) {
 }
 
 /* What has moved, saved up so that the long sums are done for several at once. */
-typedef struct convoy {
+typedef struct motion_batch {
     entity *moved[32], *rolling[32];
     size_t moved_count, rolling_count;
-} convoy;
+} motion_batch;
 
-static void motion_finish(const camber_world *world, convoy *c) {
-    drive_roll_all(world, c->rolling, c->rolling_count);
-    road_follow_all(&world->road, c->moved, c->moved_count);
-    c->moved_count = c->rolling_count = 0;
+static void motion_finish(const camber_world *world, motion_batch *batch) {
+    drive_roll_all(world, batch->rolling, batch->rolling_count);
+    road_follow_all(&world->road, batch->moved, batch->moved_count);
+    batch->moved_count = batch->rolling_count = 0;
 }
 
 void motion_step(camber_world *world) {
-    convoy c;
-    c.moved_count = c.rolling_count = 0;
+    motion_batch batch;
+    batch.moved_count = batch.rolling_count = 0;
     EACH_WITH (e, world, ROSTER_ALL) {
         e->from = (vec2){e->body.x, e->body.z};
         double drift = e->in_world ? road_drift(&world->road, e) : 0;
@@ -84,14 +84,14 @@ void motion_step(camber_world *world) {
         if (world->grid_held && world_is_seat(world, e))
             e->body.vx = e->body.vz = 0;
         else if (entity_runs(e, PART_CAR_DRIVE) && drive_begin(world, e))
-            c.rolling[c.rolling_count++] = e;
+            batch.rolling[batch.rolling_count++] = e;
         else if (entity_runs(e, PART_VELOCITY) && !entity_runs(e, PART_CAR_DRIVE))
             motion_glide(world, e);
-        c.moved[c.moved_count++] = e;
-        if (c.moved_count == COUNT_OF(c.moved))
-            motion_finish(world, &c);
+        batch.moved[batch.moved_count++] = e;
+        if (batch.moved_count == COUNT_OF(batch.moved))
+            motion_finish(world, &batch);
     }
-    motion_finish(world, &c);
+    motion_finish(world, &batch);
 }
 
 void motion_attach(camber_world *world) {

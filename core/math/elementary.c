@@ -63,14 +63,3 @@ double real_atan2(double y, double x) {
 double real_atan(double x) {
     return real_atan2(x, 1);
 }
-
-double real_exp(double x) {
-    const double ln2_high = 0x1.62e42fee00000p-1, ln2_low = 0x1.a39ef35793c76p-33;
-    x = real_clamp(x, -708, 708);
-    double doublings = real_round(x * 1.4426950408889634);
-    double r = (x - doublings * ln2_high) - doublings * ln2_low;
-    double series = 1;
-    for (int term = 14; term > 0; term--)
-        series = 1 + series * r / term;
-    return series * real_from_bits((uint64_t)(doublings + 1023) << 52);
-}

@@ -22,9 +22,6 @@ double real_atan(double x);
 /* In [-pi, pi], and 0 at the origin. The yaw of a direction is real_atan2(x, z). */
 double real_atan2(double y, double x);
 
-/* Arguments are clamped to +-708, so the result is finite and above 0. */
-double real_exp(double x);
-
 /* The same direction, in [-pi, pi]. An angle in that range keeps its bits. */
 static inline double real_wrap_angle(double radians) {
     if (fabs(radians) <= REAL_PI)

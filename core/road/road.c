@@ -48,7 +48,7 @@ void road_derive(camber_world *world) {
 }
 
 /* Fills in `station` where it lies: a copy of fresh doubles would stall the processor. */
-static inline void road_survey_endless(const road *way, double z, camber_station *station) {
+static inline void road_measure_endless(const road *way, double z, camber_station *station) {
     sin_cos swing =
         way->amplitude != 0 ? real_sin_cos_turns(z * way->turns_per_m) : (sin_cos){0, 0};
     double radians_per_m = REAL_TAU * way->turns_per_m, x = way->amplitude * swing.sin;
@@ -72,7 +72,7 @@ camber_station road_station(const road *way, double along) {
     if (way->track)
         return camber_track_at(way->track, along);
     camber_station station;
-    road_survey_endless(way, along, &station);
+    road_measure_endless(way, along, &station);
     return station;
 }
 
@@ -124,7 +124,7 @@ void road_follow(const road *way, entity *e) {
     if (way->track) {
         road_settle(way, e, camber_track_follow(way->track, b->x, b->z, b->along));
     } else {
-        road_survey_endless(way, b->z, &e->road);
+        road_measure_endless(way, b->z, &e->road);
         b->along = b->z;
         b->across = way->hand * (b->x - e->road.x);
     }

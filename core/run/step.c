@@ -15,7 +15,7 @@
 #include "core/world/roster.h"
 
 /* A command can reshape the endless road, which moves everything's place on it. */
-static void step_resurvey(camber_world *world) {
+static void step_follow_road(camber_world *world) {
     road before = world->road;
     roster_refresh(world);
     road_derive(world);
@@ -32,7 +32,7 @@ static void step_commands(camber_world *world) {
         return;
     CAMBER_EACH (item, camber_frame_commands(frame)) {
         command_apply(world, item.value, frame_rules(frame));
-        step_resurvey(world);
+        step_follow_road(world);
     }
     if (world->handling_stale)
         patch_derive_handling(world);

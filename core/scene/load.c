@@ -7,14 +7,14 @@
 
 enum { SCENE_MAX_ENTITIES = 16384 };
 
-typedef struct loader {
+typedef struct scene_loader {
     camber_scene *scene;
     reader at;                           /* the entity in hand */
     const char *owners[COMPONENT_COUNT]; /* of the components that a scene has one of */
     bool hand_given;
-} loader;
+} scene_loader;
 
-static bool load_claim(loader *load, const reader *at, component_id id) {
+static bool load_claim(scene_loader *load, const reader *at, component_id id) {
     if (load->owners[id])
         return reader_fail(at, "a scene has one %s, and \"%s\" has it already", components[id].name,
                            load->owners[id]);
@@ -24,7 +24,7 @@ static bool load_claim(loader *load, const reader *at, component_id id) {
 
 /* Validates and writes out one of the components that stay in the scene. */
 static bool load_scene_component(void *context, const camber_item *item, camber_buffer *out) {
-    loader *load = context;
+    scene_loader *load = context;
     component_id id = (component_id)component_find(item->key, load->at.rules);
     reader at = reader_item(&load->at, item);
     camber_value enabled = camber_get(item->value, "enabled");
@@ -50,7 +50,7 @@ static bool load_scene_component(void *context, const camber_item *item, camber_
     return !on || id == SCENE_TRACK_SCATTER || load_claim(load, &at, id);
 }
 
-static bool load_entity(loader *load, const reader *at, camber_value given) {
+static bool load_entity(scene_loader *load, const reader *at, camber_value given) {
     camber_scene *scene = load->scene;
     entity_room room;
     entity *e = &room.entity;
@@ -70,7 +70,7 @@ static bool load_entity(loader *load, const reader *at, camber_value given) {
 }
 
 /* Writes the resolved document, and builds the entities on the way. */
-static bool load_document(loader *load, const reader *root, camber_value document) {
+static bool load_document(scene_loader *load, const reader *root, camber_value document) {
     camber_buffer *out = &load->scene->document;
     camber_value entities = scene_entities_of(document);
     bool wrapped = entities.at != document.at;
@@ -121,7 +121,7 @@ static bool load_index(camber_scene *scene, camber_error *error) {
     return true;
 }
 
-static camber_value load_resolved_props(const loader *load, component_id id) {
+static camber_value load_resolved_props(const scene_loader *load, component_id id) {
     if (!load->owners[id])
         return (camber_value){0};
     camber_value entities = scene_entities_of(camber_scene_document(load->scene));
@@ -129,7 +129,7 @@ static camber_value load_resolved_props(const loader *load, component_id id) {
                       components[id].name);
 }
 
-static bool load_course(const loader *load, const reader *root) {
+static bool load_course(const scene_loader *load, const reader *root) {
     camber_scene *scene = load->scene;
     reader track_owner = reader_key(root, load->owners[SCENE_TRACK]);
     reader surface_owner = reader_key(root, load->owners[SCENE_TRACK_SURFACE]);
@@ -168,7 +168,7 @@ camber_scene *camber_scene_load(camber_value document, const camber_load_options
     field_preset(&scene_settings_table, &scene->settings, rules);
 
     reader root = {.error = error, .options = options, .rules = rules};
-    loader load = {.scene = scene};
+    scene_loader load = {.scene = scene};
     bool loaded = load_document(&load, &root, document) && load_index(scene, error) &&
                   load_course(&load, &root) && links_check(&root, scene);
     if (loaded) {

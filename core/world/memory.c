@@ -9,16 +9,16 @@ enum {
 };
 
 /* The layout is walked twice by the same code: without a world to measure it, then to fill one. */
-typedef struct layout {
+typedef struct memory_plan {
     const camber_scene *scene;
     uint32_t seats;
     camber_world *world; /* NULL while measuring */
     char *rooms;
     size_t slots, room_bytes, annex_bytes, most_slabs;
     size_t with[ROSTER_COUNT];
-} layout;
+} memory_plan;
 
-static entity *memory_add_slot(layout *plan, uint32_t parts, size_t size) {
+static entity *memory_add_slot(memory_plan *plan, uint32_t parts, size_t size) {
     entity *room = plan->world ? (entity *)(plan->rooms + plan->room_bytes) : NULL;
     if (room)
         plan->world->slots[plan->slots] = (slot){.entity = room};
@@ -29,7 +29,7 @@ static entity *memory_add_slot(layout *plan, uint32_t parts, size_t size) {
     return room;
 }
 
-static entity *memory_add_authored(layout *plan, const entity *authored) {
+static entity *memory_add_authored(memory_plan *plan, const entity *authored) {
     entity_room measured;
     entity *room = memory_add_slot(plan, authored->parts, authored->size);
     entity *e = memcpy(room ? room : &measured.entity, authored, authored->size);
@@ -46,7 +46,7 @@ static entity *memory_add_authored(layout *plan, const entity *authored) {
     return room;
 }
 
-static void memory_add_seats(layout *plan) {
+static void memory_add_seats(memory_plan *plan) {
     const camber_scene *scene = plan->scene;
     for (uint32_t i = 0; i < scene->entity_count && plan->slots < plan->seats; i++)
         if (scene_is_seat(scene->entities[i]))
@@ -62,7 +62,7 @@ static void memory_add_seats(layout *plan) {
 }
 
 /* Every seat's ring, full, for each scatter that draws on the pool; and the reserve for growth. */
-static size_t memory_scatter_room(const layout *plan, const char *pool_name) {
+static size_t memory_scatter_room(const memory_plan *plan, const char *pool_name) {
     const camber_scene *scene = plan->scene;
     size_t scatters = 0, stretches = SCATTER_PLAIN_RING;
     for (uint32_t i = 0; i < scene->entity_count; i++) {
@@ -77,7 +77,7 @@ static size_t memory_scatter_room(const layout *plan, const char *pool_name) {
     return scatters * (world_annex_rows(plan->seats) * stretches + (size_t)scene->settings.reserve);
 }
 
-static void memory_add_pool(layout *plan, const entity *authored, entity *blueprint) {
+static void memory_add_pool(memory_plan *plan, const entity *authored, entity *blueprint) {
     const pool *props = entity_part(authored, PART_POOL);
     size_t first = plan->slots, scattered = first + (size_t)props->size;
     size_t end = scattered + memory_scatter_room(plan, props->name);
@@ -91,7 +91,7 @@ static void memory_add_pool(layout *plan, const entity *authored, entity *bluepr
     }
 }
 
-static void memory_lay_out(layout *plan) {
+static void memory_lay_out(memory_plan *plan) {
     const camber_scene *scene = plan->scene;
     camber_world *world = plan->world;
     memory_add_seats(plan);
@@ -134,7 +134,7 @@ static order memory_carve_order(arena *from, size_t capacity) {
 }
 
 /* Points `world` into the arena, and returns where the entities' rooms begin. */
-static char *memory_carve_all(arena *from, const layout *plan, camber_world *world) {
+static char *memory_carve_all(arena *from, const memory_plan *plan, camber_world *world) {
     size_t cars = plan->with[PART_CAR_DRIVE], pairs = cars * TOUCHES_PER_CAR + plan->slots;
     size_t event_bytes = EVENT_BYTES + plan->most_slabs * EVENT_BYTES_PER_SLAB;
     memory_carve(from, 1, sizeof *world);
@@ -155,7 +155,7 @@ static char *memory_carve_all(arena *from, const layout *plan, camber_world *wor
 }
 
 camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_error *error) {
-    layout plan = {.scene = scene, .seats = seats};
+    memory_plan plan = {.scene = scene, .seats = seats};
     memory_lay_out(&plan);
     if (plan.slots > CAMBER_MAX_ENTITIES) {
         error_set(error, CAMBER_LIMIT,
@@ -182,7 +182,7 @@ camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_erro
     char *rooms = memory_carve_all(&block, &plan, &fresh);
     camber_world *world = memcpy(block.base, &fresh, sizeof fresh);
     memset(world->annex, 0, world->annex_size);
-    memory_lay_out(&(layout){
+    memory_lay_out(&(memory_plan){
         .scene = camber_scene_retain(scene), .seats = seats, .world = world, .rooms = rooms});
     return world;
 }

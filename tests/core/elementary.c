@@ -32,17 +32,6 @@ TEST(arctangent_matches_libm_in_every_quadrant) {
     ck_assert_double_eq(real_atan2(0, 0), 0);
 }
 
-TEST(exponential_matches_libm_and_stays_finite) {
-    uint64_t stream = 3;
-    double worst = 0;
-    for (int i = 0; i < 100000; i++) {
-        double x = random_between(&stream, -700, 700);
-        worst = fmax(worst, fabs(real_exp(x) / exp(x) - 1));
-    }
-    ck_assert_double_lt(worst, 5e-16);
-    ck_assert(real_finite(real_exp(1e9)));
-}
-
 TEST(random_streams_follow_splitmix64) {
     uint64_t stream = 0;
     ck_assert_uint_eq(random_next(&stream), UINT64_C(0xe220a8397b1dcdaf));

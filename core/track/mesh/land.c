@@ -32,7 +32,7 @@ typedef struct node {
 } node;
 
 typedef struct land {
-    const sweep *swept;
+    const surface_sweep *swept;
     ground surface;
     outline rim;
     double finest; /* the longest edge beside the outline */
@@ -66,7 +66,7 @@ static double land_mountains(const land *self, vec2 at, double distance) {
 
 /* Edges are shorter still at the ends of an open track, or they would cut its corners. */
 static double land_longest_edge(const land *self, vec2 at, double distance) {
-    const sweep *swept = self->swept;
+    const surface_sweep *swept = self->swept;
     double finest = self->finest;
     for (uint32_t i = 0; i < 4 && !swept->track->closed; i++) {
         uint32_t corner =
@@ -246,7 +246,7 @@ static bool land_make(land *self) {
     return true;
 }
 
-bool land_build(const sweep *swept, uint32_t max_vertices, sheet *out) {
+bool land_build(const surface_sweep *swept, uint32_t max_vertices, sheet *out) {
     land self = {.swept = swept, .max_vertices = max_vertices, .out = out};
     bool built = ground_build(&self.surface, sheet_zone(&swept->surface, ""), swept->fuel) &&
                  outline_build(&self.rim, swept) && land_make(&self);

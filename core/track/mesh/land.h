@@ -9,6 +9,6 @@ enum { LAND_VERTEX_ALLOWANCE = 500000 };
 
 /* Fills the empty `out`, and stops soon after it has `max_vertices` or no fuel. Returns false when
  * memory runs out. */
-bool land_build(const sweep *swept, uint32_t max_vertices, sheet *out);
+bool land_build(const surface_sweep *swept, uint32_t max_vertices, sheet *out);
 
 #endif

@@ -42,7 +42,7 @@ static bool mesh_check_options(const reader *at, const camber_surface_options *o
            track_check_record(&terrain_at, &track_terrain_table, &terrain);
 }
 
-static bool mesh_check_size(const reader *at, const sweep *job, double vertices) {
+static bool mesh_check_size(const reader *at, const surface_sweep *job, double vertices) {
     return vertices <= CAMBER_MAX_MESH_VERTICES ||
            reader_limit(
                at,
@@ -77,7 +77,8 @@ static void palette_fill(palette *materials, const camber_track *track,
 }
 
 /* That of the zone that weighs more than half in the middle of the strip, or else the first. */
-static uint16_t mesh_strip_material(const sweep *job, const palette *materials, uint32_t row) {
+static uint16_t mesh_strip_material(const surface_sweep *job, const palette *materials,
+                                    uint32_t row) {
     double share;
     const curve_knot *knot = curve_knot_at(job->track, sweep_along(job, row + 0.5), &share);
     if (share == 0.5 && knot[0].zone != knot[1].zone)
@@ -92,7 +93,7 @@ typedef struct vertex_copy {
 } vertex_copy;
 
 /* Each material gets just the vertices that it uses, so a row between two is in both. */
-static bool mesh_deal(const sweep *job, const palette *materials, sheet *sheets) {
+static bool mesh_deal(const surface_sweep *job, const palette *materials, sheet *sheets) {
     camber_mesh_zone all = sheet_zone(&job->surface, "");
     vertex_copy *copies = calloc(all.vertex_count, sizeof *copies);
     if (!copies)
@@ -112,7 +113,7 @@ static bool mesh_deal(const sweep *job, const palette *materials, sheet *sheets)
 }
 
 /* `sheets` has one for each material, and then one for the land. */
-static bool mesh_fill_sheets(const reader *at, sweep *job, const palette *materials,
+static bool mesh_fill_sheets(const reader *at, surface_sweep *job, const palette *materials,
                              sheet *sheets) {
     if (!sweep_build(job) || !mesh_deal(job, materials, sheets))
         return error_no_memory(at->error);
@@ -132,7 +133,7 @@ static bool mesh_fill_sheets(const reader *at, sweep *job, const palette *materi
            mesh_check_size(at, job, vertices + sheet_vertex_count(land));
 }
 
-static bool mesh_fill(const reader *at, sweep *job, camber_mesh *mesh) {
+static bool mesh_fill(const reader *at, surface_sweep *job, camber_mesh *mesh) {
     palette materials = {0};
     palette_fill(&materials, job->track, job->options);
     sheet *sheets = calloc(materials.count + 1, sizeof *sheets);
@@ -156,7 +157,7 @@ camber_mesh *camber_mesh_build(const camber_track *track, const camber_surface_o
     reader root = {.error = error}, section_at = reader_key(&root, "section");
     section shape;
     uint64_t fuel = CAMBER_MAX_MESH_WORK;
-    sweep job = {.track = track, .options = options, .shape = &shape, .fuel = &fuel};
+    surface_sweep job = {.track = track, .options = options, .shape = &shape, .fuel = &fuel};
     if (!mesh_check_options(&root, options) ||
         !section_copy(&section_at, options->section, options->section_count, track, &shape) ||
         !mesh_check_size(&root, &job,

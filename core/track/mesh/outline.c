@@ -26,7 +26,7 @@ static box outline_bound(const void *context, size_t item) {
     return box_join(box_at(from.x, from.z), box_at(to.x, to.z));
 }
 
-bool outline_build(outline *made, const sweep *swept) {
+bool outline_build(outline *made, const surface_sweep *swept) {
     *made = (outline){.vertices = sheet_vertices(&swept->surface),
                       .edges = (const void *)swept->outline.data,
                       .count = swept->outline.size / sizeof(sweep_edge)};

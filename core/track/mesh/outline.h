@@ -16,7 +16,7 @@ typedef struct outline {
 } outline;
 
 /* Returns false when memory runs out. Either way, call outline_free. */
-bool outline_build(outline *made, const sweep *swept);
+bool outline_build(outline *made, const surface_sweep *swept);
 void outline_free(outline *of);
 
 void outline_ends(const outline *of, size_t edge, vec3 *from, vec3 *to);

@@ -9,13 +9,13 @@
 
 enum { TRIES_PER_PROP = 12 };
 
-typedef struct scatter {
+typedef struct prop_scatter {
     camber_mesh *mesh;
     const camber_track *track;
     const camber_scatter_options *options;
     ground *grounds; /* one for each zone */
     uint64_t stream, fuel;
-} scatter;
+} prop_scatter;
 
 camber_scatter_options camber_scatter_defaults(camber_prop_shape shape) {
     scatter_props props;
@@ -25,7 +25,7 @@ camber_scatter_options camber_scatter_defaults(camber_prop_shape shape) {
     return scatter_props_options(&props);
 }
 
-static ground_hit scatter_probe(const scatter *job, vec2 at) {
+static ground_hit scatter_probe(const prop_scatter *job, vec2 at) {
     ground_hit hit = GROUND_MISS;
     for (size_t i = 0; i < job->mesh->zone_count; i++)
         hit = ground_probe(&job->grounds[i], at, hit);
@@ -33,7 +33,7 @@ static ground_hit scatter_probe(const scatter *job, vec2 at) {
 }
 
 /* Adds a prop whose near side is `distance` past an edge, if that is a fit place for one. */
-static void scatter_try(scatter *job, double along, double side, double distance) {
+static void scatter_try(prop_scatter *job, double along, double side, double distance) {
     const camber_scatter_options *options = job->options;
     double height =
         options->height * (1 + options->variation * random_between(&job->stream, -1, 1));
@@ -65,7 +65,7 @@ static double scatter_row_length(const camber_track *track, double every) {
     return camber_track_closed(track) ? floor(steps + 0.5) : floor(steps + 1e-9) + 1;
 }
 
-static void scatter_in_rows(scatter *job) {
+static void scatter_in_rows(prop_scatter *job) {
     const camber_scatter_options *options = job->options;
     for (uint32_t i = 0; i < scatter_row_length(job->track, options->every); i++) {
         if (options->side != CAMBER_RIGHT_SIDE)
@@ -75,7 +75,7 @@ static void scatter_in_rows(scatter *job) {
     }
 }
 
-static void scatter_at_random(scatter *job) {
+static void scatter_at_random(prop_scatter *job) {
     const camber_scatter_options *options = job->options;
     size_t full = job->mesh->prop_count + options->count;
     for (uint32_t i = 0; i < options->count * TRIES_PER_PROP && job->mesh->prop_count < full; i++) {
@@ -118,12 +118,12 @@ bool camber_mesh_scatter(camber_mesh *mesh, const camber_track *track,
         return error_no_memory(error);
     mesh->props = props;
     /* Keyed by what is there already, so that two scatters alike do not pick the same places. */
-    scatter job = {mesh,
-                   track,
-                   options,
-                   calloc(mesh->zone_count, sizeof(ground)),
-                   random_stream(options->seed, mesh->prop_count),
-                   CAMBER_MAX_MESH_WORK};
+    prop_scatter job = {mesh,
+                        track,
+                        options,
+                        calloc(mesh->zone_count, sizeof(ground)),
+                        random_stream(options->seed, mesh->prop_count),
+                        CAMBER_MAX_MESH_WORK};
     size_t before = mesh->prop_count;
     bool ready = job.grounds != NULL;
     for (size_t i = 0; ready && i < mesh->zone_count; i++)

@@ -5,18 +5,18 @@
 #define CURTAIN_INSET_M 0.02
 
 /* A point of a surface triangle, by its weights in a land triangle. */
-typedef struct spot {
+typedef struct seam_spot {
     double weights[3], y;
-} spot;
+} seam_spot;
 
 enum { MAX_SPOTS = 12 }; /* six, and room for what rounding might add */
 
 /* Keeps the part of a convex polygon where one weight is not negative. */
-static size_t seam_clip(spot *polygon, size_t count, int corner) {
-    spot kept[MAX_SPOTS];
+static size_t seam_clip(seam_spot *polygon, size_t count, int corner) {
+    seam_spot kept[MAX_SPOTS];
     size_t size = 0;
     for (size_t i = 0; i < count && size + 2 <= MAX_SPOTS; i++) {
-        const spot *a = &polygon[i], *b = &polygon[i + 1 < count ? i + 1 : 0];
+        const seam_spot *a = &polygon[i], *b = &polygon[i + 1 < count ? i + 1 : 0];
         if (a->weights[corner] >= 0)
             kept[size++] = *a;
         if ((a->weights[corner] >= 0) == (b->weights[corner] >= 0))
@@ -36,7 +36,7 @@ typedef struct press {
     vec3 corners[3]; /* of the land triangle */
 } press;
 
-static void seam_press_under(vec3 corners[3], const spot *at) {
+static void seam_press_under(vec3 corners[3], const seam_spot *at) {
     double excess = PRESS_MARGIN_M - at->y, squares = 0;
     for (int k = 0; k < 3; k++) {
         excess += at->weights[k] * corners[k].y;
@@ -55,7 +55,7 @@ static void seam_press_against(box_search *search, size_t triangle) {
     double top = real_max(real_max(down->corners[0].y, down->corners[1].y), down->corners[2].y);
     if (top + PRESS_MARGIN_M <= real_min(real_min(above[0].y, above[1].y), above[2].y))
         return;
-    spot overlap[MAX_SPOTS];
+    seam_spot overlap[MAX_SPOTS];
     size_t count = 3;
     for (size_t i = 0; i < count; i++) {
         if (!ground_weigh(down->corners, vec3_plan(above[i]), overlap[i].weights))

@@ -39,20 +39,21 @@ static uint32_t sweep_plan_columns(const section *shape, column *columns) {
     return count;
 }
 
-static double sweep_count_rows(const sweep *job) {
+static double sweep_count_rows(const surface_sweep *job) {
     double strips = -floor(1e-9 - job->track->length / job->options->spacing);
     return real_max(strips, job->track->closed ? 3 : 1) + 1;
 }
 
-double sweep_size(const sweep *job) {
+double sweep_size(const surface_sweep *job) {
     return sweep_count_rows(job) * sweep_plan_columns(job->shape, NULL);
 }
 
-double sweep_along(const sweep *job, double row) {
+double sweep_along(const surface_sweep *job, double row) {
     return job->track->length * (row / (job->rows - 1));
 }
 
-static void sweep_place_columns(const sweep *job, const camber_station *station, column *columns) {
+static void sweep_place_columns(const surface_sweep *job, const camber_station *station,
+                                column *columns) {
     const camber_section_point *points = job->shape->points;
     size_t count = job->shape->count;
     double across[CAMBER_MAX_SECTION_POINTS] = {0};
@@ -73,7 +74,7 @@ static void sweep_place_columns(const sweep *job, const camber_station *station,
 }
 
 /* Cuts the section off where it passes its reach on one side, and returns the rim's column. */
-static uint32_t sweep_trim_side(const sweep *job, double along, int side, column *columns,
+static uint32_t sweep_trim_side(const surface_sweep *job, double along, int side, column *columns,
                                 bool *trimmed) {
     int count = (int)job->columns, first = side > 0 ? 0 : count - 1, last = count - 1 - first;
     double wanted = 0;
@@ -99,7 +100,7 @@ static uint32_t sweep_trim_side(const sweep *job, double along, int side, column
     return (uint32_t)rim;
 }
 
-static void sweep_add_vertex(sweep *job, const column *at, double along, double unwrapped,
+static void sweep_add_vertex(surface_sweep *job, const column *at, double along, double unwrapped,
                              vec3 position) {
     const camber_surface_options *options = job->options;
     camber_vertex vertex = {
@@ -119,7 +120,7 @@ static void sweep_add_vertex(sweep *job, const column *at, double along, double 
 }
 
 /* The last row of a loop is the first again, but for its uvs. */
-static rims sweep_lay_row(sweep *job, uint32_t row, column *columns) {
+static rims sweep_lay_row(surface_sweep *job, uint32_t row, column *columns) {
     double unwrapped = sweep_along(job, row);
     double along = job->track->closed && row + 1 == job->rows ? 0 : unwrapped;
     camber_station station = camber_track_at(job->track, along);
@@ -141,7 +142,8 @@ static rims sweep_lay_row(sweep *job, uint32_t row, column *columns) {
 
 /* Returns the triangle's area, or nothing if it is left out. Along a trimmed rim, rounding can turn
  * a sliver over; its neighbours then cover the same ground. */
-static vec3 sweep_add_triangle(sweep *job, uint32_t a, uint32_t b, uint32_t c, bool may_fold) {
+static vec3 sweep_add_triangle(surface_sweep *job, uint32_t a, uint32_t b, uint32_t c,
+                               bool may_fold) {
     const camber_vertex *vertices = sheet_vertices(&job->surface);
     uint32_t second = job->track->hand > 0 ? b : c, third = job->track->hand > 0 ? c : b;
     vec3 area = triangle_area(vertex_position(&vertices[a]), vertex_position(&vertices[second]),
@@ -152,7 +154,7 @@ static vec3 sweep_add_triangle(sweep *job, uint32_t a, uint32_t b, uint32_t c, b
     return area;
 }
 
-static void sweep_join_rows(sweep *job, uint32_t row, const column *columns, bool trimmed) {
+static void sweep_join_rows(surface_sweep *job, uint32_t row, const column *columns, bool trimmed) {
     camber_vertex *vertices = sheet_vertices(&job->surface);
     for (uint32_t i = 0; i < job->columns; i++) {
         if (!columns[i].joined)
@@ -168,7 +170,7 @@ static void sweep_join_rows(sweep *job, uint32_t row, const column *columns, boo
     }
 }
 
-static void sweep_close_seam(sweep *job) {
+static void sweep_close_seam(surface_sweep *job) {
     camber_vertex *first = sheet_vertices(&job->surface);
     camber_vertex *last = first + (size_t)(job->rows - 1) * job->columns;
     for (uint32_t i = 0; i < job->columns; i++) {
@@ -178,12 +180,12 @@ static void sweep_close_seam(sweep *job) {
 }
 
 /* `from` and `to` have the outside on their right. */
-static void sweep_add_edge(sweep *job, uint32_t from, uint32_t to) {
+static void sweep_add_edge(surface_sweep *job, uint32_t from, uint32_t to) {
     sweep_edge edge = job->track->hand > 0 ? (sweep_edge){from, to} : (sweep_edge){to, from};
     camber_buffer_append(&job->outline, &edge, sizeof edge);
 }
 
-static void sweep_trace_outline(sweep *job, const rims *ends, const column *columns) {
+static void sweep_trace_outline(surface_sweep *job, const rims *ends, const column *columns) {
     uint32_t width = job->columns, last = job->rows - 1;
     for (uint32_t i = ends[0].left; i < ends[0].right && !job->track->closed; i++)
         if (columns[i].joined)
@@ -197,7 +199,7 @@ static void sweep_trace_outline(sweep *job, const rims *ends, const column *colu
         sweep_add_edge(job, row * width + ends[row].left, (row - 1) * width + ends[row - 1].left);
 }
 
-static bool sweep_fill(sweep *job, column *columns, rims *ends) {
+static bool sweep_fill(surface_sweep *job, column *columns, rims *ends) {
     sweep_plan_columns(job->shape, columns);
     for (uint32_t row = 0; row < job->rows; row++) {
         ends[row] = sweep_lay_row(job, row, columns);
@@ -213,7 +215,7 @@ static bool sweep_fill(sweep *job, column *columns, rims *ends) {
     return !sheet_failed(&job->surface) && !job->outline.failed;
 }
 
-bool sweep_build(sweep *job) {
+bool sweep_build(surface_sweep *job) {
     job->rows = (uint32_t)sweep_count_rows(job);
     job->columns = sweep_plan_columns(job->shape, NULL);
     column *columns = calloc(job->columns + 1, sizeof *columns);
@@ -224,7 +226,7 @@ bool sweep_build(sweep *job) {
     return built;
 }
 
-void sweep_free(sweep *job) {
+void sweep_free(surface_sweep *job) {
     sheet_free(&job->surface);
     camber_buffer_free(&job->outline);
 }

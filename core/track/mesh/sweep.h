@@ -10,7 +10,7 @@ typedef struct sweep_edge {
     uint32_t from, to; /* the outside is to the side that vec2_turn gives */
 } sweep_edge;
 
-typedef struct sweep {
+typedef struct surface_sweep {
     const camber_track *track;
     const camber_surface_options *options;
     const section *shape;
@@ -21,16 +21,16 @@ typedef struct sweep {
     uint32_t rows, columns;
     sheet surface;
     camber_buffer outline; /* sweep_edge, in order round the surface */
-} sweep;
+} surface_sweep;
 
 /* How many vertices sweep_build would make. */
-double sweep_size(const sweep *job);
+double sweep_size(const surface_sweep *job);
 
 /* Returns false when memory runs out. Either way, call sweep_free. */
-bool sweep_build(sweep *job);
-void sweep_free(sweep *job);
+bool sweep_build(surface_sweep *job);
+void sweep_free(surface_sweep *job);
 
 /* The distance along the track of a row, or of a place between two. */
-double sweep_along(const sweep *job, double row);
+double sweep_along(const surface_sweep *job, double row);
 
 #endif

@@ -26,15 +26,15 @@ static vec2 trim_lane_middle(const camber_track *track, size_t sample, double *h
                      station.left + *half_width);
 }
 
-typedef struct ray {
+typedef struct trim_ray {
     box_search search;
     const camber_track *track;
     vec2 from, out;
     double along, edge, reach;
-} ray;
+} trim_ray;
 
 /* A wide lane reaches past the line between it and a narrow one. */
-static double trim_meet_lane(const ray *side, size_t sample) {
+static double trim_meet_lane(const trim_ray *side, size_t sample) {
     double radius;
     vec2 middle = vec2_sub(trim_lane_middle(side->track, sample, &radius), side->from);
     double ahead = vec2_dot(middle, side->out), beside = vec2_cross(middle, side->out);
@@ -45,7 +45,7 @@ static double trim_meet_lane(const ray *side, size_t sample) {
 }
 
 static void trim_visit(box_search *search, size_t sample) {
-    ray *side = (ray *)search;
+    trim_ray *side = (trim_ray *)search;
     const camber_track *track = side->track;
     double apart = fabs((double)sample * track->step - side->along);
     if (track->closed)
@@ -66,13 +66,13 @@ static void trim_visit(box_search *search, size_t sample) {
 double trim_reach(const camber_track *track, double along, double side, double wanted,
                   uint64_t *fuel) {
     camber_station station = camber_track_at(track, along);
-    ray out = {.search.visit = trim_visit,
-               .track = track,
-               .from = {station.x, station.z},
-               .out = {station.right_x * side, station.right_z * side},
-               .along = along,
-               .edge = side > 0 ? station.right : -station.left,
-               .reach = DBL_MAX};
+    trim_ray out = {.search.visit = trim_visit,
+                    .track = track,
+                    .from = {station.x, station.z},
+                    .out = {station.right_x * side, station.right_z * side},
+                    .along = along,
+                    .edge = side > 0 ? station.right : -station.left,
+                    .reach = DBL_MAX};
     /* A wide apron is searched in growing discs, since the first often settles it. */
     for (double searched = 0; searched < real_min(wanted, out.reach);) {
         searched = real_min(real_max(2 * searched, FIRST_SEARCH_M), real_min(wanted, out.reach));

@@ -1,4 +1,4 @@
-#include "core/bot/survey.h"
+#include "core/bot/perception.h"
 
 #include "core/road/road.h"
 #include "core/surface/footprint.h"
@@ -6,8 +6,8 @@
 #define BEHIND_M 7.0
 #define ELBOW_ROOM_M 0.35
 
-static void survey_solid(const camber_world *world, const entity *car, vec2 own, const entity *e,
-                         double lead, double band, survey *out) {
+static void perception_note_solid(const camber_world *world, const entity *car, vec2 own,
+                                  const entity *e, double lead, double band, perception *out) {
     double across = e->body.across;
     if (fabs(across - car->body.across) > own.x + e->hull.radius + 2 * ELBOW_ROOM_M + band)
         return; /* however it is turned */
@@ -22,7 +22,8 @@ static void survey_solid(const camber_world *world, const entity *car, vec2 own,
                                                  clearance, road_speed(&world->road, e), lead > 0};
 }
 
-static void survey_hazard(const entity *car, const entity *e, double lead, survey *out) {
+static void perception_note_hazard(const entity *car, const entity *e, double lead,
+                                   perception *out) {
     const patch *props = entity_part(e, PART_PATCH);
     const char *tag = props->footprint.target_tag;
     if ((props->scales.grip >= 1 && props->scales.max_speed >= 1) ||
@@ -36,8 +37,8 @@ static void survey_hazard(const entity *car, const entity *e, double lead, surve
             (sighting){e, lead - extent.z, e->body.across, extent.x + ELBOW_ROOM_M, 0, lead > 0};
 }
 
-void survey_road(const camber_world *world, const entity *car, double range, double band,
-                 survey *out) {
+void perception_look(const camber_world *world, const entity *car, double range, double band,
+                     perception *out) {
     const order *all = &world->ahead;
     double loop = world->road.loop, behind = band > 0 ? BEHIND_M : 0;
     double start = car->body.along - behind, shift = -car->body.along;
@@ -48,7 +49,7 @@ void survey_road(const camber_world *world, const entity *car, double range, dou
     vec2 own = road_extent(car, car->hull.half_width, car->hull.half_depth);
     out->solid_count = out->hazard_count = 0;
     uint32_t at = order_seek(all, start);
-    for (uint32_t seen = 0; seen < all->count && out->solid_count < SURVEY_MAX_SOLIDS;
+    for (uint32_t seen = 0; seen < all->count && out->solid_count < PERCEPTION_MAX_SOLIDS;
          seen++, at++) {
         if (at == all->count) {
             if (loop == 0)
@@ -63,9 +64,9 @@ void survey_road(const camber_world *world, const entity *car, double range, dou
         if (e == car)
             continue;
         if (e->running & (BIT(PART_CAR_DRIVE) | BIT(PART_OBSTACLE)))
-            survey_solid(world, car, own, e, lead, band, out);
-        else if (band > 0 && out->hazard_count < SURVEY_MAX_HAZARDS &&
+            perception_note_solid(world, car, own, e, lead, band, out);
+        else if (band > 0 && out->hazard_count < PERCEPTION_MAX_HAZARDS &&
                  world->state.surfaces_enabled)
-            survey_hazard(car, e, lead, out);
+            perception_note_hazard(car, e, lead, out);
     }
 }

@@ -1,10 +1,10 @@
 /* What a built-in driver sees on the road around it, in road coordinates. */
-#ifndef CORE_BOT_SURVEY_H
-#define CORE_BOT_SURVEY_H
+#ifndef CORE_BOT_PERCEPTION_H
+#define CORE_BOT_PERCEPTION_H
 
 #include "core/world/world.h"
 
-enum { SURVEY_MAX_SOLIDS = 12, SURVEY_MAX_HAZARDS = 6 };
+enum { PERCEPTION_MAX_SOLIDS = 12, PERCEPTION_MAX_HAZARDS = 6 };
 
 typedef struct sighting {
     const entity *entity;
@@ -15,14 +15,14 @@ typedef struct sighting {
     bool ahead;       /* its centre is past the driver's */
 } sighting;
 
-typedef struct survey {
+typedef struct perception {
     uint32_t solid_count, hazard_count; /* the nearest ones */
-    sighting solids[SURVEY_MAX_SOLIDS], hazards[SURVEY_MAX_HAZARDS];
-} survey;
+    sighting solids[PERCEPTION_MAX_SOLIDS], hazards[PERCEPTION_MAX_HAZARDS];
+} perception;
 
 /* Looks `range` ahead. With a `band` above 0 it sees that far to each side, what is alongside and
  * patches too; otherwise just what is in the car's way. world->ahead must be in order. */
-void survey_road(const camber_world *world, const entity *car, double range, double band,
-                 survey *out);
+void perception_look(const camber_world *world, const entity *car, double range, double band,
+                     perception *out);
 
 #endif
