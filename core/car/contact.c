@@ -44,7 +44,7 @@ static bool contact_begins(const camber_world *world, uint32_t pair) {
 static void contact_note(camber_world *world, const entity *car, const entity *other,
                          uint32_t other_slot, double speed) {
     uint32_t pair = touch_pair(car->slot, other_slot);
-    if (world->listener && contact_begins(world, pair))
+    if (event_is_wanted(world, EVENT_CAR_CONTACT) && contact_begins(world, pair))
         EMIT(world, EVENT_CAR_CONTACT, ID(car), ID(other), NUMBER(speed));
     touch_note(&world->found, pair);
 }
@@ -130,15 +130,17 @@ static void contact_sweep(camber_world *world, const order *list, double span, d
                           contact_bounds most) {
     for (uint32_t near = 0; near < list->count; near++) {
         double limit = list->items[near].key + span;
-        entity *a = world_entity(world, list->items[near].id);
-        for (uint32_t far = near + 1, looks = 0; looks < most.looks; far++) {
+        for (uint32_t far = near + 1, looks = 0;; far++) {
             if (far == list->count) {
                 far = 0;
                 limit = loop > 0 ? limit - loop : -DBL_MAX;
             }
-            if (list->items[far].key > limit || !contact_can_hit(a, most))
+            if (list->items[far].key > limit)
                 break;
-            entity *b = world_entity(world, list->items[far].id);
+            entity *a = world_entity(world, list->items[near].id),
+                   *b = world_entity(world, list->items[far].id);
+            if (looks == most.looks || !contact_can_hit(a, most))
+                break;
             looks += entity_runs(b, PART_CAR_DRIVE);
             if (contact_can_hit(b, most))
                 contact_consider(world, a->slot < b->slot ? a : b, a->slot < b->slot ? b : a);

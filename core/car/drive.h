@@ -1,4 +1,4 @@
-/* The drive law: how a car's controls and handling change its heading and velocity. */
+/* The drive law of rules 1: how a car's controls and handling change its heading and velocity. */
 #ifndef CORE_CAR_DRIVE_H
 #define CORE_CAR_DRIVE_H
 
@@ -9,8 +9,7 @@
 #define DRIVE_STRAFE_M_PER_RAD 6.0 /* with holdZ, steerRate times this is the speed across */
 #define DRIVE_GRAVITY_M_S2 9.81
 
-/* Together these apply cars' `controls` for one tick, and move them. Road coordinates are left
- * stale. The first returns whether the car needs the second, as all do but those with holdZ. */
+/* The two calls of a car_law. Cars with holdZ need only the first. */
 bool drive_begin(const camber_world *world, entity *car);
 void drive_roll_all(const camber_world *world, entity *const *cars, size_t count);
 

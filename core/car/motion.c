@@ -1,6 +1,6 @@
 #include "core/car/motion.h"
 
-#include "core/car/drive.h"
+#include "core/car/law.h"
 #include "core/road/road.h"
 #include "core/world/roster.h"
 
@@ -59,12 +59,24 @@ static void motion_ride(const camber_world *world, entity *e) {
 typedef struct motion_batch {
     entity *moved[32], *rolling[32];
     size_t moved_count, rolling_count;
+    const car_law *law; /* of those that are rolling */
 } motion_batch;
 
 static void motion_finish(const camber_world *world, motion_batch *batch) {
-    drive_roll_all(world, batch->rolling, batch->rolling_count);
+    if (batch->rolling_count)
+        batch->law->finish(world, batch->rolling, batch->rolling_count);
     road_follow_all(&world->road, batch->moved, batch->moved_count);
     batch->moved_count = batch->rolling_count = 0;
+}
+
+static void motion_drive(const camber_world *world, const car_law *law, entity *car,
+                         motion_batch *batch) {
+    if (!law->begin(world, car))
+        return;
+    if (batch->rolling_count && law != batch->law)
+        motion_finish(world, batch);
+    batch->law = law;
+    batch->rolling[batch->rolling_count++] = car;
 }
 
 void motion_step(camber_world *world) {
@@ -81,11 +93,12 @@ void motion_step(camber_world *world) {
         }
         if (drift != 0)
             motion_drift(world, e, drift);
+        const car_law *law = law_of(world, e);
         if (world->grid_held && world_is_seat(world, e))
             e->body.vx = e->body.vz = 0;
-        else if (entity_runs(e, PART_CAR_DRIVE) && drive_begin(world, e))
-            batch.rolling[batch.rolling_count++] = e;
-        else if (entity_runs(e, PART_VELOCITY) && !entity_runs(e, PART_CAR_DRIVE))
+        else if (law)
+            motion_drive(world, law, e, &batch);
+        else if (entity_runs(e, PART_VELOCITY))
             motion_glide(world, e);
         batch.moved[batch.moved_count++] = e;
         if (batch.moved_count == COUNT_OF(batch.moved))

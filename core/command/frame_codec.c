@@ -18,8 +18,10 @@
 enum { NUDGE = 4, NEXT_SECTION = 0 };
 enum { MAX_SECTION_BYTES = (1 + CAMBER_MAX_SEATS * INPUT_MAX_BYTES * 10 + 7) / 8 };
 
-/* The bytes of an input that `rules` added. */
-static input_layout frame_section(uint32_t rules) {
+/* The bytes of an input that `rules` added. A chunk's frames have no seats, and need none. */
+static input_layout frame_section(uint32_t rules, uint32_t seats) {
+    if (!seats)
+        return (input_layout){0};
     input_layout section = input_layout_under(rules);
     size_t older = rules > 1 ? input_layout_under(rules - 1).count : 0;
     section.count -= older;
@@ -39,7 +41,7 @@ typedef struct frame_change {
 } frame_change;
 
 static bool frame_section_changes(const frame_change *change, uint32_t rules) {
-    input_layout section = frame_section(rules);
+    input_layout section = frame_section(rules, change->seats);
     for (size_t at = 0; at < section.count; at++)
         for (uint32_t seat = 0; seat < change->seats; seat++)
             if (input_byte(&change->now[seat], &section, at) !=
@@ -50,7 +52,7 @@ static bool frame_section_changes(const frame_change *change, uint32_t rules) {
 
 static void frame_put_section(const frame_change *change, uint32_t rules, bool more,
                               camber_buffer *out) {
-    input_layout section = frame_section(rules);
+    input_layout section = frame_section(rules, change->seats);
     uint8_t bytes[MAX_SECTION_BYTES];
     uint32_t bits = more, held = 1;
     size_t size = 0;
@@ -118,7 +120,7 @@ static inline uint32_t frame_take_bits(bit_reader *in, uint32_t count) {
 /* Returns whether more follows. */
 static bool frame_take_section(camber_input *inputs, uint32_t seats, uint32_t rules,
                                bytes_reader *bytes) {
-    input_layout section = frame_section(rules);
+    input_layout section = frame_section(rules, seats);
     bit_reader in = {.bytes = bytes};
     bool more = frame_take_bits(&in, 1);
     for (camber_input *input = inputs; input < inputs + seats; input++) {

@@ -91,9 +91,11 @@ static void treadmill_follow(camber_world *world, entity *e, const anchors *ride
         own->live = true;
         if (fresh || !before.live)
             own->odometer_zero = slabs->state.scrolled + rider->z;
-        if (world->listener && (!before.live || !slabs->state.announced))
+        if (event_is_wanted(world, EVENT_TREADMILL_READY) &&
+            (!before.live || !slabs->state.announced))
             treadmill_announce_ring(world, e, number, seat);
-        if (world->listener && before.live && !fresh && own->first != before.first)
+        if (event_is_wanted(world, EVENT_TREADMILL_RECYCLED) && before.live && !fresh &&
+            own->first != before.first)
             treadmill_announce_jumps(world, e, rider, seat, before.first);
         rider++;
     }

@@ -105,6 +105,7 @@ void camber_world_step(camber_world *world, const camber_frame *frame,
                        const camber_listener *listener) {
     world->frame = frame;
     world->listener = listener && listener->hear ? listener : NULL;
+    world->wanted = world->listener ? ~(event_set)0 : world->own_events;
     world->state.tick++;
 #pragma GCC unroll 32 /* into direct calls */
     for (size_t i = 0; i < COUNT_OF(step_systems); i++)
@@ -112,4 +113,5 @@ void camber_world_step(camber_world *world, const camber_frame *frame,
             step_systems[i].run(world);
     world->frame = NULL;
     world->listener = NULL;
+    world->wanted = 0;
 }

@@ -30,10 +30,10 @@ void patch_step(camber_world *world) {
                 touch_note(found, touch_pair(car->id, e->slot));
     }
     order_sort(found);
-    for (uint32_t i = 0; world->listener && i < before->count; i++)
+    for (uint32_t i = 0; event_is_wanted(world, EVENT_PATCH_EXITED) && i < before->count; i++)
         if (!touch_was_found(found, before->pairs[i]))
             presence_announce_exit(world, before->pairs[i]);
-    for (uint32_t i = 0; world->listener && i < found->count; i++)
+    for (uint32_t i = 0; event_is_wanted(world, EVENT_PATCH_ENTERED) && i < found->count; i++)
         if (!touch_has(before, found->items[i].id))
             patch_announce_entry(world, found->items[i].id);
     touch_commit(before, found);

@@ -100,7 +100,7 @@ static void pool_send(camber_world *world, event_id id, camber_buffer *out,
 
 entity *pool_spawn(camber_world *world, const pool_request *request) {
     vec3 at = request->position;
-    if (world->listener)
+    if (event_is_wanted(world, EVENT_POOL_SPAWN))
         pool_send(world, EVENT_POOL_SPAWN,
                   EVENT_OPEN(world, EVENT_POOL_SPAWN, TEXT(request->pool), NUMBER(at.x),
                              NUMBER(at.y), NUMBER(at.z)),
@@ -120,7 +120,7 @@ entity *pool_spawn(camber_world *world, const pool_request *request) {
     e->identity.enemy = request->identity.enemy;
     pool_place(&world->road, e, request);
     presence_begin(world, e);
-    if (world->listener)
+    if (event_is_wanted(world, EVENT_POOL_ACQUIRED))
         pool_send(world, EVENT_POOL_ACQUIRED,
                   EVENT_OPEN(world, EVENT_POOL_ACQUIRED, ID(e), TEXT(request->pool), NUMBER(at.x),
                              NUMBER(at.y), NUMBER(at.z)),

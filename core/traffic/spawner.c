@@ -56,7 +56,7 @@ static void spawner_retire(const stream *s, entity *car, const char *reason) {
         reason = spawner_lead(s, car->body.along, player ? player->body.along : 0) < 0 ? "behind"
                                                                                        : "ahead";
     pool_release(world, car);
-    if (!world->listener)
+    if (!event_is_wanted(world, EVENT_SPAWNER_DESPAWNED))
         return;
     camber_buffer *out =
         EVENT_OPEN(world, EVENT_SPAWNER_DESPAWNED, ID(car), ID(s->entity), NUMBER(car->body.z),
@@ -167,7 +167,7 @@ static void spawner_send_out(const stream *s, const anchor *window, double along
                                          .enemy = enemy},
                             .extras = camber_value_in(&extras)};
     const entity *car = pool_spawn(world, &request);
-    if (!car || !world->listener)
+    if (!car || !event_is_wanted(world, EVENT_SPAWNER_SPAWNED))
         return;
     camber_buffer *out = EVENT_OPEN(world, EVENT_SPAWNER_SPAWNED, ID(car), ID(s->entity),
                                     TEXT(request.pool), NUMBER(lane), NUMBER(position.x),

@@ -142,5 +142,8 @@ void event_send(camber_world *world, event_id id, int ring_seat) {
                           .code = id,
                           .ring_seat = ring_seat,
                           .body = camber_value_in(&world->event)};
-    world->listener->hear(world->listener->context, &event);
+    if (world->own_events & EVENT_BIT(id))
+        world->own_listener.hear(world->own_listener.context, &event);
+    if (world->listener)
+        world->listener->hear(world->listener->context, &event);
 }

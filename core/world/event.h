@@ -1,4 +1,4 @@
-/* The table of events, and how a system emits one. With nobody listening, that costs one test. */
+/* The table of events, and how a system emits one. One that nobody wants costs one test. */
 #ifndef CORE_WORLD_EVENT_H
 #define CORE_WORLD_EVENT_H
 
@@ -42,6 +42,13 @@ typedef enum event_id {
     EVENT_COMMAND_REFUSED,
     EVENT_COUNT
 } event_id;
+
+#define EVENT_BIT(id) ((event_set)1 << (id))
+_Static_assert(EVENT_COUNT <= 64, "an event_set has a bit for each");
+
+static inline bool event_is_wanted(const camber_world *world, event_id id) {
+    return world->wanted & EVENT_BIT(id);
+}
 
 enum { EVENT_MAX_KEYS = 12 };
 
@@ -90,7 +97,8 @@ typedef struct event_argument {
     }
 #define ID(e) TEXT((e)->identity.id)
 
-/* Starts an event with the first keys of its type. The caller may write more into the result. */
+/* Starts a wanted event with the first keys of its type. The caller may write more into the result.
+ */
 camber_buffer *event_open(camber_world *world, event_id id, const event_argument *arguments,
                           size_t count);
 void event_send(camber_world *world, event_id id, int ring_seat);
@@ -102,7 +110,7 @@ void event_send(camber_world *world, event_id id, int ring_seat);
 /* EMIT(world, EVENT_SEAT_TAKEN, ID(car), NUMBER(car->slot)); */
 #define EMIT(world, id, ...)                                                                       \
     do {                                                                                           \
-        if ((world)->listener) {                                                                   \
+        if (event_is_wanted(world, id)) {                                                          \
             EVENT_OPEN(world, id, __VA_ARGS__);                                                    \
             event_send(world, id, -1);                                                             \
         }                                                                                          \

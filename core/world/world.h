@@ -32,6 +32,9 @@ enum { ROSTER_ALL = PART_COUNT, ROSTER_OWNED, ROSTER_COUNT };
 
 enum { TOUCH_CONTACTS, TOUCH_PATCHES, TOUCH_TRIGGERS, TOUCH_SET_COUNT };
 
+/* A bit for each event_id. */
+typedef uint64_t event_set;
+
 /* What a slot holds, kept apart from the entities so that a search touches little memory. */
 typedef struct slot {
     entity *entity;   /* its room, whether that is in use or not */
@@ -63,9 +66,14 @@ struct camber_world {
     order ahead;                    /* cars, obstacles and patches by `along`, for drivers */
     double car_reach;               /* the furthest that any car extends from its place in `cars` */
 
+    /* For a part of the world that reacts to events, whether or not anyone outside listens. */
+    event_set own_events;
+    camber_listener own_listener;
+
     /* For the step in hand. */
     const camber_frame *frame;
     const camber_listener *listener;
+    event_set wanted;    /* by either listener; no others are built */
     bool grid_held;      /* a race has yet to start, so seats stand still */
     bool handling_stale; /* a command has retuned a car */
     order found, hits;

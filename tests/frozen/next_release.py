@@ -148,6 +148,23 @@ SYSTEM = [
     ),
 ]
 
+LAW = [
+    before(
+        "core/car/law.h",
+        "static const car_law laws",
+        """static bool law_hover(const camber_world *world, entity *car) {
+            car->body.y += world->dt;
+            return true;
+        }
+        static void law_rest(const camber_world *world, entity *const *cars, size_t count) {}""",
+    ),
+    last_row(
+        "core/car/law.h",
+        "/* The last law",
+        f"{{law_hover, law_rest, BIT(PART_CAR_DRIVE) | BIT(PART_VARS), {SINCE}}}",
+    ),
+]
+
 SENSOR = [
     ("core/sensor/kinds.h", "SENSOR_KIND_COUNT = ", "SENSOR_KIND_COUNT = 1 + "),
     (
@@ -167,7 +184,7 @@ STRUCT = [
 ]
 
 EDITS = RULES + PROP + STATE + DEFAULT + CHOICE + COMPONENTS + COMMAND + TRACK
-EDITS += CHANNEL + SYSTEM + SENSOR + STRUCT
+EDITS += CHANNEL + SYSTEM + LAW + SENSOR + STRUCT
 
 
 def build(tree: Path) -> None:

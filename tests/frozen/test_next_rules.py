@@ -127,6 +127,14 @@ def test_a_later_command_prop_or_choice_is_refused_under_older_rules_as_today(la
     assert later(*words, "--rules", NOW, status=2).stderr == camber(*words, status=2).stderr
 
 
+def test_a_new_law_moves_just_the_cars_that_have_its_part(later):
+    hoverer = {"components": {"CarDrive": {}, "Vars": {}, "MeshPrimitive": {"position": [9, 0, 0]}}}
+    words = write_case({"Car": CAR, "Hoverer": hoverer, "Parked": {"components": {"Vars": {}}}})
+    car, other = json.loads(later(*words, "--trace").stdout.splitlines()[-1])["cars"]
+    assert (car["y"], other["y"], other["z"]) == (0, pytest.approx(2), 0)
+    assert car["z"] == json.loads(camber(*words, "--trace").stdout.splitlines()[-1])["cars"][0]["z"]
+
+
 def test_a_new_channel_is_recorded_cut_and_rerun(later):
     later(*write_case({"Car": CAR}, {"horn": 0.25}, {"tick": 70, "horn": 1}), "--db", "new.db")
     later("replay", "export", "new.db", "--from", 65, "--to", 75, "-o", "clip.db")
