@@ -26,7 +26,7 @@ static const field_table input_table = {FIELD_ROWS(script_line, line_rows), .ope
 static const field_table command_table = {
     .rows = line_rows, .count = 1, .size = sizeof(script_line), .open = true};
 
-typedef struct loader {
+typedef struct script_loader {
     script *lines;
     const camber_world *world;
     const camber_load_options *asked; /* may be NULL */
@@ -34,16 +34,16 @@ typedef struct loader {
     size_t line;
     camber_buffer value;
     camber_frame frame; /* the commands of the latest tick, which must fit in one */
-} loader;
+} script_loader;
 
 static void script_warn(void *context, const char *message) {
-    const loader *job = context;
+    const script_loader *job = context;
     camber_error warning;
     error_set(&warning, CAMBER_OK, "line %zu: %s", job->line, message);
     job->asked->warn(job->asked->context, warning.message);
 }
 
-static bool script_no_such_car(const loader *job, const reader *at, const char *car) {
+static bool script_no_such_car(const script_loader *job, const reader *at, const char *car) {
     uint32_t seats = camber_world_seats(job->world);
     if (!seats)
         return reader_fail(at, "the scene has no seat to drive; tag an entity \"player\"");
@@ -54,7 +54,7 @@ static bool script_no_such_car(const loader *job, const reader *at, const char *
                        car, seats, guess.best);
 }
 
-static bool script_add_input(loader *job, const reader *at, const script_line *line,
+static bool script_add_input(script_loader *job, const reader *at, const script_line *line,
                              camber_value value) {
     static const char *const own_keys[] = {"tick", "car", NULL};
     int seat = line->car[0] ? camber_world_seat_of(job->world, line->car) : 0;
@@ -68,7 +68,8 @@ static bool script_add_input(loader *job, const reader *at, const script_line *l
     return true;
 }
 
-static bool script_add_command(loader *job, uint64_t tick, camber_value line, camber_error *error) {
+static bool script_add_command(script_loader *job, uint64_t tick, camber_value line,
+                               camber_error *error) {
     camber_buffer *entries = &job->lines->entries;
     camber_buffer_append(entries, &(entry){.tick = tick, .seat = -1}, sizeof(entry));
     size_t start = entries->size, map = camber_open_map(entries, NULL);
@@ -81,7 +82,7 @@ static bool script_add_command(loader *job, uint64_t tick, camber_value line, ca
     return camber_frame_add(&job->frame, (camber_value){entries->data + start}, error);
 }
 
-static bool script_add(loader *job, camber_value value, camber_error *error) {
+static bool script_add(script_loader *job, camber_value value, camber_error *error) {
     const reader at = {.error = error, .options = &job->options, .rules = job->frame.rules};
     bool command = camber_get(value, "command").at;
     script_line line;
@@ -98,7 +99,8 @@ static bool script_add(loader *job, camber_value value, camber_error *error) {
                    : script_add_input(job, &at, &line, value);
 }
 
-static bool script_read_line(loader *job, const char *text, size_t size, camber_error *error) {
+static bool script_read_line(script_loader *job, const char *text, size_t size,
+                             camber_error *error) {
     while (size && strchr(" \t\r,", text[size - 1]))
         size--;
     if (!size)
@@ -118,7 +120,7 @@ bool script_read(script *lines, const void *bytes, size_t size, const camber_wor
     if (size > SCRIPT_MAX_BYTES)
         return error_set(error, CAMBER_LIMIT, "a script may have %d bytes, got %zu",
                          SCRIPT_MAX_BYTES, size);
-    loader job = {
+    script_loader job = {
         .lines = lines, .world = world, .asked = options, .frame.rules = camber_world_rules(world)};
     if (options)
         job.options = (camber_load_options){

@@ -21,10 +21,10 @@ uint32_t track_look_zone_color(const char *name) {
 
 /* Every prop is turned on a lathe: a stack of rings, for a height of 1, that starts underground so
  * that it stands well on a slope. */
-typedef struct ring {
+typedef struct prop_ring {
     double y, radius;
     uint32_t rrggbb; /* of the band up to the next ring */
-} ring;
+} prop_ring;
 
 enum { OWN = 0, BARK = 0x5b4332, PAINT = 0xf2f2f2 };
 enum { MAX_RINGS = 8, MAX_SIDES = 6 };
@@ -32,7 +32,7 @@ enum { MAX_RINGS = 8, MAX_SIDES = 6 };
 typedef struct lathe {
     uint32_t sides, count;
     double roughness; /* the share by which a corner may be drawn in */
-    ring rings[MAX_RINGS];
+    prop_ring rings[MAX_RINGS];
 } lathe;
 
 static const lathe lathes[] = {

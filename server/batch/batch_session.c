@@ -50,7 +50,7 @@ static void batch_session_answer(batch_session *self) {
     metrics *counts = &self->host->front->metrics;
     self->why.code = REFUSAL_BY_STATUS;
     if (self->host->pool.stopping) { /* some of the work was left undone */
-        connection_dismiss(owner->connection, NULL);
+        peer_dismiss(owner->peer, NULL);
         return;
     }
     if (!batch_check(self->batch, &self->why.error)) {
@@ -61,8 +61,7 @@ static void batch_session_answer(batch_session *self) {
     if (!self->open) {
         self->open = true;
         metrics_add(counts, METRIC_BATCHES, 1);
-        connection_admit(owner->connection, MAX_LOCKSTEP_MESSAGE_BYTES);
-        socket_set_shallow(owner->connection->socket, false); /* no reply here goes stale */
+        peer_admit(owner->peer, PEER_ASKS, MAX_LOCKSTEP_MESSAGE_BYTES);
         batch_describe(self->batch, out);
     }
     batch_report(self->batch, out);
@@ -78,7 +77,7 @@ static void batch_session_work(batch_shift *shift, uint32_t index) {
 
 static void batch_session_on_worked(task *done) {
     batch_session *self = OWNER_OF(done, batch_session, shift.done);
-    connection_resume(self->owner->connection);
+    peer_resume(self->owner->peer);
     batch_session_answer(self);
 }
 
@@ -94,7 +93,7 @@ static bool batch_session_has_company(const service *host) {
 static bool batch_session_submit(batch_session *self, batch_shift shift, void (*done)(task *)) {
     self->shift = shift;
     task_init(&self->shift.done, done);
-    connection_pin(self->owner->connection);
+    peer_pin(self->owner->peer);
     batch_crew_give_way(self->host->batch_crew, batch_session_has_company(self->host));
     batch_crew_submit(self->host->batch_crew, &self->shift);
     return true;
@@ -138,8 +137,8 @@ static void batch_session_on_loaded(job *work) {
     batch_session *self = OWNER_OF(work, batch_session, loading);
     bool ordered = self->batch &&
                    batch_order_opening(self->batch, camber_value_in(&self->request), &self->why);
-    creation_drop_request(self->owner->connection, &self->request);
-    connection_resume(self->owner->connection);
+    creation_drop_request(self->host, &self->request);
+    peer_resume(self->owner->peer);
     if (ordered)
         batch_session_carry_out(self, "batch.created");
     else
@@ -148,7 +147,7 @@ static void batch_session_on_loaded(job *work) {
 
 /* Whoever may make a room may make a batch. */
 static bool batch_session_admit(client *sender, camber_value message, refusal *why) {
-    service *host = service_of(sender->connection);
+    service *host = sender->service;
     camber_value token = camber_get(message, "token");
     token_claims claims;
     if (sender->room || sender->batch)
@@ -170,7 +169,7 @@ static bool batch_session_read(batch_session *self, camber_value message, refusa
         return false;
     if (plan->record && !self->host->recorder)
         return refuse(why, REFUSAL_NOT_NOW, "record: this server was started with --no-record");
-    return creation_keep_request(self->owner->connection, message, &self->request, why);
+    return creation_keep_request(self->host, message, &self->request, why);
 }
 
 static bool batch_session_on_create(client *sender, camber_value message, refusal *why) {
@@ -181,7 +180,7 @@ static bool batch_session_on_create(client *sender, camber_value message, refusa
         return error_no_memory(&why->error);
     *self =
         (batch_session){.owner = sender,
-                        .host = service_of(sender->connection),
+                        .host = sender->service,
                         .loading = {.work = batch_session_load, .done = batch_session_on_loaded}};
     if (!batch_session_read(self, message, why)) {
         camber_sensors_destroy(self->plan.sensors);
@@ -189,7 +188,7 @@ static bool batch_session_on_create(client *sender, camber_value message, refusa
         return false;
     }
     sender->batch = self;
-    connection_pin(sender->connection);
+    peer_pin(sender->peer);
     job_submit(&self->host->loading, &self->loading);
     return true;
 }
@@ -233,8 +232,8 @@ static void batch_session_wind_up(batch_shift *shift, uint32_t index) {
 static void batch_session_on_wound_up(task *done) {
     batch_session *self = OWNER_OF(done, batch_session, shift.done);
     client *owner = self->owner;
-    connection_resume(owner->connection);
-    connection_expect(owner->connection);
+    peer_resume(owner->peer);
+    peer_expect(owner->peer);
     if (self->why.error.status == CAMBER_OK)
         client_send_ok(owner, 0);
     else

@@ -1,4 +1,4 @@
-/* The `batch.*` requests. A connection has one batch at most, and stays on the front thread, pinned
+/* The `batch.*` requests. A client has one batch at most, and stays on the front thread, pinned
  * while the crew works for it. */
 #ifndef SERVER_BATCH_BATCH_SESSION_H
 #define SERVER_BATCH_BATCH_SESSION_H

@@ -3,7 +3,7 @@
 #include "server/log.h"
 
 camber_buffer *client_message(client *self, const char *type, const request_id *answering) {
-    loop *owner = self->connection->loop;
+    loop *owner = peer_loop(self->peer);
     camber_buffer_clear(&owner->reply);
     owner->reply_map = camber_open_map(&owner->reply, NULL);
     camber_put_text(&owner->reply, "type", type);
@@ -13,21 +13,19 @@ camber_buffer *client_message(client *self, const char *type, const request_id *
 }
 
 void client_send(client *self) {
-    connection *link = self->connection;
-    camber_buffer *message = &link->loop->reply;
-    size_t start = link->out.bytes.size;
-    camber_close(message, link->loop->reply_map);
-    link->out.bytes.failed |= message->failed;
-    pack_write(camber_value_in(message), &link->out.bytes);
-    connection_send(link, start);
+    loop *owner = peer_loop(self->peer);
+    camber_buffer *out = peer_begin(self->peer);
+    camber_close(&owner->reply, owner->reply_map);
+    out->failed |= owner->reply.failed;
+    pack_write(camber_value_in(&owner->reply), out);
+    peer_send(self->peer);
 }
 
 void client_send_packed(client *self, const camber_buffer *message) {
-    connection *link = self->connection;
-    size_t start = link->out.bytes.size;
-    link->out.bytes.failed |= message->failed;
-    camber_buffer_append(&link->out.bytes, message->data, message->size);
-    connection_send(link, start);
+    camber_buffer *out = peer_begin(self->peer);
+    out->failed |= message->failed;
+    camber_buffer_append(out, message->data, message->size);
+    peer_send(self->peer);
 }
 
 void client_owe(client *self) {
@@ -44,11 +42,11 @@ bool client_send_ok(client *self, uint64_t tick) {
 void client_bye(client *self, const request_id *answering, const char *reason) {
     camber_put_text(client_message(self, "bye", answering), "reason", reason);
     client_send(self);
-    connection_close(self->connection);
+    peer_close(self->peer);
 }
 
 static void client_send_error(client *self, const request_id *answering, const refusal *why) {
-    metrics_add(&self->connection->loop->metrics, METRIC_ERRORS, 1);
+    metrics_add(&peer_loop(self->peer)->metrics, METRIC_ERRORS, 1);
     refusal_write(why, client_message(self, "error", answering));
     client_send(self);
 }
@@ -61,10 +59,10 @@ void client_refuse(client *self, const request_id *answering, const refusal *why
 }
 
 void client_expel(client *self, const request_id *answering, const refusal *why) {
-    if (!connection_is_open(self->connection))
+    if (!peer_is_open(self->peer))
         return;
     log_debug("closed a client: %s", why->error.message);
-    metrics_add(&self->connection->loop->metrics, METRIC_EXPULSIONS, 1);
+    metrics_add(&peer_loop(self->peer)->metrics, METRIC_EXPULSIONS, 1);
     client_send_error(self, answering, why);
     client_bye(self, NULL, refusal_kind_of(why)->name);
 }

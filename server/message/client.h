@@ -1,30 +1,30 @@
-/* A peer that speaks msgpack, over TCP or WebSocket. It belongs to its connection's thread, and is
- * freed when the connection releases it, which is never in the middle of a call from here. */
+/* Someone who speaks the msgpack protocol. A client belongs to its peer's thread, and is
+ * freed when the peer releases it, which is never in the middle of a call from here. */
 #ifndef SERVER_MESSAGE_CLIENT_H
 #define SERVER_MESSAGE_CLIENT_H
 
 #include "proto/stream/stream.h"
 #include "server/access/token.h"
 #include "server/message/request.h"
+#include "server/net/peer.h"
 #include "server/service.h"
 
 enum { CLIENT_NO_SEAT = -1, CLIENT_RESUME_DIGITS = 32 };
 
 /* Who someone is, as others and the recording are told. Each is "" if unknown. */
-typedef struct identity {
+typedef struct client_identity {
     field_text name;
     char account[RUN_NAME_SIZE];
-} identity;
+} client_identity;
 
-static inline recording_driver identity_as_driver(const identity *who) {
+static inline recording_driver identity_as_driver(const client_identity *who) {
     return (recording_driver){.name = who->name[0] ? who->name : NULL,
                               .account = who->account[0] ? who->account : NULL};
 }
 
 typedef struct client {
-    connection *connection;
-    pack_scanner scanner;
-    bool scanning;     /* part of a message has come */
+    net_peer *peer;
+    service *service;
     request_id asked;  /* of the request being handled */
     uint64_t asked_ns; /* when it came, or 0 if that is not known */
     request_id owed;   /* of the one that a welcome or a snapshot is yet to answer */
@@ -40,7 +40,7 @@ typedef struct client {
         struct takeover *takeover; /* while it is on its way to make a room */
     } wish;
     task entry; /* while it waits at its room's loop to be let in */
-    identity who;
+    client_identity who;
     role role;
     bool maker;
     stream_options stream;   /* its `seat` is the one followed */

@@ -117,7 +117,7 @@ static camber_value dispatch_unpack(loop *owner, const uint8_t *bytes, size_t si
 
 static dispatch_outcome dispatch_message(client *sender, const uint8_t *bytes, size_t size,
                                          refusal *why) {
-    camber_value message = dispatch_unpack(sender->connection->loop, bytes, size, why);
+    camber_value message = dispatch_unpack(peer_loop(sender->peer), bytes, size, why);
     compact_input input;
     if (!message.at)
         return DISPATCH_REFUSED;
@@ -131,53 +131,36 @@ static dispatch_outcome dispatch_message(client *sender, const uint8_t *bytes, s
 static bool dispatch_meter(client *sender, size_t size) {
     size_t extra = sender->room ? size / DISPATCH_METERED_BYTES : 0;
     return sender->batch || (sender->room && !sender->room->plan.clock->metered) ||
-           connection_meter(sender->connection, (double)(1 + extra));
+           peer_meter(sender->peer, (double)(1 + extra));
 }
 
-static bool dispatch_receive(connection *link) {
-    client *sender = link->state;
+static bool dispatch_receive(void *owner, peer_message message) {
+    client *sender = owner;
+    if (!dispatch_meter(sender, message.size))
+        return false;
     refusal why;
     why.code = REFUSAL_BY_STATUS;
     compact_input input;
-    size_t unread;
-    const uint8_t *bytes = connection_unread(link, &unread);
-    size_t size =
-        sender->scanning ? 0 : compact_input_scan(bytes, unread, dispatch_rules(sender), &input);
-    bool compact = size > 0;
-    pack_verdict verdict =
-        compact ? PACK_COMPLETE
-                : pack_scan(&sender->scanner, bytes, unread, link->max_message, &size, &why.error);
-    sender->scanning = verdict == PACK_INCOMPLETE;
-    if (verdict == PACK_BAD || verdict == PACK_TOO_BIG) {
-        refuse_as(&why, verdict == PACK_BAD ? REFUSAL_FRAMING : REFUSAL_LIMIT);
-        connection_dismiss(link, &why);
-    }
-    if (verdict != PACK_COMPLETE || !dispatch_meter(sender, size))
-        return false;
-
     sender->asked.size = 0;
-    sender->asked_ns = connection_arrival_ns(link, size);
+    sender->asked_ns = message.arrived_ns;
     dispatch_outcome outcome =
-        compact ? dispatch_input(sender, input, &why) : dispatch_message(sender, bytes, size, &why);
-    if (outcome == DISPATCH_WAITS) {
-        connection_hold(link);
-        return false;
-    }
-    connection_take(link, size);
+        compact_input_scan(message.bytes, message.size, dispatch_rules(sender), &input)
+            ? dispatch_input(sender, input, &why)
+            : dispatch_message(sender, message.bytes, message.size, &why);
     if (outcome == DISPATCH_REFUSED)
         client_refuse(sender, &sender->asked, &why);
-    return true;
+    return outcome != DISPATCH_WAITS;
 }
 
-static void dispatch_dismiss(connection *link, const refusal *why) {
+static void dispatch_dismiss(void *owner, const refusal *why) {
     if (why)
-        client_expel(link->state, NULL, why);
+        client_expel(owner, NULL, why);
     else
-        client_bye(link->state, NULL, "shutdown");
+        client_bye(owner, NULL, "shutdown");
 }
 
-static void dispatch_release(connection *link) {
-    client *gone = link->state;
+static void dispatch_release(void *owner) {
+    client *gone = owner;
     if (gone->room)
         admission_leave(gone, !room_is_closing(gone->room));
     batch_session_end(gone);
@@ -186,15 +169,16 @@ static void dispatch_release(connection *link) {
 }
 
 void dispatch_adopt(connection *link) {
-    static const connection_protocol protocol = {dispatch_receive, dispatch_dismiss,
-                                                 dispatch_release};
-    client *stranger = calloc(1, sizeof *stranger);
-    refusal why;
-    if (!connection_adopt(link, &protocol, stranger))
+    static const peer_handler handler = {dispatch_receive, dispatch_dismiss, dispatch_release};
+    client *stranger = malloc(sizeof *stranger);
+    net_peer *far_end = peer_open(link, &handler, stranger);
+    if (!far_end) {
+        free(stranger);
         return;
-    stranger->connection = link;
-    stranger->seat = CLIENT_NO_SEAT;
+    }
+    *stranger = (client){.peer = far_end, .service = service_of(link), .seat = CLIENT_NO_SEAT};
     list_init(&stranger->link);
+    refusal why;
     if (!service_check_connection(link, &why))
-        connection_dismiss(link, &why);
+        peer_dismiss(far_end, &why);
 }

@@ -1,4 +1,4 @@
-/* The msgpack protocol on a connection: finds each message, and the handler for it. */
+/* The msgpack protocol of a client: finds the handler for each message. */
 #ifndef SERVER_MESSAGE_DISPATCH_H
 #define SERVER_MESSAGE_DISPATCH_H
 

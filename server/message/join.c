@@ -32,50 +32,50 @@ static const field join_rows[] = {
 static void join_turn_away(client *guest, const refusal *why) {
     guest->owes = false;
     client_refuse(guest, &guest->owed, why);
-    connection_resume(guest->connection);
+    peer_resume(guest->peer);
 }
 
 static void join_enter(task *entry) {
     client *guest = OWNER_OF(entry, client, entry);
-    connection *link = guest->connection;
     room *target = OWNER_OF(guest->wish.reserved, room, listing);
     refusal why = {0};
-    connection_resume(link); /* to unpin it */
-    connection_hold(link);
+    peer_resume(guest->peer); /* to unpin it */
+    peer_hold(guest->peer);
     directory_unreserve(&target->service->rooms, &target->listing);
-    if (connection_is_open(link) && !admission_enter(target, guest, &why)) {
+    if (peer_is_open(guest->peer) && !admission_enter(target, guest, &why)) {
         join_turn_away(guest, &why);
-        connection_move(link, target->service->front, NULL);
+        peer_move(guest->peer, target->service->front, NULL);
     }
     room_close_if_empty(target);
 }
 
-static void join_arrive(connection *link) {
-    client *guest = link->state;
+static void join_arrive(void *owner) {
+    client *guest = owner;
     const room *target = OWNER_OF(guest->wish.reserved, room, listing);
-    connection_pin(link);
+    peer_pin(guest->peer);
     task_init(&guest->entry, join_enter);
     if (target->plan.clock->metered && !guest->wish.resume[0])
-        loop_let_in(link->loop, &guest->entry);
+        loop_let_in(target->loop, &guest->entry);
     else
         join_enter(&guest->entry);
 }
 
 static void join_set_out(client *guest, listing *reserved) {
     guest->wish.reserved = reserved;
-    connection_hold(guest->connection);
-    connection_move(guest->connection, reserved->loop, join_arrive);
+    peer_hold(guest->peer);
+    peer_move(guest->peer, reserved->loop, join_arrive);
 }
 
 static bool join_existing(client *guest) {
-    listing *reserved = directory_reserve(&service_of(guest->connection)->rooms, guest->wish.room);
+    listing *reserved = directory_reserve(&guest->service->rooms, guest->wish.room);
     if (reserved)
         join_set_out(guest, reserved);
     return reserved != NULL;
 }
 
-static void join_created(connection *link, room *made, const refusal *why) {
-    client *guest = link->state;
+static void join_created(void *asker, room *made, const refusal *why) {
+    client *guest = asker;
+    peer_resume(guest->peer);
     if (made) {
         guest->maker = true;
         room_launch(made, 1);
@@ -161,7 +161,7 @@ static bool join_read_omit(client *guest, camber_value asked, refusal *why) {
 
 static bool join_begin(client *guest, camber_value message, refusal *why) {
     static const field_table table = REQUEST_TABLE(join_request, join_rows);
-    const settings *chosen = &service_of(guest->connection)->settings;
+    const settings *chosen = &guest->service->settings;
     join_request asked;
     token_claims claims;
     if (!request_read(&table, message, &asked, why) ||
@@ -181,10 +181,14 @@ static bool join_begin(client *guest, camber_value message, refusal *why) {
     if (!asked.create.at)
         return refuse(why, REFUSAL_NOT_FOUND, "there is no room \"%s\"; `create` would make it",
                       guest->wish.room);
-    return (join_wants_own_playback(&asked) || access_check_create(&claims, why)) &&
-           (creation_begin(guest->connection, &claims, guest->wish.room, asked.create, 0,
-                           join_created, why) ||
-            error_prefix(&why->error, "create"));
+    if (!join_wants_own_playback(&asked) && !access_check_create(&claims, why))
+        return false;
+    creation_order order = {&claims, guest->wish.room, asked.create, .done = join_created,
+                            .asker = guest};
+    if (!creation_begin(guest->service, &order, why))
+        return error_prefix(&why->error, "create");
+    peer_pin(guest->peer);
+    return true;
 }
 
 bool join_handle(client *guest, camber_value message, refusal *why) {

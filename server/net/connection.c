@@ -16,7 +16,7 @@ enum {
 static void connection_attend(connection *link);
 static void connection_on_arrival(task *attention);
 
-void connection_wake(connection *link) {
+static void connection_wake(connection *link) {
     loop_soon(link->loop, &link->attention);
 }
 
@@ -206,14 +206,11 @@ void connection_send(connection *link, size_t start) {
     connection_wake(link);
 }
 
-bool connection_lend(connection *link, outbox *loan) {
-    if (link->lent)
-        return false;
+void connection_lend(connection *link, outbox *loan) {
     *loan = link->out;
     link->out = (outbox){.framed = loan->framed};
     link->lent = true;
     connection_wake(link);
-    return true;
 }
 
 void connection_repay(connection *link, outbox *loan) {
@@ -261,14 +258,14 @@ static double connection_ms_since(uint64_t then_ns) {
 
 /* The kernel's figures end at a proxy, and its peer's kernel answers for a program that is frozen.
  * A pong, and room in the socket, take the client itself. */
-connection_route connection_probe(connection *link) {
+client_reach connection_probe(connection *link) {
     socket_route kernel = socket_route_of(link->socket);
     double quiet_ms = connection_ms_since(link->arrived_ns);
     double unanswered_ms =
         link->echo_ns && link->pinged_ns ? connection_ms_since(link->pinged_ns) : 0;
     uint64_t unread_ms = link->out.blocked ? loop_now_ms(link->loop) - link->progress_ms : 0;
-    connection_route route = {.round_trip_ms = (double)link->echo_ns / 1e6,
-                              .echoes = link->echo_ns != 0};
+    client_reach route = {.round_trip_ms = (double)link->echo_ns / 1e6,
+                          .echoes = link->echo_ns != 0};
     route.unreachable = kernel.silent_ms >= CONNECTION_DEAD_ROUTE_MS ||
                         (quiet_ms >= CONNECTION_PONG_MS && (unanswered_ms >= CONNECTION_PONG_MS ||
                                                             unread_ms >= CONNECTION_UNREAD_MS));
@@ -470,7 +467,6 @@ void connection_admit(connection *link, size_t max_message) {
     link->member = true;
     link->max_message = max_message;
     link->deadline_ms = UINT64_MAX;
-    socket_set_shallow(link->socket, true);
 }
 
 static void connection_on_arrival(task *attention) {

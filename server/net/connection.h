@@ -11,6 +11,7 @@
 
 #include "server/net/meter.h"
 #include "server/net/outbox.h"
+#include "server/net/reach.h"
 #include "server/net/socket.h"
 #include "server/net/websocket.h"
 #include "server/settings.h"
@@ -89,7 +90,7 @@ bool connection_adopt(connection *link, const connection_protocol *protocol, voi
 /* Gives the peer `join_seconds` from now to be admitted, or until this is next called. */
 void connection_expect(connection *link);
 
-/* The peer has joined a room: lifts the deadline, and keeps little unsent in the kernel. */
+/* The peer is a stranger no more: lifts the deadline. */
 void connection_admit(connection *link, size_t max_message);
 
 /* All that is unread, and all that follows, is WebSocket frames. False: no memory. */
@@ -126,13 +127,10 @@ void connection_resume(connection *link);
 /* Sends what has been appended to `out` from `start` on, as one message. */
 void connection_send(connection *link, size_t start);
 
-/* Has it written, where messages were ended in `out` itself. */
-void connection_wake(connection *link);
-
 /* Lends `out` to one who has a message to append once a worker has made it. Until it is repaid the
  * connection is congested, writes nothing and is not freed, and what it is sent meanwhile follows
- * that message. Returns false if `out` is lent already. */
-bool connection_lend(connection *link, outbox *loan);
+ * that message. It must not be lent already. */
+void connection_lend(connection *link, outbox *loan);
 void connection_repay(connection *link, outbox *loan);
 
 /* Counts `size` bytes against DOWNLOAD_BUDGET_BYTES until all of `out` is sent, if they fit. */
@@ -141,14 +139,8 @@ bool connection_reserve_download(connection *link, size_t size);
 /* Whether the peer has yet to take what it was sent before, so that a snapshot would go stale. */
 bool connection_congested(const connection *link);
 
-typedef struct connection_route {
-    double round_trip_ms; /* 0 if it is not known */
-    bool echoes;      /* the peer answers pings, so the round trip is its own through any proxy */
-    bool unreachable; /* it has sent nothing for a while, and takes or answers nothing */
-} connection_route;
-
 /* What is known of the way to the peer. Call it about once a second: it pings a WebSocket. */
-connection_route connection_probe(connection *link);
+client_reach connection_probe(connection *link);
 
 /* ---- Leaving ---- */
 

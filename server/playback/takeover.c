@@ -12,12 +12,12 @@ typedef struct takeover {
 } takeover;
 
 /* The room stands still until now, since nobody holds a seat in it. */
-static void takeover_on_room_thread(connection *link) {
-    client *driver = link->state;
+static void takeover_on_room_thread(void *owner) {
+    client *driver = owner;
     room *target = OWNER_OF(driver->wish.reserved, room, listing);
     refusal why = {0};
     directory_unreserve(&target->service->rooms, &target->listing);
-    if (connection_is_open(link) && !admission_enter(target, driver, &why))
+    if (peer_is_open(driver->peer) && !admission_enter(target, driver, &why))
         client_expel(driver, &driver->owed, &why);
     for (uint32_t i = 0; driver->room && i < target->plan.seats; i++)
         if (target->seats[i].holder == SEAT_FREE && camber_world_seat_taken(target->world, i)) {
@@ -28,11 +28,11 @@ static void takeover_on_room_thread(connection *link) {
     room_close_if_empty(target);
 }
 
-static void takeover_on_front_thread(connection *link) {
-    client *driver = link->state;
+static void takeover_on_front_thread(void *owner) {
+    client *driver = owner;
     takeover *self = driver->wish.takeover;
     refusal why = {0};
-    room *made = room_create(service_of(link), &self->plan, self->world, &why);
+    room *made = room_create(driver->service, &self->plan, self->world, &why);
     free(self);
     if (!made) {
         client_expel(driver, &driver->owed, &why);
@@ -40,7 +40,7 @@ static void takeover_on_front_thread(connection *link) {
     }
     driver->wish.reserved = &made->listing;
     room_launch(made, 1);
-    connection_move(link, made->loop, takeover_on_room_thread);
+    peer_move(driver->peer, made->loop, takeover_on_room_thread);
 }
 
 static takeover *takeover_create(const room *watched, const char *parent) {
@@ -82,7 +82,7 @@ bool takeover_begin(client *sender, const char *parent, camber_value message, re
     sender->role = ROLE_DRIVER;
     sender->maker = true;
     client_owe(sender);
-    connection_hold(sender->connection);
-    connection_move(sender->connection, front, takeover_on_front_thread);
+    peer_hold(sender->peer);
+    peer_move(sender->peer, front, takeover_on_front_thread);
     return true;
 }

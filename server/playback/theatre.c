@@ -88,7 +88,7 @@ static void theatre_publish(theatre *self, bool all) {
     double ticks_a_second = room_tick_rate(&self->room) * self->speed;
     audience_take_turns(&self->room);
     LIST_EACH (client, member, &self->room.clients)
-        if (member->behind && connection_is_open(member->connection) &&
+        if (member->behind && peer_is_open(member->peer) &&
             (all || member->needs_welcome || ticks_a_second <= member->stream.rate ||
              stream_due(member->subscriber)))
             theatre_send(member);
@@ -98,7 +98,7 @@ static void theatre_tell_news(theatre *self) {
     LIST_EACH (client, member, &self->room.clients) {
         theatre_announce(self, member);
         member->behind = true;
-        connection_resume(member->connection);
+        peer_resume(member->peer);
     }
     theatre_publish(self, true);
     self->screen.news = false;

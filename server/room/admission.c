@@ -153,7 +153,7 @@ typedef struct ban_request {
 static const field ban_rows[] = {
     FIELD(NUMBER, ban_request, seconds, "seconds", .preset = 3600, .max = MAX_WAIT_SECONDS)};
 
-bool admission_ban(room *host, const identity *who, camber_value kick, refusal *why) {
+bool admission_ban(room *host, const client_identity *who, camber_value kick, refusal *why) {
     static const field_table table = REQUEST_TABLE(ban_request, ban_rows);
     ban_request asked;
     if (!request_read(&table, kick, &asked, why))
@@ -194,7 +194,7 @@ bool admission_enter(room *target, client *guest, refusal *why) {
     list_append(&target->clients, &guest->link);
     target->client_count++;
     metrics_add(&target->loop->metrics, METRIC_SPECTATORS + guest->role, 1);
-    connection_admit(guest->connection, clock->max_message);
+    peer_admit(guest->peer, PEER_WATCHES, clock->max_message);
     room_relist(target);
     clock->changed(target, guest);
     return true;

@@ -8,7 +8,7 @@
 bool admission_enter(room *target, client *guest, refusal *why);
 
 /* Keeps an account out for the `seconds` that a `kick` asks. Someone with none cannot be known. */
-bool admission_ban(room *host, const identity *who, camber_value kick, refusal *why);
+bool admission_ban(room *host, const client_identity *who, camber_value kick, refusal *why);
 
 /* Takes the client out of its room, which may close. With `keep_seat`, its seat waits for it. */
 void admission_leave(client *member, bool keep_seat);

@@ -47,28 +47,28 @@ static void audience_charge(client *member, size_t snapshot_bytes, bool with_sce
 }
 
 void audience_send(client *member, const compact_feedback *input) {
-    connection *link = member->connection;
-    if (!connection_is_open(link))
+    loop *owner = member->room->loop;
+    if (!peer_is_open(member->peer))
         return;
     if (!member->subscriber)
         member->subscriber = stream_subscribe(member->room->source, &member->stream);
-    camber_buffer *out = &link->out.bytes;
+    camber_buffer *out = peer_begin(member->peer);
     size_t start = out->size, state_at = 0;
     stream_notes notes = {
-        .input = input, .extra = audience_extra(member, &link->loop->reply), .state_at = &state_at};
+        .input = input, .extra = audience_extra(member, &owner->reply), .state_at = &state_at};
     if (!member->subscriber || !stream_take(member->subscriber, &notes, out)) {
-        out->size = start;
+        peer_abandon(member->peer);
         audience_expel(member);
     } else if (member->needs_welcome || state_at) {
         audience_charge(member, out->size - start, true);
-        scene_send(member, start, state_at);
+        scene_send(member, out->data + start, out->size - start, state_at ? state_at - start : 0);
     } else {
         audience_charge(member, out->size - start, false);
-        connection_send(link, start);
+        peer_send(member->peer);
     }
-    metrics_add(&link->loop->metrics, METRIC_SNAPSHOTS, 1);
+    metrics_add(&owner->metrics, METRIC_SNAPSHOTS, 1);
     member->owes = member->needs_welcome = member->needs_run = member->behind = false;
-    connection_resume(link);
+    peer_resume(member->peer);
 }
 
 static bool audience_has_turn(const client *member) {
@@ -84,7 +84,7 @@ bool audience_keeps_up(client *member) {
         audience_expel(member);
         return false;
     }
-    if (!connection_congested(member->connection) && audience_has_turn(member))
+    if (!peer_is_congested(member->peer) && audience_has_turn(member))
         return true;
     metrics_add(&member->room->loop->metrics, METRIC_SKIPPED_SNAPSHOTS, 1);
     return false;

@@ -37,8 +37,9 @@ static const field_table creation_table = REQUEST_TABLE(create_options, creation
 
 typedef struct creation {
     job job;
-    connection *link;
-    creation_done *done;
+    service *host;
+    void (*done)(void *asker, room *made, const refusal *why);
+    void *asker;
     camber_buffer options;
     camber_value scene, replay; /* in `options` */
     token_claims claims;
@@ -112,15 +113,14 @@ camber_scene *creation_load_scene(camber_value scene, const char *folder, uint64
     return loaded;
 }
 
-void creation_drop_request(connection *link, camber_buffer *copy) {
-    link->pool->stranger_bytes -= copy->size;
+void creation_drop_request(service *host, camber_buffer *copy) {
+    host->pool.stranger_bytes -= copy->size;
     camber_buffer_free(copy);
 }
 
-bool creation_keep_request(connection *link, camber_value request, camber_buffer *copy,
-                           refusal *why) {
+bool creation_keep_request(service *host, camber_value request, camber_buffer *copy, refusal *why) {
     request_copy(request, NULL, copy);
-    size_t waiting = atomic_fetch_add(&link->pool->stranger_bytes, copy->size) + copy->size;
+    size_t waiting = atomic_fetch_add(&host->pool.stranger_bytes, copy->size) + copy->size;
     if (copy->failed)
         error_no_memory(&why->error);
     else if (waiting > STRANGER_BUDGET_BYTES && copy->size > CONNECTION_FREE_BYTES)
@@ -129,7 +129,7 @@ bool creation_keep_request(connection *link, camber_value request, camber_buffer
                STRANGER_BUDGET_BYTES);
     else
         return true;
-    creation_drop_request(link, copy);
+    creation_drop_request(host, copy);
     return false;
 }
 
@@ -166,7 +166,7 @@ static void creation_load_replay(creation *self, const service *host) {
 
 static void creation_load(job *work) {
     creation *self = OWNER_OF(work, creation, job);
-    const service *host = service_of(self->link);
+    const service *host = self->host;
     camber_error *error = &self->why.error;
     if (!service_check_running(host, &self->why))
         return;
@@ -184,13 +184,13 @@ static void creation_load(job *work) {
 }
 
 static void creation_free(creation *self) {
-    creation_drop_request(self->link, &self->options);
+    creation_drop_request(self->host, &self->options);
     free(self);
 }
 
 static void creation_finish(job *work) {
     creation *self = OWNER_OF(work, creation, job);
-    service *host = service_of(self->link);
+    service *host = self->host;
     room *made = NULL;
     if (directory_has(&host->rooms, self->plan.name)) {
         refuse(&self->why, REFUSAL_ROOM_EXISTS, "room \"%s\" is already there", self->plan.name);
@@ -204,28 +204,25 @@ static void creation_finish(job *work) {
         self->plan.projector->lane = &host->reading;
         projector_abandon(self->plan.projector);
     }
-    connection_resume(self->link);
-    self->done(self->link, made, &self->why);
+    self->done(self->asker, made, &self->why);
     creation_free(self);
 }
 
-bool creation_begin(connection *link, const token_claims *claims, const char *name,
-                    camber_value options, double hold_seconds, creation_done *done, refusal *why) {
-    service *host = service_of(link);
+bool creation_begin(service *host, const creation_order *order, refusal *why) {
     if (!service_choose_loop(host, why))
         return false;
     creation *self = malloc(sizeof *self);
     if (!self)
         return error_no_memory(&why->error);
     *self = (creation){.job = {.work = creation_load, .done = creation_finish},
-                       .link = link,
-                       .done = done,
-                       .claims = *claims,
-                       .plan.hold_seconds = hold_seconds};
-    snprintf(self->plan.name, sizeof self->plan.name, "%s", name);
-    if (creation_keep_request(link, options, &self->options, why) &&
+                       .host = host,
+                       .done = order->done,
+                       .asker = order->asker,
+                       .claims = *order->claims,
+                       .plan.hold_seconds = order->hold_seconds};
+    snprintf(self->plan.name, sizeof self->plan.name, "%s", order->name);
+    if (creation_keep_request(host, order->options, &self->options, why) &&
         creation_read(self, &host->settings, why)) {
-        connection_pin(link);
         job_submit(&host->loading, &self->job);
         return true;
     }

@@ -5,9 +5,6 @@
 
 #include "server/room/room.h"
 
-/* Gets a room for it to launch, or NULL and why. The connection is no longer pinned. */
-typedef void creation_done(connection *link, room *made, const refusal *why);
-
 /* Checks a room's name, for an error that calls it `room`. */
 bool creation_check_name(const char *name, refusal *why);
 
@@ -19,10 +16,18 @@ void creation_choose_name(const token_claims *claims, field_text name);
 bool creation_takes_key(camber_value options, const char *key);
 void creation_offer_keys(text_guess *guess);
 
-/* Reads `options`, which are the keys of `create`. If they are right, pins the connection and calls
- * `done` later. */
-bool creation_begin(connection *link, const token_claims *claims, const char *name,
-                    camber_value options, double hold_seconds, creation_done *done, refusal *why);
+typedef struct creation_order {
+    const token_claims *claims;
+    const char *name;
+    camber_value options; /* the keys of `create` */
+    double hold_seconds;
+    /* Gets a room for it to launch, or NULL and why. `asker` must last until then. */
+    void (*done)(void *asker, room *made, const refusal *why);
+    void *asker;
+} creation_order;
+
+/* Copies what it needs. If the options are right, calls `done` later. */
+bool creation_begin(service *host, const creation_order *order, refusal *why);
 
 /* ---- What making a batch has in common with it ---- */
 
@@ -35,8 +40,7 @@ camber_scene *creation_load_scene(camber_value scene, const char *folder, uint64
 
 /* Copies a request for a worker to read, and counts it against the strangers' budget until it is
  * dropped. On failure `copy` is empty. */
-bool creation_keep_request(connection *link, camber_value request, camber_buffer *copy,
-                           refusal *why);
-void creation_drop_request(connection *link, camber_buffer *copy);
+bool creation_keep_request(service *host, camber_value request, camber_buffer *copy, refusal *why);
+void creation_drop_request(service *host, camber_buffer *copy);
 
 #endif

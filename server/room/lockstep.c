@@ -51,7 +51,7 @@ static void lockstep_publish(lockstep *self, bool answer) {
         bool lacking = member->owes ? member->needs_welcome : member->behind;
         if (answered || (lacking && audience_keeps_up(member)))
             audience_send(member, NULL);
-        connection_resume(member->connection);
+        peer_resume(member->peer);
     }
 }
 
@@ -213,7 +213,7 @@ static void lockstep_begin_run(lockstep *self) {
 static void lockstep_on_world_made(job *work) {
     lockstep *self = OWNER_OF(work, lockstep, restart.job);
     lockstep_restart *restart = &self->restart;
-    connection_resume(restart->asker->connection);
+    peer_resume(restart->asker->peer);
     if (restart->world) {
         lockstep_begin_run(self);
     } else {
@@ -239,7 +239,7 @@ static bool lockstep_restart_run(lockstep *self, client *asker, uint64_t seed, b
     restart->restoring = restoring;
     self->activity = LOCKSTEP_RESTARTING;
     if (loop_now_ms(host->loop) < host->loop->ticked_ms + LOOP_CHORE_MS) {
-        connection_pin(asker->connection);
+        peer_pin(asker->peer);
         job_submit(service_lane_of(host->service, host->loop), &restart->job);
     } else {
         lockstep_make_world(&restart->job);

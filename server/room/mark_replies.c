@@ -30,7 +30,7 @@ static void mark_replies_send(client *asker, const mark_reply *reply, const char
         return;
     if (asker->marks.leaves)
         client_bye(asker, &asker->marks.leave_id, "left");
-    connection_resume(asker->connection);
+    peer_resume(asker->peer);
 }
 
 static void mark_replies_look_soon(mark_replies *self) {

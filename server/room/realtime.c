@@ -23,7 +23,7 @@ typedef struct realtime_seat {
     input_queue inputs;
     camber_input held; /* the last input, which is kept while the car brakes for want of a driver */
     liveness liveness;
-    connection_route route;
+    client_reach route;
     double round_trip_ms; /* as its last ping gave it, or 0 */
 } realtime_seat;
 
@@ -63,7 +63,7 @@ static void realtime_send(realtime *self, client *member) {
 static void realtime_publish(realtime *self) {
     audience_take_turns(&self->room);
     LIST_EACH (client, member, &self->room.clients) {
-        if (!connection_is_open(member->connection))
+        if (!peer_is_open(member->peer))
             continue;
         bool due = member->needs_welcome || stream_due(member->subscriber) ||
                    lobby_has_results_for(&self->lobby, member);
@@ -122,7 +122,7 @@ static void realtime_seat_cars(realtime *self) {
 
 static void realtime_probe(realtime *self, uint32_t index) {
     realtime_seat *own = &self->seats[index];
-    own->route = connection_probe(self->room.seats[index].driver->connection);
+    own->route = peer_probe(self->room.seats[index].driver->peer);
     bool reported = !own->route.echoes && own->round_trip_ms > 0;
     recording_note_round_trip(self->room.recording, index,
                               reported ? own->round_trip_ms : own->route.round_trip_ms);
@@ -189,7 +189,7 @@ static bool realtime_fetch_inputs(realtime *self, bool delayed) {
     uint64_t tick = room_tick(host) + 1;
     for (uint32_t i = 0; i < host->plan.seats && self->ticking; i++)
         if (host->seats[i].driver && !input_queue_is_ready(&self->seats[i].inputs, tick))
-            connection_fetch(host->seats[i].driver->connection, delayed);
+            peer_fetch_inputs(host->seats[i].driver->peer, delayed);
     return self->ticking;
 }
 
@@ -242,7 +242,7 @@ static void realtime_changed(room *host, client *newcomer) {
     realtime *self = realtime_of(host);
     if (newcomer && newcomer->seat != CLIENT_NO_SEAT) {
         self->seats[newcomer->seat] = (realtime_seat){0};
-        connection_expect_inputs(newcomer->connection);
+        peer_expect_inputs(newcomer->peer);
     }
     if (newcomer)
         lobby_admit(&self->lobby, host, newcomer);

@@ -276,7 +276,7 @@ static void room_on_chore(task *chore) {
     refusal why;
     if (!room_check_open(self, &why))
         LIST_EACH (client, member, &self->clients)
-            connection_dismiss(member->connection, self->meter.hopeless ? &why : NULL);
+            peer_dismiss(member->peer, self->meter.hopeless ? &why : NULL);
     room_close_if_empty(self);
 }
 

@@ -42,7 +42,7 @@ typedef struct room_clock {
     /* Writes more keys into a welcome. */
     void (*greet)(const room *self, camber_buffer *out);
     void (*chore)(room *self);
-    /* Whether the client's requests must wait, until the clock calls connection_resume. */
+    /* Whether the client's requests must wait, until the clock calls peer_resume. */
     bool (*makes_wait)(const client *sender);
     /* Hears a driver's `ping`, before it is answered. */
     bool (*pinged)(client *driver, camber_value message, refusal *why);
@@ -74,13 +74,13 @@ typedef enum seat_holder {
 /* Who drove a seat's car across the line in this run, once they have given the seat up. */
 typedef struct seat_finisher {
     bool left;
-    identity who;
+    client_identity who;
 } seat_finisher;
 
 typedef struct seat {
     seat_holder holder;
     client *driver;
-    identity who;
+    client_identity who;
     seat_finisher finisher;
     bool maker, ready;
     bool vacated;    /* the car in the world is still that of someone who has left */

@@ -11,8 +11,8 @@ size_t scene_send_size(const room *host);
 /* Whether the client's next snapshot needs a scene, and had better wait for a later tick. */
 bool scene_send_is_busy(const client *member);
 
-/* Sends the snapshot that lies in the client's outbox from `start` on: after a welcome if it needs
- * one, and with the world's state at `state_at` unless that is 0. */
-void scene_send(client *member, size_t start, size_t state_at);
+/* Takes over the snapshot that has been begun on the client's peer, and sends it: after a welcome
+ * if the client needs one, and with the world's state at `state_at` unless that is 0. */
+void scene_send(client *member, const uint8_t *snapshot, size_t size, size_t state_at);
 
 #endif

@@ -103,7 +103,9 @@ static bool room_routes_check_keys(camber_value options, refusal *why) {
     return true;
 }
 
-static void room_routes_created(connection *link, room *made, const refusal *why) {
+static void room_routes_created(void *asker, room *made, const refusal *why) {
+    connection *link = asker;
+    connection_resume(link);
     camber_buffer body = {0};
     if (!made) {
         http_refuse(link->state, why);
@@ -122,10 +124,15 @@ static bool room_routes_order(http_request *request, const token_claims *claims,
     if (!given.room[0])
         creation_choose_name(claims, given.room);
     /* A backend's token need name no room, but one that does is for that room alone. */
-    return creation_check_name(given.room, why) &&
-           (!claims->room[0] || access_check_room(claims, given.room, why)) &&
-           creation_begin(request->link, claims, given.room, options, given.hold_seconds,
-                          room_routes_created, why);
+    if (!creation_check_name(given.room, why) ||
+        (claims->room[0] && !access_check_room(claims, given.room, why)))
+        return false;
+    creation_order order = {
+        claims, given.room, options, given.hold_seconds, room_routes_created, request->link};
+    if (!creation_begin(service_of(request->link), &order, why))
+        return false;
+    connection_pin(request->link);
+    return true;
 }
 
 static bool room_routes_create(http_request *request, const char *name, refusal *why) {

@@ -23,11 +23,13 @@ SOUND = {
         ({"proto/b.c": '#include "c.h"', "proto/c.h": '#include "proto/b.h"'}, "circle"),
         ({"core/a.c": "#include <math.h>\ndouble a(double x) { return sin(x); }"}, "call sin"),
         ({"core/a.c": "int a(void) { static int calls; return calls++; }"}, "mutable global"),
+        ({"server/room/r.c": "void r(void) { connection_close(0); }"}, "names the transport"),
+        ({"core/a.h": "struct s {", "proto/c.c": "typedef struct s {"}, "also defined in core/a.h"),
     ],
 )
 def test_each_fault_is_found(files, fault):
     for name, text in (SOUND | files).items():
-        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text)
     subprocess.run(["gcc", "-c", "core/a.c"], check=True)
     check = [sys.executable, ROOT / "tools/lint/layering.py", "a.o"]

@@ -19,6 +19,13 @@ CORE_MAY_CALL = re.compile(
 )
 
 
+TRANSPORT = re.compile(r"\bconnection \*|\b(connection|socket|outbox|websocket)_\w+\(")
+
+
+def sources(layer: str) -> list[Path]:
+    return sorted(path for path in Path(layer).rglob("*.[ch]") if "node_modules" not in path.parts)
+
+
 def includes(source: Path) -> Iterator[Path]:
     for name in re.findall(r'^#include "(.+)"', source.read_text(), re.MULTILINE):
         for path in (source.parent / name, Path(name)):
@@ -31,9 +38,7 @@ def include_faults() -> Iterator[str]:
     """A source file and the header of the same name count as one module."""
     needs: dict[Path, set[Path]] = {}
     for rank, layer in enumerate(LAYERS):
-        for source in sorted(Path(layer).rglob("*.[ch]")):
-            if "node_modules" in source.parts:
-                continue
+        for source in sources(layer):
             module = source.with_suffix("")
             for header in includes(source):
                 if header.parts[0] not in LAYERS[: rank + 1]:
@@ -43,6 +48,23 @@ def include_faults() -> Iterator[str]:
         graphlib.TopologicalSorter(needs).prepare()
     except graphlib.CycleError as circle:
         yield "includes go in a circle: " + " -> ".join(map(str, reversed(circle.args[1])))
+
+
+def seam_faults() -> Iterator[str]:
+    """What serves a client speaks to its peer. Only dispatch is handed a connection."""
+    for folder in ("room", "message", "playback", "batch"):
+        for source in sorted(Path("server", folder).rglob("*.[ch]")):
+            if source.stem != "dispatch" and TRANSPORT.search(source.read_text()):
+                yield f"{source}: names the transport; use server/net/peer.h"
+
+
+def name_faults() -> Iterator[str]:
+    """A search for a struct's name finds one struct."""
+    homes: dict[str, Path] = {}
+    for source in (each for layer in LAYERS for each in sources(layer)):
+        for name in re.findall(r"^(?:typedef)? *struct (\w+) \{", source.read_text(), re.MULTILINE):
+            if homes.setdefault(name, source) != source:
+                yield f"{source}: struct {name} is also defined in {homes[name]}"
 
 
 def symbol_faults(objects: list[str]) -> Iterator[str]:
@@ -60,4 +82,5 @@ def symbol_faults(objects: list[str]) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join([*include_faults(), *symbol_faults(sys.argv[1:])]) or None)
+    faults = [*include_faults(), *seam_faults(), *name_faults(), *symbol_faults(sys.argv[1:])]
+    sys.exit("\n".join(faults) or None)
