@@ -7,7 +7,7 @@ from typing import Any
 import msgpack
 
 from harness import Client
-from test_http import BINARY, HANDSHAKE, LAST, PING, PONG, frame
+from websocket_frames import BINARY, HANDSHAKE, LAST, PING, PONG, frame
 
 Link = tuple[Callable[[Any], None], Iterator[Any]]
 

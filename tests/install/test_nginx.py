@@ -12,7 +12,8 @@ import pytest
 
 from harness import ROOT, TIMEOUT, Client, Server
 from serving import PAD, car, enter, eventually, expulsion, fetch
-from test_http import BINARY, HANDSHAKE, LAST, frame, read_frame
+from test_http import read_frame
+from websocket_frames import BINARY, HANDSHAKE, LAST, frame
 
 NGINX = ROOT / "build/nginx/usr"
 
