@@ -1,8 +1,8 @@
 #include "server/server.h"
 
 #include "server/fleet/agones.h"
-#include "server/listener.h"
-#include "server/log.h"
+#include "server/report/log.h"
+#include "server/route/listener.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>

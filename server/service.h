@@ -6,12 +6,12 @@
 #ifndef SERVER_SERVICE_H
 #define SERVER_SERVICE_H
 
-#include "replays/recorder.h"
+#include "replays/record/recorder.h"
 #include "server/batch/batch_crew.h"
 #include "server/net/connection.h"
 #include "server/room/directory.h"
 #include "server/route/mesh_cache.h"
-#include "server/sweeper.h"
+#include "server/thread/heap_trim.h"
 #include "server/thread/job.h"
 
 typedef struct service {

@@ -2,7 +2,7 @@
 #ifndef SERVER_SETTINGS_H
 #define SERVER_SETTINGS_H
 
-#include "replays/retention.h"
+#include "replays/prune/retention.h"
 
 enum {
     PROTOCOL_VERSION = 1,

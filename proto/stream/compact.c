@@ -2,7 +2,7 @@
 
 #include "core/command/input.h"
 #include "core/math/real.h"
-#include "proto/pack.h"
+#include "proto/pack/pack.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 
 #include "core/data/error.h"
 #include "core/math/real.h"
-#include "proto/event_log.h"
+#include "proto/snapshot/event_log.h"
 
 void decoder_init(decoder *self) {
     *self = (decoder){.ledgers = {{.part = LEDGER_WORLD}, {.part = LEDGER_SLABS}}};

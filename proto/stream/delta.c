@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/road/slab_stamp.h"
-#include "proto/pack.h"
+#include "proto/pack/pack.h"
 
 struct delta_feed {
     delta_feed *next;

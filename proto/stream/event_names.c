@@ -1,7 +1,7 @@
 #include "proto/stream/event_names.h"
 
 #include "core/math/real.h"
-#include "proto/pack.h"
+#include "proto/pack/pack.h"
 #include "proto/stream/compact.h"
 
 enum { PACKED_CODE, PACKED_AGE, PACKED_REST, PACKED_VALUES };

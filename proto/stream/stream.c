@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "core/math/real.h"
-#include "proto/pack.h"
-#include "proto/snapshot.h"
+#include "proto/pack/pack.h"
+#include "proto/snapshot/snapshot.h"
 #include "proto/stream/delta.h"
 #include "proto/stream/event_names.h"
 

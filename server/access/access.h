@@ -4,7 +4,7 @@
 #define SERVER_ACCESS_ACCESS_H
 
 #include "server/access/token.h"
-#include "server/refusal.h"
+#include "server/report/refusal.h"
 #include "server/settings.h"
 
 /* What the bearer of `token` may do. It is "" if none was given. */

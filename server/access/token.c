@@ -1,8 +1,8 @@
 #include "server/access/token.h"
 
-#include "proto/json.h"
-#include "server/file.h"
-#include "server/log.h"
+#include "proto/text/json.h"
+#include "server/load/file.h"
+#include "server/report/log.h"
 
 #include <openssl/crypto.h>
 #include <openssl/hmac.h>

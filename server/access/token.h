@@ -4,7 +4,7 @@
 #define SERVER_ACCESS_TOKEN_H
 
 #include "core/data/field.h"
-#include "replays/run.h"
+#include "replays/store/run.h"
 
 #include <math.h>
 

@@ -9,7 +9,7 @@
 #ifndef SERVER_BATCH_BATCH_H
 #define SERVER_BATCH_BATCH_H
 
-#include "replays/recorder.h"
+#include "replays/record/recorder.h"
 #include "server/batch/batch_plan.h"
 
 typedef struct batch batch;

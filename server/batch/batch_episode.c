@@ -1,6 +1,6 @@
 #include "server/batch/batch_episode.h"
 
-#include "server/log.h"
+#include "server/report/log.h"
 
 #include <stdio.h>
 

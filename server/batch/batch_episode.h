@@ -3,7 +3,7 @@
 #ifndef SERVER_BATCH_BATCH_EPISODE_H
 #define SERVER_BATCH_BATCH_EPISODE_H
 
-#include "replays/recorder.h"
+#include "replays/record/recorder.h"
 #include "server/batch/batch_plan.h"
 
 typedef struct episode_seat {

@@ -1,5 +1,5 @@
 /* A snapshot of one world of a batch, for drawing it or finding out what a policy has done. */
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "server/batch/batch.h"
 #include "server/batch/batch_state.h"
 

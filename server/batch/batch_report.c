@@ -1,5 +1,5 @@
 /* Writing what a batch is, and what its last order gave. */
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "server/batch/batch.h"
 #include "server/batch/batch_state.h"
 #include "server/message/put.h"

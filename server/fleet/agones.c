@@ -1,7 +1,7 @@
 #include "server/fleet/agones.h"
 
 #include "server/fleet/sidecar.h"
-#include "server/log.h"
+#include "server/report/log.h"
 
 #include <signal.h>
 #include <stdio.h>

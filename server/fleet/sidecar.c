@@ -1,6 +1,6 @@
 #include "server/fleet/sidecar.h"
 
-#include "proto/json.h"
+#include "proto/text/json.h"
 
 #include <errno.h>
 #include <netinet/in.h>

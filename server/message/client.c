@@ -1,6 +1,6 @@
 #include "server/message/client.h"
 
-#include "server/log.h"
+#include "server/report/log.h"
 
 camber_buffer *client_message(client *self, const char *type, const request_id *answering) {
     loop *owner = peer_loop(self->peer);

@@ -3,10 +3,10 @@
 #include "server/batch/batch_session.h"
 #include "server/message/handlers.h"
 #include "server/message/stray_keys.h"
-#include "server/playback/theatre.h"
+#include "server/playback/playback_room.h"
 #include "server/room/admission.h"
-#include "server/room/lockstep.h"
-#include "server/room/realtime.h"
+#include "server/room/lockstep/lockstep.h"
+#include "server/room/realtime/realtime.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 #include "server/message/handlers.h"
 
 #include "core/command/input.h"
-#include "server/log.h"
 #include "server/message/join.h"
+#include "server/report/log.h"
 #include "server/room/admission.h"
-#include "server/room/lockstep.h"
+#include "server/room/lockstep/lockstep.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "server/message/join.h"
 
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "server/access/access.h"
 #include "server/room/admission.h"
 #include "server/room/creation.h"

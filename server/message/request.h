@@ -3,7 +3,7 @@
 #define SERVER_MESSAGE_REQUEST_H
 
 #include "core/data/field.h"
-#include "server/refusal.h"
+#include "server/report/refusal.h"
 
 /* A row for a key that names a tick. Left out, it is 0 unless the row has a preset. */
 #define REQUEST_TICK(record, member, ...)                                                          \

@@ -7,7 +7,7 @@
 #define SERVER_MESSAGE_STRAY_KEYS_H
 
 #include "core/camber.h"
-#include "server/refusal.h"
+#include "server/report/refusal.h"
 
 /* Writes a list of those that pass into `ignored`, or nothing if there are none. It writes no more
  * than the buffer's capacity, which is fixed. */

@@ -1,6 +1,6 @@
 #include "server/net/http.h"
 
-#include "proto/json.h"
+#include "proto/text/json.h"
 #include "server/net/print.h"
 
 #include <ctype.h>

@@ -8,7 +8,7 @@
 
 #include "server/net/reach.h"
 #include "server/net/shared_bytes.h"
-#include "server/refusal.h"
+#include "server/report/refusal.h"
 #include "server/thread/loop.h"
 
 typedef struct net_peer net_peer;

@@ -1,6 +1,6 @@
 #include "server/net/websocket.h"
 
-#include "proto/pack.h"
+#include "proto/pack/pack.h"
 
 #include <openssl/evp.h>
 #include <openssl/sha.h>

@@ -3,7 +3,7 @@
 #ifndef SERVER_NET_WEBSOCKET_H
 #define SERVER_NET_WEBSOCKET_H
 
-#include "server/refusal.h"
+#include "server/report/refusal.h"
 
 typedef struct websocket websocket;
 

@@ -1,6 +1,6 @@
 #include "server/playback/library.h"
 
-#include "replays/privacy.h"
+#include "replays/transfer/privacy.h"
 
 enum { LIBRARY_MAX_FILES = 2 };
 

@@ -3,10 +3,10 @@
 #ifndef SERVER_PLAYBACK_LIBRARY_H
 #define SERVER_PLAYBACK_LIBRARY_H
 
-#include "replays/catalog.h"
-#include "replays/recorder.h"
+#include "replays/record/recorder.h"
+#include "replays/store/catalog.h"
 #include "server/access/token.h"
-#include "server/refusal.h"
+#include "server/report/refusal.h"
 #include "server/settings.h"
 
 typedef struct library {

@@ -1,7 +1,7 @@
 #include "server/playback/takeover.h"
 
 #include "server/room/admission.h"
-#include "server/room/realtime.h"
+#include "server/room/realtime/realtime.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "server/room/ban_list.h"
 
-#include "replays/run.h"
+#include "replays/store/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "core/data/bytes.h"
 #include "core/data/error.h"
-#include "server/log.h"
+#include "server/report/log.h"
 
 #include <string.h>
 

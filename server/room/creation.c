@@ -1,9 +1,9 @@
 #include "server/room/creation.h"
 
-#include "server/playback/theatre.h"
-#include "server/room/lockstep.h"
-#include "server/room/realtime.h"
-#include "server/scenes.h"
+#include "server/load/scenes.h"
+#include "server/playback/playback_room.h"
+#include "server/room/lockstep/lockstep.h"
+#include "server/room/realtime/realtime.h"
 
 #include <stdio.h>
 #include <stdlib.h>

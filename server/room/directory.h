@@ -6,7 +6,7 @@
 #define SERVER_ROOM_DIRECTORY_H
 
 #include "core/data/field.h"
-#include "replays/run.h"
+#include "replays/store/run.h"
 #include "server/thread/loop.h"
 
 /* What changes in a room's entry, other than its tick. */

@@ -1,6 +1,6 @@
 #include "server/room/room.h"
 
-#include "server/log.h"
+#include "server/report/log.h"
 
 #include <inttypes.h>
 #include <stdio.h>

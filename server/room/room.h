@@ -10,9 +10,9 @@
 #include "server/room/command_queue.h"
 #include "server/room/mark_quota.h"
 #include "server/room/mark_replies.h"
-#include "server/room/send_quota.h"
+#include "server/room/send/send_quota.h"
+#include "server/room/send/world_cache.h"
 #include "server/room/step_meter.h"
-#include "server/room/world_cache.h"
 
 #define ROOM_MAIN "main"
 

@@ -1,6 +1,6 @@
 #include "server/room/step_meter.h"
 
-#include "server/log.h"
+#include "server/report/log.h"
 
 enum {
     STEP_METER_BUSY_MS = 1000, /* for which a room counts as busy after a step */

@@ -1,6 +1,6 @@
 #include "server/route/mesh_cache.h"
 
-#include "proto/gltf.h"
+#include "proto/export/gltf.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "server/route/query.h"
 
 #include "core/data/field.h"
-#include "replays/timestamp.h"
+#include "replays/store/timestamp.h"
 
 #include <inttypes.h>
 #include <stdio.h>

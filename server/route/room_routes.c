@@ -1,11 +1,11 @@
 #include "server/route/room_routes.h"
 
-#include "proto/json.h"
-#include "server/playback/theatre.h"
+#include "proto/text/json.h"
+#include "server/load/scenes.h"
+#include "server/playback/playback_room.h"
 #include "server/room/creation.h"
 #include "server/route/fetch.h"
 #include "server/route/query.h"
-#include "server/scenes.h"
 
 #include <stdio.h>
 #include <strings.h>

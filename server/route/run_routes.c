@@ -1,8 +1,8 @@
 #include "server/route/run_routes.h"
 
-#include "replays/event_filter.h"
-#include "replays/export.h"
-#include "replays/playback.h"
+#include "replays/play/event_filter.h"
+#include "replays/play/playback.h"
+#include "replays/transfer/export.h"
 #include "server/playback/library.h"
 #include "server/route/fetch.h"
 #include "server/route/query.h"

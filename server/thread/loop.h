@@ -5,9 +5,9 @@
 #ifndef SERVER_THREAD_LOOP_H
 #define SERVER_THREAD_LOOP_H
 
-#include "proto/pack.h"
-#include "server/metrics.h"
-#include "server/thread/agenda.h"
+#include "proto/pack/pack.h"
+#include "server/report/metrics.h"
+#include "server/thread/timer_queue.h"
 
 #include <uv.h>
 

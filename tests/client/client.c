@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "server/log.h"
+#include "server/report/log.h"
 #include "server/server.h"
 #include "tests/support/allocation.h"
 #include "tests/support/fixture.h"

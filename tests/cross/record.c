@@ -2,9 +2,9 @@
  * to FILE, and prints the hashes that every platform must match. */
 #include "core/math/random.h"
 #include "core/math/real.h"
-#include "proto/json.h"
-#include "server/file.h"
-#include "server/scenes.h"
+#include "proto/text/json.h"
+#include "server/load/file.h"
+#include "server/load/scenes.h"
 #include "tests/cross/session.h"
 
 enum { TICKS = 7200, SEATS = 6, BOTS = 4, INPUT_TICKS = 25, COMMAND_TICKS = 90 };

@@ -10,7 +10,7 @@ import pytest
 
 from harness import ROOT, camber, camber_json
 
-CIRCUITS = ROOT / "tests/proto/circuits"
+CIRCUITS = ROOT / "tests/proto/scene/circuits"
 LINE = [{"x": 0, "z": 0}, {"x": 0, "z": -50, "width": 16, "zone": "ice"}, {"x": 0, "z": -100}]
 
 

@@ -1,5 +1,5 @@
 /* A circuit file. */
-#include "proto/scene_read.h"
+#include "proto/scene/scene_read.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/world.h"
 

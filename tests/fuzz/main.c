@@ -3,7 +3,7 @@
  * The folder's name picks the target. Its seeds are written to corpus/ in there, if that is an
  * argument too. libFuzzer passes over arguments that start with two dashes. */
 #include "core/data/text.h"
-#include "server/file.h"
+#include "server/load/file.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/mutate.h"
 

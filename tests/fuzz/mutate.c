@@ -2,9 +2,9 @@
 
 #include "core/data/text.h"
 #include "core/math/random.h"
-#include "proto/json.h"
-#include "proto/pack.h"
-#include "server/file.h"
+#include "proto/pack/pack.h"
+#include "proto/text/json.h"
+#include "server/load/file.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MAX_WORDS = 4096, MAX_DICTIONARY_BYTES = 1 << 20, GROWTH_BYTES = 64, MAX_REPEATS = 80 };

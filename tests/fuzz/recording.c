@@ -1,13 +1,13 @@
 /* The rows of one run, as a packed value: {TABLE: [[column, ...]], scene: number}. Chunks and
  * keyframes are not compressed there, and get their checksums here. */
-#include "replays/blob.h"
-#include "replays/catalog.h"
-#include "replays/chunk.h"
-#include "replays/export.h"
-#include "replays/keyframe.h"
-#include "replays/playback.h"
-#include "replays/recorder.h"
-#include "replays/stored_scene.h"
+#include "replays/play/playback.h"
+#include "replays/record/recorder.h"
+#include "replays/store/blob.h"
+#include "replays/store/catalog.h"
+#include "replays/store/chunk.h"
+#include "replays/store/keyframe.h"
+#include "replays/store/stored_scene.h"
+#include "replays/transfer/export.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/world.h"
 

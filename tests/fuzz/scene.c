@@ -1,6 +1,6 @@
 /* A scene: as JSON, or as the packed value inside its binary form, which gets its envelope here. */
 #include "core/data/envelope.h"
-#include "proto/scene_read.h"
+#include "proto/scene/scene_read.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/world.h"
 

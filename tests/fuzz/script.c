@@ -1,5 +1,5 @@
 /* A script, which is played. Its size picks the scene. */
-#include "proto/json.h"
+#include "proto/text/json.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/world.h"
 

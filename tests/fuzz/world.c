@@ -1,14 +1,14 @@
 #include "tests/fuzz/world.h"
 
 #include "core/data/envelope.h"
-#include "proto/gltf.h"
-#include "proto/pack.h"
+#include "proto/export/gltf.h"
+#include "proto/export/track_map.h"
+#include "proto/pack/pack.h"
 #include "proto/stream/decoder.h"
 #include "proto/stream/stream.h"
-#include "proto/track_map.h"
-#include "replays/catalog.h"
-#include "replays/dice.h"
-#include "server/scenes.h"
+#include "replays/search/random_command.h"
+#include "replays/store/catalog.h"
+#include "server/load/scenes.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

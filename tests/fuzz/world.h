@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_WORLD_H
 #define TESTS_FUZZ_WORLD_H
 
-#include "proto/script.h"
+#include "proto/scene/script.h"
 
 enum { WORLD_SCENES = 4, WORLD_SEATS = 3 };
 

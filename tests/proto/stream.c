@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "proto/pack.h"
+#include "proto/pack/pack.h"
 #include "tests/support/allocation.h"
 #include "tests/support/fixture.h"
 #include "tests/support/stream_rig.h"

@@ -1,4 +1,4 @@
-#include "proto/pack.h"
+#include "proto/pack/pack.h"
 #include "proto/stream/compact.h"
 #include "tests/support/fixture.h"
 #include "tests/support/test.h"

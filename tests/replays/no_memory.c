@@ -1,7 +1,7 @@
 /* Each allocation of reading a recording fails in turn. That is reported as what it is, and never
  * as damage or divergence. */
-#include "replays/export.h"
-#include "tests/replays/taping.h"
+#include "replays/transfer/export.h"
+#include "tests/replays/recording_rig.h"
 #include "tests/support/allocation.h"
 
 static bool verify(archive *store, const run_info *run, camber_error *error) {

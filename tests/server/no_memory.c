@@ -1,10 +1,10 @@
 /* Each allocation of a conversation fails in turn. The client is then answered or closed, never
  * left waiting; the server serves the next one and gives all back; and what it recorded verifies.
  */
-#include "server/log.h"
 #include "server/message/dispatch.h"
+#include "server/report/log.h"
 #include "server/route/router.h"
-#include "tests/replays/taping.h"
+#include "tests/replays/recording_rig.h"
 #include "tests/support/allocation.h"
 #include "tests/support/staged.h"
 

@@ -1,8 +1,8 @@
 /* A server in this process, where its allocations can be counted. tests/e2e has the rest. */
 #include "server/server.h"
-#include "proto/pack.h"
-#include "server/log.h"
-#include "server/room/realtime.h"
+#include "proto/pack/pack.h"
+#include "server/report/log.h"
+#include "server/room/realtime/realtime.h"
 #include "tests/support/allocation.h"
 #include "tests/support/fixture.h"
 #include "tests/support/test.h"

@@ -1,8 +1,8 @@
 #include "tests/support/fixture.h"
 
-#include "proto/json.h"
-#include "server/file.h"
-#include "server/scenes.h"
+#include "proto/text/json.h"
+#include "server/load/file.h"
+#include "server/load/scenes.h"
 #include "tests/support/test.h"
 
 #include <ftw.h>

@@ -1,8 +1,8 @@
 #define _DEFAULT_SOURCE /* syscall */
 #include "tests/support/staged.h"
 
-#include "server/log.h"
-#include "server/room/realtime.h"
+#include "server/report/log.h"
+#include "server/room/realtime/realtime.h"
 
 #include <errno.h>
 #include <poll.h>

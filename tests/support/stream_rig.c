@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "proto/pack.h"
+#include "proto/pack/pack.h"
 #include "tests/support/fixture.h"
 #include "tests/support/test.h"
 

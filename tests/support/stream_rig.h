@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_STREAM_RIG_H
 #define TESTS_SUPPORT_STREAM_RIG_H
 
-#include "proto/event_log.h"
+#include "proto/snapshot/event_log.h"
 #include "proto/stream/decoder.h"
 #include "proto/stream/stream.h"
 

@@ -1,7 +1,7 @@
 /* Check, with tests that register themselves. Each file is a suite, named for its path under
  * tests/:
  *
- *     CK_RUN_SUITE=core/treadmill build/camber-tests
+ *     CK_RUN_SUITE=core/road/treadmill build/camber-tests
  */
 #ifndef TESTS_SUPPORT_TEST_H
 #define TESTS_SUPPORT_TEST_H

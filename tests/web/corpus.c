@@ -1,10 +1,10 @@
 /* corpus FILE: prints the newest run of a recording as a mirror stream, for the wasm build to
  * follow. Each message is one tick, and comes after this build's whole hash of it, as text. */
-#include "proto/pack.h"
-#include "proto/snapshot.h"
+#include "proto/pack/pack.h"
+#include "proto/snapshot/snapshot.h"
 #include "proto/stream/compact.h"
-#include "replays/catalog.h"
-#include "replays/playback.h"
+#include "replays/play/playback.h"
+#include "replays/store/catalog.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "core/math/real.h"
 #include "proto/stream/stream.h"
-#include "server/scenes.h"
+#include "server/load/scenes.h"
 #include "tools/cli/bot_fleet.h"
 #include "tools/cli/interrupt.h"
 #include "tools/cli/output.h"

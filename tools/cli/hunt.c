@@ -1,7 +1,7 @@
 /* camber hunt */
-#include "replays/hunt.h"
-#include "replays/crew.h"
-#include "server/scenes.h"
+#include "replays/search/hunt.h"
+#include "replays/play/parallel.h"
+#include "server/load/scenes.h"
 #include "tools/cli/interrupt.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/replay_source.h"

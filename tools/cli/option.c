@@ -1,7 +1,7 @@
 #include "tools/cli/option.h"
 
 #include "core/data/field.h"
-#include "server/log.h"
+#include "server/report/log.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "tools/cli/output.h"
 
-#include "proto/json.h"
-#include "server/log.h"
+#include "proto/text/json.h"
+#include "server/report/log.h"
 
 #include <errno.h>
 #include <stdarg.h>

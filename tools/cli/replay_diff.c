@@ -1,8 +1,8 @@
 /* camber replay diff */
-#include "proto/json.h"
-#include "proto/snapshot.h"
-#include "replays/diff.h"
-#include "server/file.h"
+#include "proto/snapshot/snapshot.h"
+#include "proto/text/json.h"
+#include "replays/view/diff.h"
+#include "server/load/file.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

@@ -1,5 +1,5 @@
 /* camber replay events */
-#include "replays/event_filter.h"
+#include "replays/play/event_filter.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

@@ -1,5 +1,5 @@
 /* camber replay export */
-#include "replays/export.h"
+#include "replays/transfer/export.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

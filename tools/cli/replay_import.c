@@ -1,5 +1,5 @@
 /* camber replay import */
-#include "replays/import.h"
+#include "replays/transfer/import.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

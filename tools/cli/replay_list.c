@@ -1,7 +1,7 @@
 /* camber replay list */
 #include "core/data/text.h"
 #include "core/math/real.h"
-#include "replays/timestamp.h"
+#include "replays/store/timestamp.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

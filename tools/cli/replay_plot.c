@@ -1,5 +1,5 @@
 /* camber replay plot */
-#include "replays/plot.h"
+#include "replays/view/plot.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

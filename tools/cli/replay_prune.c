@@ -1,6 +1,6 @@
 /* camber replay prune */
-#include "replays/retention.h"
-#include "server/log.h"
+#include "replays/prune/retention.h"
+#include "server/report/log.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

@@ -1,5 +1,5 @@
 /* camber replay remove */
-#include "replays/removal.h"
+#include "replays/prune/removal.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

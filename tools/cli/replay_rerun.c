@@ -1,8 +1,8 @@
 /* camber replay rerun */
-#include "proto/snapshot.h"
-#include "replays/rerun.h"
-#include "server/log.h"
-#include "server/scenes.h"
+#include "proto/snapshot/snapshot.h"
+#include "replays/play/rerun.h"
+#include "server/load/scenes.h"
+#include "server/report/log.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 #include "tools/cli/scene_flags.h"

@@ -1,5 +1,5 @@
 /* camber replay serve */
-#include "server/playback/theatre.h"
+#include "server/playback/playback_room.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 #include "tools/cli/serve.h"

@@ -1,5 +1,5 @@
 /* camber replay show */
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

@@ -1,7 +1,7 @@
 /* camber replay shrink */
-#include "proto/json.h"
-#include "replays/shrink.h"
-#include "server/log.h"
+#include "proto/text/json.h"
+#include "replays/search/shrink.h"
+#include "server/report/log.h"
 #include "tools/cli/interrupt.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/replay_source.h"

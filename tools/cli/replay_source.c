@@ -1,9 +1,9 @@
 #include "tools/cli/replay_source.h"
 
 #include "core/data/text.h"
-#include "replays/export.h"
-#include "server/file.h"
-#include "server/log.h"
+#include "replays/transfer/export.h"
+#include "server/load/file.h"
+#include "server/report/log.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
 #ifndef TOOLS_CLI_REPLAY_SOURCE_H
 #define TOOLS_CLI_REPLAY_SOURCE_H
 
-#include "proto/event_log.h"
-#include "replays/catalog.h"
-#include "replays/playback.h"
+#include "proto/snapshot/event_log.h"
+#include "replays/play/playback.h"
+#include "replays/store/catalog.h"
 #include "tools/cli/output.h"
 #include "tools/cli/verb.h"
 

@@ -1,8 +1,8 @@
 /* camber replay trace */
 #include "core/command/input.h"
-#include "proto/decimal.h"
-#include "proto/json.h"
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
+#include "proto/text/decimal.h"
+#include "proto/text/json.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 

@@ -1,8 +1,8 @@
 #include "tools/cli/run_report.h"
 
 #include "core/data/text.h"
-#include "proto/snapshot.h"
-#include "server/log.h"
+#include "proto/snapshot/snapshot.h"
+#include "server/report/log.h"
 #include "tools/cli/output.h"
 
 #include <inttypes.h>

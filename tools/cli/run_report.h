@@ -2,7 +2,7 @@
 #ifndef TOOLS_CLI_RUN_REPORT_H
 #define TOOLS_CLI_RUN_REPORT_H
 
-#include "replays/run.h"
+#include "replays/store/run.h"
 
 typedef enum run_ending {
     RUN_NOT_ENDED,

@@ -1,7 +1,7 @@
 #include "tools/cli/scene_flags.h"
 
-#include "server/log.h"
-#include "server/scenes.h"
+#include "server/load/scenes.h"
+#include "server/report/log.h"
 
 static void scene_flags_warn(void *context, const char *message) {
     (void)context;

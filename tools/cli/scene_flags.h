@@ -2,7 +2,7 @@
 #ifndef TOOLS_CLI_SCENE_FLAGS_H
 #define TOOLS_CLI_SCENE_FLAGS_H
 
-#include "proto/scene_read.h"
+#include "proto/scene/scene_read.h"
 #include "tools/cli/option.h"
 
 typedef struct scene_flags {

@@ -1,10 +1,10 @@
 /* camber serve: runs a server until it is told to stop. */
 #include "tools/cli/serve.h"
 
-#include "server/log.h"
-#include "server/playback/projector.h"
-#include "server/room/realtime.h"
-#include "server/scenes.h"
+#include "server/load/scenes.h"
+#include "server/playback/read_ahead.h"
+#include "server/report/log.h"
+#include "server/room/realtime/realtime.h"
 #include "tools/cli/output.h"
 #include "tools/cli/scene_flags.h"
 #include "tools/cli/verb.h"

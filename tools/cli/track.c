@@ -1,9 +1,9 @@
 /* camber track: measures a scene's track, and exports it. */
 #include "core/track/mesh/scenery.h"
-#include "proto/gltf.h"
-#include "proto/track_look.h"
-#include "proto/track_map.h"
-#include "server/scenes.h"
+#include "proto/export/gltf.h"
+#include "proto/export/track_look.h"
+#include "proto/export/track_map.h"
+#include "server/load/scenes.h"
 #include "tools/cli/output.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/scene_flags.h"

@@ -1,6 +1,6 @@
 /* camber version, which is also camber --version. */
 #include "proto/build_id.h"
-#include "replays/tables.h"
+#include "replays/store/tables.h"
 #include "server/settings.h"
 #include "tools/cli/output.h"
 #include "tools/cli/verb.h"

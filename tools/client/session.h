@@ -3,7 +3,7 @@
 #ifndef TOOLS_CLIENT_SESSION_H
 #define TOOLS_CLIENT_SESSION_H
 
-#include "proto/pack.h"
+#include "proto/pack/pack.h"
 #include "proto/stream/decoder.h"
 #include "tools/client/history.h"
 #include "tools/client/timing.h"

@@ -1,8 +1,8 @@
 #include "tools/library/camber_files.h"
 
 #include "core/data/error.h"
-#include "proto/json.h"
-#include "server/scenes.h"
+#include "proto/text/json.h"
+#include "server/load/scenes.h"
 
 #include <locale.h>
 

@@ -2,7 +2,7 @@
 # Prints the C source of scenes_bundle, which holds the JSON files given.
 set -eu
 
-echo '#include "server/scenes.h"'
+echo '#include "server/load/scenes.h"'
 index=0
 for file in "$@"; do
     index=$((index + 1))

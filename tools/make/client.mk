@@ -5,12 +5,13 @@ LANGUAGE_FLAGS += -Icore
 
 # What libcamber is made of: the core, and what camber_files.h needs.
 SIMULATION_OBJECTS := $(call objects,core tools/library) $(patsubst %,$(BUILD)/obj/%.o, \
-	$(addprefix proto/,centreline circuit circuit_header csv decimal encoding json_read json_write \
-	scene_read) server/file server/scenes $(BUILD)/generated/scenes_bundle)
+	$(addprefix proto/scene/,centreline circuit circuit_header scene_read) \
+	$(addprefix proto/text/,csv decimal encoding json_read json_write) \
+	server/load/file server/load/scenes $(BUILD)/generated/scenes_bundle)
 SIMULATION_LIBS = $(shell pkg-config --libs jansson) -lm
 
 CLIENT_OBJECTS := $(SIMULATION_OBJECTS) $(call objects,tools/client) \
-	$(patsubst %,$(BUILD)/obj/proto/%.o,pack_read pack_scan pack_write \
+	$(patsubst %,$(BUILD)/obj/proto/%.o,$(addprefix pack/,pack_read pack_scan pack_write) \
 	$(addprefix stream/,bits compact decoder event_names snapshot_tables snapshot_layout \
 	ledger ledger_read ledger_row))
 

@@ -34,7 +34,7 @@ web-format:
 # Of msgpack-c, a snapshot needs only the packer, which is all in the headers.
 WASM_CC := clang --target=wasm32-wasi --sysroot=/usr -mbulk-memory -O2 -flto -DNDEBUG
 WASM_OBJECTS := $(patsubst %.c,$(BUILD)/web/obj/%.o,$(call sources,core $(WEB)/wasm) \
-	proto/snapshot.c proto/event_log.c proto/pack_write.c)
+	proto/snapshot/snapshot.c proto/snapshot/event_log.c proto/pack/pack_write.c)
 
 $(BUILD)/web/obj/%.o: %.c
 	@mkdir -p $(@D)

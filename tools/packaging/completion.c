@@ -1,5 +1,5 @@
 /* Prints the verbs' tables as the array that completion.sh reads. */
-#include "server/scenes.h"
+#include "server/load/scenes.h"
 #include "tools/cli/verb.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include "tools/cli/bench/child.h"
 
 #include "core/data/error.h"
-#include "server/file.h"
+#include "server/load/file.h"
 #include "tools/cli/bench/folder.h"
 
 #include <errno.h>

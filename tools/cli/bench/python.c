@@ -2,7 +2,7 @@
 #include "tools/cli/bench/workload.h"
 
 #include "core/data/error.h"
-#include "proto/json.h"
+#include "proto/text/json.h"
 
 #include <inttypes.h>
 #include <limits.h>

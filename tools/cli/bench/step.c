@@ -2,7 +2,7 @@
 #include "tools/cli/bench/workload.h"
 
 #include "core/data/error.h"
-#include "server/scenes.h"
+#include "server/load/scenes.h"
 
 #include <math.h>
 #include <stdio.h>

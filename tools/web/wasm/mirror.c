@@ -2,7 +2,7 @@
 
 #include "core/camber/rollback.h"
 #include "core/data/error.h"
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 
 #include <string.h>
 

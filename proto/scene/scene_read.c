@@ -1,0 +1,221 @@
+/* The core takes a finished document, so circuit files, a scale and a count of laps are all edits
+ * made in a copy. Whatever is misshapen is copied as it is, for the core to explain. */
+#include "proto/scene/scene_read.h"
+
+#include "core/scene/scene.h"
+#include "proto/scene/circuit.h"
+#include "proto/text/json.h"
+
+#include <stdio.h>
+
+typedef struct edit {
+    const scene_options *options;
+    const scene_files *files;
+    camber_buffer out;
+    bool scaled, has_race;
+    bool closed; /* the last circuit file was a loop */
+} edit;
+
+typedef bool editor(edit *job, const reader *at, camber_value value);
+
+static bool scene_is_map(camber_value value) {
+    return camber_kind_of(value) == CAMBER_MAP;
+}
+
+static bool scene_copy(edit *job, const reader *at, camber_value value) {
+    camber_put(&job->out, at->key, value);
+    return true;
+}
+
+static bool scene_edit_items(edit *job, const reader *at, camber_value value, editor *each) {
+    CAMBER_EACH (item, value) {
+        reader inner = reader_item(at, &item);
+        if (!each(job, &inner, item.value))
+            return false;
+    }
+    return true;
+}
+
+/* Copies a list or map, with each item passed through `each`. */
+static bool scene_edit_within(edit *job, const reader *at, camber_value value, editor *each) {
+    if (camber_kind_of(value) < CAMBER_LIST)
+        return scene_copy(job, at, value);
+    size_t mark = (scene_is_map(value) ? camber_open_map : camber_open_list)(&job->out, at->key);
+    bool edited = scene_edit_items(job, at, value, each);
+    camber_close(&job->out, mark);
+    return edited;
+}
+
+static bool scene_scale_length(edit *job, const reader *at, camber_value value) {
+    static const char *const lengths[] = {"x", "y", "z", "width", "offset", NULL};
+    if (camber_kind_of(value) != CAMBER_NUMBER || (at->key && field_choice(lengths, at->key) < 0))
+        return scene_copy(job, at, value);
+    camber_put_number(&job->out, at->key, camber_number(value) * job->options->scale);
+    return true;
+}
+
+static bool scene_scale_point(edit *job, const reader *at, camber_value point) {
+    return scene_edit_within(job, at, point, scene_scale_length);
+}
+
+static double scene_scale(const scene_options *options) {
+    return options && options->scale > 0 ? options->scale : 1;
+}
+
+static bool scene_inline_circuit(edit *job, const reader *at, camber_value name) {
+    if (camber_kind_of(name) != CAMBER_TEXT)
+        return reader_expected(at, "the name of a circuit file", name);
+    if (!job->files)
+        return reader_fail(at, "only a scene file may name a file; give the track's \"points\"");
+    camber_buffer bytes = {0};
+    camber_error cause;
+    bool read = job->files->read(job->files->context, camber_text(name), &bytes, &cause) &&
+                circuit_points(bytes.data, bytes.size, scene_scale(job->options), "points",
+                               &job->out, &job->closed, &cause);
+    camber_buffer_free(&bytes);
+    if (read)
+        return true;
+    reader_fail(at, "%s: %s", camber_text(name), cause.message);
+    if (at->error)
+        at->error->status = cause.status;
+    return false;
+}
+
+static bool scene_edit_track_prop(edit *job, const reader *at, camber_value value) {
+    bool circuit = strcmp(at->key, "csv") == 0, points = strcmp(at->key, "points") == 0;
+    job->scaled |= circuit || points;
+    if (circuit)
+        return scene_inline_circuit(job, at, value);
+    if (points && scene_scale(job->options) != 1)
+        return scene_edit_within(job, at, value, scene_scale_point);
+    return scene_copy(job, at, value);
+}
+
+static bool scene_edit_track(edit *job, const reader *at, camber_value track) {
+    bool circuit = camber_get(track, "csv").at;
+    if (circuit && (camber_get(track, "points").at || camber_get(track, "generate").at))
+        return reader_fail(at, "takes only one of \"points\", \"csv\" and \"generate\"");
+    size_t map = camber_open_map(&job->out, at->key);
+    bool edited = scene_edit_items(job, at, track, scene_edit_track_prop);
+    if (circuit && !camber_get(track, "closed").at)
+        camber_put_bool(&job->out, "closed", job->closed);
+    camber_close(&job->out, map);
+    return edited;
+}
+
+static void scene_put_race(edit *job, camber_value given) {
+    size_t map = camber_open_map(&job->out, "Race");
+    camber_put_number(&job->out, "laps", job->options->laps);
+    CAMBER_EACH (item, given)
+        if (strcmp(item.key, "laps") != 0 && strcmp(item.key, "distance") != 0 &&
+            strcmp(item.key, "timeLimitSeconds") != 0)
+            camber_put(&job->out, item.key, item.value);
+    camber_close(&job->out, map);
+    job->has_race = true;
+}
+
+static bool scene_edit_component(edit *job, const reader *at, camber_value props) {
+    if (!at->key || !scene_is_map(props))
+        return scene_copy(job, at, props);
+    if (strcmp(at->key, "Track") == 0)
+        return scene_edit_track(job, at, props);
+    if (strcmp(at->key, "Race") != 0 || !job->options->laps)
+        return scene_copy(job, at, props);
+    scene_put_race(job, props);
+    return true;
+}
+
+static bool scene_edit_entity_key(edit *job, const reader *at, camber_value value) {
+    if (!at->key || strcmp(at->key, "components") != 0 || !scene_is_map(value))
+        return scene_copy(job, at, value);
+    /* Paths leave "components" out, as in Course.Track.csv. */
+    size_t map = camber_open_map(&job->out, at->key);
+    bool edited = scene_edit_items(job, at->parent, value, scene_edit_component);
+    camber_close(&job->out, map);
+    return edited;
+}
+
+static bool scene_edit_entity(edit *job, const reader *at, camber_value value) {
+    return scene_edit_within(job, at, value, scene_edit_entity_key);
+}
+
+static void scene_add_race(edit *job, camber_value entities) {
+    char id[32] = "Race";
+    for (unsigned n = 2; camber_get(entities, id).at; n++)
+        snprintf(id, sizeof id, "Race%u", n);
+    size_t owner = camber_open_map(&job->out, id);
+    size_t parts = camber_open_map(&job->out, "components");
+    scene_put_race(job, (camber_value){0});
+    camber_close(&job->out, parts);
+    camber_close(&job->out, owner);
+}
+
+static bool scene_edit_entities(edit *job, const char *key, camber_value entities,
+                                camber_error *error) {
+    size_t map = camber_open_map(&job->out, key);
+    if (!scene_edit_items(job, &(reader){.error = error}, entities, scene_edit_entity))
+        return false;
+    if (job->options->laps && !job->has_race)
+        scene_add_race(job, entities);
+    camber_close(&job->out, map);
+    if (scene_scale(job->options) != 1 && !job->scaled)
+        return error_set(error, CAMBER_INVALID,
+                         "only a Track with \"points\" or \"csv\" can be scaled, and it has none");
+    return true;
+}
+
+static bool scene_edit(edit *job, camber_value document, camber_error *error) {
+    camber_value entities = scene_entities_of(document);
+    if (entities.at == document.at)
+        return scene_edit_entities(job, NULL, document, error);
+    size_t map = camber_open_map(&job->out, NULL);
+    CAMBER_EACH (item, document)
+        if (item.value.at != entities.at)
+            camber_put(&job->out, item.key, item.value);
+        else if (!scene_edit_entities(job, item.key, entities, error))
+            return false;
+    camber_close(&job->out, map);
+    return true;
+}
+
+camber_scene *scene_read_document(camber_value document, const scene_options *options,
+                                  const scene_files *files, camber_error *error) {
+    static const scene_options plain;
+    edit job = {.options = options ? options : &plain, .files = files};
+    if (!scene_is_map(document))
+        return camber_scene_load(document, &job.options->load, error);
+    camber_scene *scene = NULL;
+    if (scene_edit(&job, document, error) && (!job.out.failed || error_no_memory(error)))
+        scene = camber_scene_load(camber_value_in(&job.out), &job.options->load, error);
+    camber_buffer_free(&job.out);
+    return scene;
+}
+
+static bool scene_check_size(size_t size, camber_error *error) {
+    return size <= SCENE_MAX_BYTES ||
+           error_set(error, CAMBER_LIMIT, "a scene may have %d bytes, got %zu", SCENE_MAX_BYTES,
+                     size);
+}
+
+camber_scene *scene_read_json(const void *bytes, size_t size, const scene_options *options,
+                              const scene_files *files, camber_error *error) {
+    camber_buffer document = {0};
+    camber_scene *scene = NULL;
+    if (scene_check_size(size, error) && json_read(bytes, size, &document, error))
+        scene = scene_read_document(camber_value_in(&document), options, files, error);
+    camber_buffer_free(&document);
+    return scene;
+}
+
+camber_scene *scene_read_circuit(const void *bytes, size_t size, const scene_options *options,
+                                 camber_error *error) {
+    scene_options rest = options ? *options : (scene_options){0};
+    rest.scale = 0;
+    camber_buffer document = {0};
+    camber_scene *scene = NULL;
+    if (scene_check_size(size, error) &&
+        circuit_scene(bytes, size, scene_scale(options), &document, error))
+        scene = scene_read_document(camber_value_in(&document), &rest, NULL, error);
+    camber_buffer_free(&document);
+    return scene;
+}

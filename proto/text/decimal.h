@@ -1,0 +1,13 @@
+/* Doubles as the shortest decimal text that reads back to the same bits, whatever the locale. */
+#ifndef PROTO_TEXT_DECIMAL_H
+#define PROTO_TEXT_DECIMAL_H
+
+#include <stddef.h>
+
+enum { DECIMAL_MAX_BYTES = 32 };
+
+/* Writes a finite number as JavaScript does (12, 0.25, 1e-7, 1e+21), except that negative zero is
+ * "-0.0". Ends it with NUL, and returns its length. */
+size_t decimal_format(double number, char text[DECIMAL_MAX_BYTES]);
+
+#endif

@@ -1,0 +1,12 @@
+/* The commands that turn one scene into another while a world is running. */
+#ifndef REPLAYS_PLAY_RETUNE_H
+#define REPLAYS_PLAY_RETUNE_H
+
+#include "core/camber.h"
+
+/* Adds to `frame` a `set` for each component whose props differ, and adds and removes entities.
+ * Fails if the scenes differ in a way that no command can change, and names it. */
+bool retune_frame(const camber_scene *from, const camber_scene *to, camber_frame *frame,
+                  camber_error *error);
+
+#endif

@@ -1,0 +1,88 @@
+/* How one run's race went, and how it ended for everyone who started it.
+ *
+ * A world knows only the cars that are in the race now, and no names. A scoreboard is told who
+ * comes and goes, watches the world, and keeps a row for each driver from the green light on. It
+ * belongs to one thread at a time. All calls but the first take NULL, for a run with no race. */
+#ifndef REPLAYS_RECORD_SCOREBOARD_H
+#define REPLAYS_RECORD_SCOREBOARD_H
+
+#include "replays/store/run.h"
+
+/* Of those who came late and left again. Any more are reported as they leave, but never placed. */
+enum { SCOREBOARD_MAX_PASSERS_BY = 1024 };
+
+typedef enum scoreboard_outcome {
+    SCOREBOARD_WAITING,
+    SCOREBOARD_RACING,
+    /* These are final. */
+    SCOREBOARD_COMPLETE,
+    SCOREBOARD_ABANDONED, /* its people left, and none had finished */
+    SCOREBOARD_RESTARTED, /* its room began another run */
+    SCOREBOARD_STOPPED,   /* whatever stepped its world stopped */
+    SCOREBOARD_UNSTARTED  /* its run ended before anyone had started */
+} scoreboard_outcome;
+
+typedef enum scoreboard_ending {
+    SCOREBOARD_FINISHED,
+    SCOREBOARD_ON_ROAD, /* which is no ending yet */
+    SCOREBOARD_UNFINISHED,
+    /* These come last in the results. */
+    SCOREBOARD_LEFT,
+    SCOREBOARD_KICKED,
+    SCOREBOARD_DISCONNECTED,
+    SCOREBOARD_REMOVED /* a command took the car out of the race */
+} scoreboard_ending;
+
+const char *scoreboard_outcome_name(scoreboard_outcome outcome);
+const char *scoreboard_ending_name(scoreboard_ending ending);
+
+typedef struct scoreboard_driver {
+    char name[RUN_NAME_SIZE], account[RUN_NAME_SIZE]; /* "" if unknown */
+    bool bot;
+} scoreboard_driver;
+
+typedef struct scoreboard_row {
+    char car[CAMBER_MAX_ID_BYTES + 1];
+    scoreboard_driver driver;
+    scoreboard_ending ending;
+    uint64_t tick;            /* of its ending, or until then of its start */
+    uint32_t position;        /* 0 until it is certain */
+    camber_standing standing; /* as last seen */
+} scoreboard_row;
+
+/* Told of each change as it happens: the rows first, and then the outcome. */
+typedef struct scoreboard_listener {
+    void (*row)(void *context, const scoreboard_row *row);
+    void (*outcome)(void *context, scoreboard_outcome outcome);
+    void *context;
+} scoreboard_listener;
+
+typedef struct scoreboard scoreboard;
+
+/* For a world as its run opens. `listener` may be NULL. Returns NULL for lack of memory. */
+scoreboard *scoreboard_create(const camber_world *world, const scoreboard_listener *listener);
+void scoreboard_destroy(scoreboard *self);
+
+/* Someone takes or gives up the seat called `car`. `name` and `account` may be NULL. */
+void scoreboard_seat(scoreboard *self, const char *car, const char *name, const char *account,
+                     bool bot);
+void scoreboard_unseat(scoreboard *self, const char *car, scoreboard_ending why);
+
+/* Call the first with each event of a step, and the second after it. Neither allocates,
+ * except when a command removes a car. */
+void scoreboard_hear(scoreboard *self, const camber_event *event);
+void scoreboard_tick(scoreboard *self, const camber_frame *frame, const camber_world *world);
+
+/* Ends a race that has not ended by itself, and places everyone. `why` gives way to a truer
+ * outcome. Without `world`, those on the road are placed as they were up to a second ago. */
+void scoreboard_conclude(scoreboard *self, const camber_world *world, scoreboard_outcome why);
+
+scoreboard_outcome scoreboard_outcome_of(const scoreboard *self); /* SCOREBOARD_WAITING for NULL */
+
+/* Whether the race is on, with nobody left on the road. */
+bool scoreboard_is_deserted(const scoreboard *self);
+
+/* Once the outcome is final: the row at `position`, from 1, or NULL past the last. */
+const scoreboard_row *scoreboard_placed(const scoreboard *self, uint32_t position);
+
+#endif

@@ -1,0 +1,29 @@
+/* The tables of an archive, and the version that names them. Failures are sql.h's. */
+#ifndef REPLAYS_STORE_TABLES_H
+#define REPLAYS_STORE_TABLES_H
+
+#include "replays/store/sql.h"
+
+enum { TABLES_APPLICATION_ID = 0x434d4252 /* "CMBR" */, TABLES_VERSION = 2 };
+
+/* The schema's version, or 0 for an empty database. One that is neither empty nor an archive of a
+ * version that this build reads is a failure. */
+int tables_version(archive *store);
+
+void tables_create(archive *store);
+
+/* Gives the file this build's version. */
+void tables_stamp(archive *store);
+
+/* Adds the indexes that only a file of many runs needs. */
+void tables_index(archive *store);
+
+/* The size of the file, less its free pages. */
+int64_t tables_used_bytes(archive *store);
+
+/* Each in one go. The first leaves a run's row, drivers, laps and results. The scene goes unless
+ * another run has it too. */
+void tables_remove_frames(archive *store, int64_t run);
+void tables_remove_run(archive *store, int64_t run);
+
+#endif

@@ -1,0 +1,68 @@
+#include "replays/transfer/import.h"
+
+#include "replays/store/catalog.h"
+#include "replays/store/tables.h"
+#include "replays/transfer/transfer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static bool import_covers(const run_info *outer, const run_info *inner) {
+    return outer->first_tick <= inner->first_tick && outer->last_tick >= inner->last_tick &&
+           outer->seed == inner->seed;
+}
+
+/* Finds the run that stands in the way, if one does, and decides what to do about it. */
+static void import_plan(archive *target, const run_info *run, import_result *result,
+                        run_info *old) {
+    camber_error missing;
+    *result = (import_result){IMPORT_ADDED, ""};
+    memcpy(result->id, run->id, sizeof result->id);
+    while (catalog_find(target, result->id, old, &missing)) {
+        bool has_it = import_covers(old, run) && (!old->pruned || run->pruned);
+        if (has_it || (result->outcome == IMPORT_RENAMED && !old->pruned)) {
+            result->outcome = IMPORT_PRESENT;
+            return;
+        }
+        if (import_covers(run, old) && old->state != RUN_RECORDING &&
+            (!run->pruned || old->pruned)) {
+            result->outcome = IMPORT_EXTENDED;
+            return;
+        }
+        result->outcome = IMPORT_RENAMED;
+        snprintf(result->id, sizeof result->id, "%.12s-%" PRIu64 "-%" PRIu64, run->id,
+                 run->first_tick, run->last_tick);
+    }
+    if (missing.status != CAMBER_INVALID)
+        sql_fail(target, missing.status, "%s", missing.message);
+}
+
+bool import_run(archive *source, const run_info *run, archive *target, import_result *result,
+                camber_error *error) {
+    run_info old;
+    transfer job = {source, target, run, result->id, run->first_tick, run->last_tick, 0};
+    sql_begin(target);
+    import_plan(target, run, result, &old);
+    if (result->outcome == IMPORT_EXTENDED)
+        SQL_RUN(target, "UPDATE runs SET id = NULL WHERE key = ?", sql_int(old.key));
+
+    int64_t key = 1, used = tables_used_bytes(target);
+    if (result->outcome != IMPORT_PRESENT)
+        key = transfer_run(&job, error);
+    else if (!old.pruned)
+        transfer_marks(&job, old.key);
+    if (key && result->outcome != IMPORT_PRESENT)
+        SQL_RUN(target, "UPDATE runs SET bytes = ? WHERE key = ? AND NOT pruned",
+                sql_int(tables_used_bytes(target) - used), sql_int(key));
+    if (key && result->outcome == IMPORT_EXTENDED) {
+        SQL_RUN(target,
+                "UPDATE OR REPLACE marks SET run = ?1 WHERE run = ?2 AND (note IS NOT NULL"
+                " OR mark NOT IN (SELECT mark FROM marks WHERE run = ?1))",
+                sql_int(key), sql_int(old.key));
+        tables_remove_run(target, old.key);
+    }
+    if (key && sql_check(source, error))
+        return sql_commit(target, error);
+    sql_rollback(target);
+    return false;
+}

@@ -1,0 +1,24 @@
+/* Finding where two worlds differ, down to the field. */
+#ifndef REPLAYS_VIEW_DIFF_H
+#define REPLAYS_VIEW_DIFF_H
+
+#include "replays/play/playback.h"
+
+/* Bit for bit, so 0 and -0 differ. Two absent values are the same. */
+bool diff_same_value(camber_value a, camber_value b);
+
+/* Writes [{entity, field, a, b}] for at most `limit` of the hashed fields that differ, and returns
+ * how many do. `field` is a path such as "CarDrive.grip", or "" for an entity that only one world
+ * has. A side that lacks something has null. Check `out->failed`. */
+size_t diff_worlds(const camber_world *a, const camber_world *b, size_t limit, const char *key,
+                   camber_buffer *out);
+
+/* Writes the same kind of list for the inputs and commands of two frames of `world`. */
+void diff_frames(const camber_world *world, const camber_frame *a, const camber_frame *b,
+                 const char *key, camber_buffer *out);
+
+/* Plays two runs side by side over the ticks that both have, from `from` on, until their worlds
+ * differ or either differs from its recording. Both cursors then stand at the same tick. */
+bool diff_runs(playback *a, playback *b, uint64_t from, camber_error *error);
+
+#endif

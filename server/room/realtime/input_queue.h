@@ -1,0 +1,34 @@
+/* One driver's inputs on their way to a realtime room's frames. One input is applied in a tick,
+ * however many are sent. */
+#ifndef SERVER_ROOM_REALTIME_INPUT_QUEUE_H
+#define SERVER_ROOM_REALTIME_INPUT_QUEUE_H
+
+#include "proto/stream/compact.h"
+
+enum { INPUT_QUEUE_TICKS = 512 }; /* how far ahead an input may be stamped */
+
+/* Start from {0}. */
+typedef struct input_queue {
+    struct input_queue_slot {
+        camber_input axes;
+        bool filled;
+    } ahead[INPUT_QUEUE_TICKS]; /* by tick, around the ring */
+    compact_input late;         /* the newest that missed its tick; none if its tick is 0 */
+    uint64_t heard;             /* the present tick, when the last one came */
+    compact_feedback feedback;  /* clear `has_lead` each time that it is reported */
+} input_queue;
+
+typedef enum input_timing { INPUT_IN_TIME, INPUT_LATE, INPUT_TOO_EARLY } input_timing;
+
+/* Queues an input, unless it is too early. It came `phase` ticks after tick `present`, which is NaN
+ * if that is not known: then it counts toward the lead only if it is late. */
+input_timing input_queue_add(input_queue *queue, compact_input input, uint64_t present,
+                             double phase);
+
+/* Whether `tick` has its input, and the driver was heard so lately that none can be overdue. */
+bool input_queue_is_ready(const input_queue *queue, uint64_t tick);
+
+/* Sets `axes` to the input for `tick`, or leaves the last one there. Call it for every tick. */
+void input_queue_take(input_queue *queue, uint64_t tick, camber_input *axes);
+
+#endif

@@ -1,0 +1,363 @@
+#include "server/room/realtime/realtime.h"
+
+#include "core/math/real.h"
+#include "server/report/log.h"
+#include "server/room/realtime/input_queue.h"
+#include "server/room/realtime/liveness.h"
+#include "server/room/realtime/lobby.h"
+#include "server/room/realtime/tick_clock.h"
+#include "server/room/send/broadcast.h"
+
+#include <inttypes.h>
+
+enum {
+    REALTIME_CATCH_UP_NS = 1000000, /* of its thread's time, in one turn of the loop */
+    REALTIME_DELAY_NS = 8000000,    /* past which inputs may lie unread that came in time */
+    REALTIME_GROUP_SEATS = 64,
+    REALTIME_GROUP_ROOMS = 8,
+    REALTIME_STRAGGLER_SECONDS = 2
+};
+
+/* What has come from a seat's driver. */
+typedef struct realtime_seat {
+    input_queue inputs;
+    camber_input held; /* the last input, which is kept while the car brakes for want of a driver */
+    liveness liveness;
+    client_reach route;
+    double round_trip_ms; /* as its last ping gave it, or 0 */
+} realtime_seat;
+
+typedef struct realtime {
+    room room;
+    tick_clock clock;
+    agenda_entry next_tick;
+    bool ticking;
+    bool rematched;
+    uint32_t roster_seated; /* the roster that the world's seats were last matched to */
+    lobby lobby;
+    uint64_t ticks; /* of all its runs */
+    realtime_seat seats[];
+} realtime;
+
+static realtime *realtime_of(room *host) {
+    return OWNER_OF(host, realtime, room);
+}
+
+static double realtime_seconds(const realtime *self, uint64_t ticks) {
+    return (double)ticks / self->clock.rate;
+}
+
+/* ---- One tick ---- */
+
+static void realtime_send(realtime *self, client *member) {
+    compact_feedback *feedback =
+        member->seat == CLIENT_NO_SEAT ? NULL : &self->seats[member->seat].inputs.feedback;
+    /* A welcome has `players`, which is all that the lobby of a room with no race would say. */
+    if (member->needs_welcome)
+        member->lobby_seen = self->room.roster - self->lobby.racing;
+    audience_send(member, feedback);
+    if (feedback)
+        feedback->has_lead = false;
+}
+
+static void realtime_publish(realtime *self) {
+    audience_take_turns(&self->room);
+    LIST_EACH (client, member, &self->room.clients) {
+        if (!peer_is_open(member->peer))
+            continue;
+        bool due = member->needs_welcome || stream_due(member->subscriber) ||
+                   lobby_has_results_for(&self->lobby, member);
+        member->behind = true;
+        if ((!due && member->lobby_seen == self->room.roster) || !audience_keeps_up(member))
+            continue;
+        if (due)
+            realtime_send(self, member);
+        lobby_inform(&self->lobby, member);
+    }
+}
+
+static void realtime_rematch(realtime *self) {
+    room *host = &self->room;
+    camber_error error;
+    camber_world *world = room_plan_world(&host->plan, camber_world_scene(host->world), &error);
+    if (!world) {
+        log_error("room %s: no rematch: %s", host->plan.name, error.message);
+        return;
+    }
+    LIST_EACH (client, member, &host->clients) {
+        if (member->behind && !member->needs_welcome)
+            realtime_send(self, member); /* with the old run's last events */
+        member->needs_welcome = true;
+    }
+    room_begin_run(host, world, true);
+    for (uint32_t i = 0; i < host->plan.seats; i++) {
+        self->seats[i].inputs = (input_queue){0};
+        self->seats[i].held = (camber_input){0};
+    }
+    lobby_open(&self->lobby, host);
+    self->rematched = true;
+    host->roster++;
+}
+
+/* Has the frame bring in the cars of those who have come, and take out those of who have gone.
+ * Other seats stay as a director's commands may have left them. */
+static void realtime_seat_cars(realtime *self) {
+    room *host = &self->room;
+    bool done = true;
+    for (uint32_t i = 0; i < host->plan.seats; i++) {
+        seat *each = &host->seats[i];
+        const char *car = camber_world_seat_id(host->world, i);
+        bool present = camber_world_seat_taken(host->world, i);
+        bool leaves = present && (each->vacated || (each->holder == SEAT_FREE && !room_tick(host)));
+        if (leaves)
+            done &= camber_frame_add_seat(&host->frame, car, false, NULL);
+        if (each->awaits_car && (leaves || !present))
+            done &= camber_frame_add_seat(&host->frame, car, true, NULL);
+        each->vacated &= !done;
+        each->awaits_car &= !done;
+    }
+    if (done)
+        self->roster_seated = host->roster;
+}
+
+static void realtime_probe(realtime *self, uint32_t index) {
+    realtime_seat *own = &self->seats[index];
+    own->route = peer_probe(self->room.seats[index].driver->peer);
+    bool reported = !own->route.echoes && own->round_trip_ms > 0;
+    recording_note_round_trip(self->room.recording, index,
+                              reported ? own->round_trip_ms : own->route.round_trip_ms);
+}
+
+/* A frozen client or a dead network closes no socket for a long time, and its input would hold. */
+static camber_input realtime_take_input(realtime *self, uint32_t index, uint64_t tick) {
+    realtime_seat *own = &self->seats[index];
+    /* Once a second for each seat, and not for all in one tick. */
+    if ((self->ticks + index) % self->clock.rate == 0 &&
+        !self->room.seats[index].driver->needs_welcome)
+        realtime_probe(self, index);
+    input_queue_take(&own->inputs, tick, &own->held);
+    bool gone = own->route.unreachable ||
+                liveness_has_stopped(&own->liveness, realtime_seconds(self, self->ticks),
+                                     own->route.echoes);
+    return gone ? ROOM_BRAKING : own->held;
+}
+
+static void realtime_gather_inputs(realtime *self) {
+    room *host = &self->room;
+    for (uint32_t i = 0; i < host->plan.seats; i++) {
+        const seat *each = &host->seats[i];
+        if (each->driver)
+            host->frame.inputs[i] = realtime_take_input(self, i, room_tick(host) + 1);
+        else
+            host->frame.inputs[i] = each->holder == SEAT_AWAY ? ROOM_BRAKING : (camber_input){0};
+    }
+}
+
+static void realtime_tick(realtime *self) {
+    room *host = &self->room;
+    if (lobby_wants_rematch(&self->lobby, host))
+        realtime_rematch(self);
+    if (self->roster_seated != host->roster)
+        realtime_seat_cars(self);
+    realtime_gather_inputs(self);
+    lobby_before_step(&self->lobby, host);
+    room_step(host);
+    self->ticks++;
+    lobby_after_step(&self->lobby, host);
+    realtime_publish(self);
+}
+
+/* ---- Keeping time ---- */
+
+static bool realtime_has_work(const realtime *self) {
+    const room *host = &self->room;
+    for (uint32_t i = 0; i < host->plan.seats && !host->client_count; i++)
+        if (host->seats[i].holder != SEAT_FREE || host->seats[i].vacated)
+            return true;
+    return host->client_count;
+}
+
+static void realtime_aim(realtime *self) {
+    self->ticking = realtime_has_work(self);
+    if (self->ticking)
+        agenda_add(&self->room.loop->agenda, &self->next_tick, tick_clock_due_ns(&self->clock));
+}
+
+/* Returns false if the room has closed, as it does when its last driver leaves. */
+static bool realtime_fetch_inputs(realtime *self, bool delayed) {
+    const room *host = &self->room;
+    uint64_t tick = room_tick(host) + 1;
+    for (uint32_t i = 0; i < host->plan.seats && self->ticking; i++)
+        if (host->seats[i].driver && !input_queue_is_ready(&self->seats[i].inputs, tick))
+            peer_fetch_inputs(host->seats[i].driver->peer, delayed);
+    return self->ticking;
+}
+
+/* The time that it rests for is given up, and makes no room overdue. */
+static void realtime_give_way(realtime *self) {
+    uint64_t next = self->clock.next;
+    tick_clock_start(&self->clock, step_meter_ready_ns(&self->room.meter));
+    metrics_add(&self->room.loop->metrics, METRIC_DROPPED_TICKS,
+                (int64_t)(self->clock.next - next));
+}
+
+/* Catching up is shared out by time and not by ticks, so a slow room cannot hold a quick one back.
+ */
+static void realtime_on_due(agenda_entry *next_tick) {
+    realtime *self = OWNER_OF(next_tick, realtime, next_tick);
+    loop *owner = self->room.loop;
+    const step_meter *steps = &self->room.meter;
+    uint64_t now_ns = uv_hrtime(), due_ns = tick_clock_due_ns(&self->clock);
+    uint64_t dropped = tick_clock_forgive(&self->clock, now_ns);
+    owner->ticked_ms = loop_now_ms(owner);
+    if (dropped) {
+        metrics_add(&owner->metrics, METRIC_DROPPED_TICKS, (int64_t)dropped);
+        owner->overdue_ms = owner->ticked_ms;
+    }
+    bool delayed = now_ns > due_ns + REALTIME_DELAY_NS;
+    for (uint64_t end_ns = now_ns + REALTIME_CATCH_UP_NS;
+         now_ns >= due_ns && now_ns < end_ns && !steps->hopeless; delayed = false) {
+        uint64_t began_ns = now_ns;
+        if (!realtime_fetch_inputs(self, delayed))
+            return;
+        realtime_tick(self);
+        tick_clock_advance(&self->clock);
+        now_ns = uv_hrtime();
+        metrics_add(&owner->metrics, METRIC_REALTIME_TICKS, 1);
+        metrics_observe(&owner->metrics, TIMING_LATENESS, began_ns - due_ns);
+        metrics_observe(&owner->metrics, TIMING_DURATION, now_ns - began_ns);
+        if (step_meter_ready_ns(steps) > now_ns)
+            realtime_give_way(self);
+        due_ns = tick_clock_due_ns(&self->clock);
+    }
+    if (!steps->hopeless)
+        realtime_aim(self);
+}
+
+static double realtime_phase(const room *host) {
+    return real_max(tick_clock_phase(&OWNER_OF(host, const realtime, room)->clock, uv_hrtime()), 0);
+}
+
+static void realtime_changed(room *host, client *newcomer) {
+    realtime *self = realtime_of(host);
+    if (newcomer && newcomer->seat != CLIENT_NO_SEAT) {
+        self->seats[newcomer->seat] = (realtime_seat){0};
+        peer_expect_inputs(newcomer->peer);
+    }
+    if (newcomer)
+        lobby_admit(&self->lobby, host, newcomer);
+    if (!self->ticking) {
+        tick_clock_start(&self->clock, uv_hrtime());
+        realtime_aim(self);
+    }
+}
+
+/* Rooms tick in small groups, since a loop wakes with cold caches, and the groups are spread out.
+ */
+static uint32_t realtime_join_group(const room *host) {
+    uint32_t least = REALTIME_GROUP_SEATS / REALTIME_GROUP_ROOMS;
+    uint32_t share = (uint32_t)real_clamp(host->plan.seats, least, REALTIME_GROUP_SEATS);
+    uint32_t group = host->loop->seats_timed / REALTIME_GROUP_SEATS;
+    host->loop->seats_timed += share;
+    return group;
+}
+
+static void realtime_open(room *host) {
+    realtime *self = realtime_of(host);
+    self->clock = tick_clock_of(room_tick_rate(host), realtime_join_group(host));
+    self->next_tick.run = realtime_on_due;
+    list_init(&self->next_tick.link);
+    lobby_open(&self->lobby, host);
+    realtime_changed(host, NULL);
+}
+
+static void realtime_close(room *host) {
+    realtime *self = realtime_of(host);
+    self->ticking = false;
+    list_remove(&self->next_tick.link);
+    lobby_free(&self->lobby);
+}
+
+/* ---- Requests ---- */
+
+static bool realtime_input(client *driver, compact_input input, uint32_t ticks, refusal *why) {
+    (void)ticks; /* an input holds until the next anyway */
+    room *host = driver->room;
+    realtime *self = realtime_of(host);
+    uint64_t present = room_tick(host);
+    double phase = driver->asked_ns ? tick_clock_phase(&self->clock, driver->asked_ns) : NAN;
+    realtime_seat *own = &self->seats[driver->seat];
+    input_timing timing = input_queue_add(&own->inputs, input, present, phase);
+    uint64_t ahead = timing == INPUT_IN_TIME && input.tick ? input.tick - present : 0;
+    liveness_hear_input(&own->liveness, input.axes, realtime_seconds(self, self->ticks),
+                        realtime_seconds(self, ahead));
+    own->route.unreachable = false;
+    if (timing == INPUT_LATE) {
+        metrics_add(&host->loop->metrics, METRIC_LATE_INPUTS, 1);
+        recording_note_late_input(host->recording, (uint32_t)driver->seat);
+    }
+    /* Inputs that were stamped for the run before a rematch are no fault of their sender's. */
+    return timing != INPUT_TOO_EARLY ||
+           (self->rematched && present < REALTIME_STRAGGLER_SECONDS * self->clock.rate) ||
+           refuse(why, REFUSAL_INVALID,
+                  "tick: may be at most %d ahead of the room's %" PRIu64 ", got %" PRIu64,
+                  INPUT_QUEUE_TICKS, present, input.tick);
+}
+
+typedef struct ping_request {
+    double round_trip;
+} ping_request;
+
+static const field ping_rows[] = {
+    FIELD(NUMBER, ping_request, round_trip, "roundTrip", .max = DBL_MAX)};
+
+static bool realtime_pinged(client *driver, camber_value message, refusal *why) {
+    static const field_table table = REQUEST_TABLE(ping_request, ping_rows);
+    realtime *self = realtime_of(driver->room);
+    realtime_seat *own = &self->seats[driver->seat];
+    ping_request asked;
+    if (!request_read(&table, message, &asked, why))
+        return false;
+    liveness_hear_ping(&own->liveness, realtime_seconds(self, self->ticks));
+    own->round_trip_ms = asked.round_trip * 1000;
+    return true;
+}
+
+typedef struct ready_request {
+    field_flag ready;
+} ready_request;
+
+static const field ready_rows[] = {FIELD(BOOL, ready_request, ready, "ready", .preset = true)};
+
+static bool realtime_on_ready(client *driver, camber_value message, refusal *why) {
+    static const field_table table = REQUEST_TABLE(ready_request, ready_rows);
+    ready_request asked;
+    if (!request_read(&table, message, &asked, why))
+        return false;
+    lobby_set_ready(&realtime_of(driver->room)->lobby, driver, asked.ready);
+    return client_send_ok(driver, room_tick(driver->room));
+}
+
+static bool realtime_on_rematch(client *sender, camber_value message, refusal *why) {
+    (void)message;
+    return lobby_ask_rematch(&realtime_of(sender->room)->lobby, sender, why) &&
+           client_send_ok(sender, room_tick(sender->room));
+}
+
+static const client_request realtime_requests[] = {
+    {"ready", NEEDS_SEAT, realtime_on_ready}, {"rematch", NEEDS_ROOM, realtime_on_rematch}, {0}};
+
+const room_clock realtime_clock = {.name = "realtime",
+                                   .size = sizeof(realtime),
+                                   .size_per_seat = sizeof(realtime_seat),
+                                   .rooms_metric = METRIC_REALTIME_ROOMS,
+                                   .max_message = MAX_REALTIME_MESSAGE_BYTES,
+                                   .backlog_bytes = STREAM_BACKLOG_BYTES,
+                                   .metered = true,
+                                   .requests = realtime_requests,
+                                   .open = realtime_open,
+                                   .close = realtime_close,
+                                   .changed = realtime_changed,
+                                   .input = realtime_input,
+                                   .pinged = realtime_pinged,
+                                   .phase = realtime_phase};

@@ -1,0 +1,83 @@
+#include "server/room/send/welcome.h"
+
+#include "server/message/put.h"
+
+#include <stdio.h>
+
+void welcome_write_driver(const recording_driver *driver, const client *member,
+                          camber_buffer *out) {
+    const char *account = driver->account ? driver->account : "";
+    bool shown = client_sees_accounts(member) || strcmp(account, member->who.account) == 0;
+    camber_put_text(out, "car", driver->car);
+    put_text_or_null(out, "name", driver->name ? driver->name : "");
+    put_text_or_null(out, "account", shown ? account : "");
+    camber_put_bool(out, "bot", driver->bot);
+}
+
+void welcome_write_players(const client *member, camber_buffer *out) {
+    const room *self = member->room;
+    size_t players = camber_open_list(out, "players");
+    for (uint32_t i = 0; i < self->plan.seats; i++) {
+        const seat *each = &self->seats[i];
+        if (each->holder == SEAT_FREE)
+            continue;
+        size_t player = camber_open_map(out, NULL);
+        recording_driver driver = room_driver(self, i);
+        welcome_write_driver(&driver, member, out);
+        camber_put_bool(out, "connected", each->holder != SEAT_AWAY);
+        camber_put_bool(out, "ready", each->ready || each->holder == SEAT_BOT);
+        camber_close(out, player);
+    }
+    camber_close(out, players);
+}
+
+static const char *welcome_car(const room *self, int index) {
+    return index < 0 ? "" : camber_world_seat_id(self->world, (uint32_t)index);
+}
+
+static void welcome_write_seat(const client *member, camber_buffer *out) {
+    const room *self = member->room;
+    char resume[CLIENT_RESUME_DIGITS + 1 + sizeof(field_text)] = "";
+    if (member->seat != CLIENT_NO_SEAT)
+        snprintf(resume, sizeof resume, "%s.%s", self->seats[member->seat].resume, self->plan.name);
+    put_text_or_null(out, "car", welcome_car(self, member->seat));
+    put_number_or_null(out, "seat", member->seat != CLIENT_NO_SEAT, member->seat);
+    put_text_or_null(out, "follow", welcome_car(self, member->stream.seat));
+    put_text_or_null(out, "resume", resume);
+}
+
+static void welcome_write_head(const client *member, camber_buffer *out) {
+    const room *self = member->room;
+    const camber_world *world = self->world;
+    camber_put_number(out, "protocol", PROTOCOL_VERSION);
+    camber_put_number(out, "rules", camber_world_rules(world));
+    camber_put_text(out, "room", self->plan.name);
+    put_text_or_null(out, "run", recording_id(self->recording));
+    camber_put_text(out, "clock", self->plan.clock->name);
+    camber_put_number(out, "seed", (double)camber_world_seed(world));
+    camber_put_number(out, "seats", self->plan.seats);
+    camber_put_number(out, "tick", (double)room_tick(self));
+    camber_put_number(out, "tickRate", room_tick_rate(self));
+    camber_put_text(out, "role", role_names[member->role]);
+    camber_put_text(out, "stream", stream_kind_names[member->stream.kind]);
+    camber_put_number(out, "rate", member->stream.rate);
+    welcome_write_seat(member, out);
+    welcome_write_players(member, out);
+    if (self->plan.clock->greet)
+        self->plan.clock->greet(self, out);
+}
+
+void welcome_pack(const client *member, camber_buffer *out) {
+    camber_buffer message = {0};
+    size_t map = camber_open_map(&message, NULL);
+    camber_put_text(&message, "type", "welcome");
+    if (member->owes)
+        request_write_id(&member->owed, &message);
+    welcome_write_head(member, &message);
+    camber_put_null(&message, "scene");
+    camber_close(&message, map);
+    pack_write(camber_value_in(&message), out);
+    out->failed |= message.failed;
+    out->size -= !out->failed; /* the one byte of that nil */
+    camber_buffer_free(&message);
+}

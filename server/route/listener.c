@@ -1,0 +1,152 @@
+#include "server/route/listener.h"
+
+#include "server/access/access.h"
+#include "server/message/dispatch.h"
+#include "server/net/preamble.h"
+#include "server/route/router.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { LISTENER_BACKLOG = 4096, LISTENER_ACCEPTS_IN_A_TURN = 64, LISTENER_HOST_SIZE = 256 };
+
+/* An HTTP method starts with a capital. In msgpack that is a bare number, which no message is. */
+static void listener_hand_over(connection *link, uint8_t first) {
+    refusal why;
+    if (first >= 'A' && first <= 'Z') {
+        router_adopt(link);
+        return;
+    }
+    dispatch_adopt(link);
+    if (link->proxied && !access_check_proxy(link->pool->settings, &why))
+        connection_dismiss(link, &why);
+}
+
+static bool listener_sniff(connection *link) {
+    size_t size, length = 0;
+    const uint8_t *bytes = connection_unread(link, &size);
+    preamble found = preamble_scan(bytes, size, &length);
+    if (found == PREAMBLE_UNFINISHED)
+        return false;
+    link->proxied |= found == PREAMBLE_PROXY;
+    if (found == PREAMBLE_NONE)
+        listener_hand_over(link, bytes[0]);
+    else
+        connection_take(link, length);
+    return true;
+}
+
+/* One that has said nothing is told in msgpack. */
+static void listener_dismiss(connection *link, const refusal *why) {
+    dispatch_adopt(link);
+    connection_dismiss(link, why);
+}
+
+static void listener_accept(uv_poll_t *poll, int failure, int events) {
+    static const connection_protocol undecided = {listener_sniff, listener_dismiss, NULL};
+    (void)failure, (void)events;
+    listener *self = OWNER_OF(poll, listener, poll);
+    service *host = self->service;
+    for (int i = 0; i < LISTENER_ACCEPTS_IN_A_TURN; i++) {
+        int peer = accept(self->socket, NULL, NULL);
+        if (peer < 0) {
+            /* With no descriptor or memory to be had, polling on would only spin. */
+            if (errno != EAGAIN && errno != ECONNABORTED && errno != EINTR) {
+                uv_poll_stop(poll);
+                loop_add_chore(host->front, &self->retry);
+            }
+            return;
+        }
+        if (host->pool.count >= host->settings.max_connections + LISTENER_SPARE_CONNECTIONS)
+            close(peer);
+        else
+            connection_open(&host->pool, host->front, peer, &undecided);
+    }
+}
+
+static void listener_poll(task *retry) {
+    task_cancel(retry);
+    uv_poll_start(&OWNER_OF(retry, listener, retry)->poll, UV_READABLE, listener_accept);
+}
+
+/* Takes HOST:PORT, where HOST may be a name or [IPv6], and is loopback if left out. */
+static bool listener_resolve(const char *text, struct addrinfo **found, camber_error *error) {
+    const char *colon = strrchr(text, ':'), *port = colon ? colon + 1 : text;
+    char host[LISTENER_HOST_SIZE] = "127.0.0.1";
+    if (!port[0] || port[strspn(port, "0123456789")] || strtoul(port, NULL, 10) > UINT16_MAX)
+        return error_set(error, CAMBER_INVALID,
+                         "--listen: must be HOST:PORT with a port up to 65535, got \"%s\"", text);
+    if (colon > text) {
+        int brackets = text[0] == '[' && colon[-1] == ']';
+        snprintf(host, sizeof host, "%.*s", (int)(colon - text) - 2 * brackets, text + brackets);
+    }
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    int failure = getaddrinfo(host, port, &hints, found);
+    return !failure || error_set(error, CAMBER_INVALID, "--listen: cannot find \"%s\": %s", host,
+                                 gai_strerror(failure));
+}
+
+static bool listener_name(listener *self) {
+    struct sockaddr_storage bound;
+    socklen_t size = sizeof bound;
+    char host[INET6_ADDRSTRLEN], port[sizeof "65535"];
+    if (getsockname(self->socket, (struct sockaddr *)&bound, &size) != 0 ||
+        getnameinfo((struct sockaddr *)&bound, size, host, sizeof host, port, sizeof port,
+                    NI_NUMERICHOST | NI_NUMERICSERV) != 0)
+        return false;
+    snprintf(self->address, sizeof self->address, strchr(host, ':') ? "[%s]:%s" : "%s:%s", host,
+             port);
+    return true;
+}
+
+static bool listener_bind(listener *self, const struct addrinfo *address, camber_error *error) {
+    const settings *chosen = &self->service->settings;
+    if (!socket_is_loopback(address->ai_addr) && !chosen->secret.size && !chosen->open)
+        return error_set(error, CAMBER_INVALID,
+                         "--listen: %s is beyond this machine's loopback, so it needs "
+                         "--secret-file, or --open to let anyone in",
+                         chosen->listen);
+    self->socket = socket(address->ai_family, SOCK_STREAM, 0);
+    if (self->socket >= 0 &&
+        setsockopt(self->socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+        bind(self->socket, address->ai_addr, address->ai_addrlen) == 0 &&
+        listen(self->socket, LISTENER_BACKLOG) == 0 && listener_name(self) &&
+        uv_poll_init(&self->service->front->uv, &self->poll, self->socket) == 0)
+        return true;
+    error_set(error, CAMBER_ENVIRONMENT, "cannot listen on %s: %s", chosen->listen,
+              uv_strerror(uv_translate_sys_error(errno)));
+    if (self->socket >= 0)
+        close(self->socket);
+    return false;
+}
+
+bool listener_open(listener *self, service *host, camber_error *error) {
+    struct addrinfo *found = NULL;
+    if (!listener_resolve(host->settings.listen, &found, error) || !found)
+        return false;
+    /* Of a name's addresses, IPv4 is the one that most clients try. */
+    const struct addrinfo *address = found;
+    while (address->ai_family != AF_INET && address->ai_next)
+        address = address->ai_next;
+    self->service = host;
+    bool bound = listener_bind(self, address, error);
+    freeaddrinfo(found);
+    if (!bound) {
+        self->service = NULL;
+        return false;
+    }
+    task_init(&self->retry, listener_poll);
+    listener_poll(&self->retry);
+    return true;
+}
+
+void listener_close(listener *self) {
+    if (!self->service)
+        return;
+    self->service = NULL;
+    task_cancel(&self->retry);
+    uv_close((uv_handle_t *)&self->poll, NULL);
+    close(self->socket);
+}

@@ -1,0 +1,78 @@
+#include "server/room/realtime/input_queue.h"
+#include "tests/support/test.h"
+
+#include <math.h>
+
+static input_queue queue;
+static camber_input applied;
+
+static input_timing send(uint64_t tick, int8_t steer, uint64_t present, double phase) {
+    return input_queue_add(&queue, (compact_input){tick, {.steer = steer}}, present, phase);
+}
+
+static int take(uint64_t tick) {
+    input_queue_take(&queue, tick, &applied);
+    return applied.steer;
+}
+
+TEST(an_early_input_waits_and_a_missing_one_repeats_the_last) {
+    ck_assert_int_eq(send(12, 5, 10, 0), INPUT_IN_TIME);
+    ck_assert_int_eq(take(11), 0);
+    ck_assert_int_eq(take(12), 5);
+    ck_assert_int_eq(take(13), 5);
+    ck_assert_uint_eq(queue.feedback.tick, 12);
+}
+
+TEST(of_several_that_are_due_the_newest_wins) {
+    ck_assert_int_eq(send(9, 1, 10, 0), INPUT_LATE);
+    send(10, 2, 10, 0);
+    send(8, 3, 10, 0);
+    ck_assert_int_eq(take(11), 2);
+    send(12, 4, 11, 0);
+    send(0, 5, 11, 0);
+    send(11, 6, 11, 0);
+    ck_assert_int_eq(take(12), 5);
+    ck_assert_int_eq(take(13), 5);
+    ck_assert_uint_eq(queue.feedback.late, 4);
+}
+
+TEST(the_lead_is_that_of_the_worst_input) {
+    send(14, 0, 10, 0.5);
+    send(12, 0, 10, 0.75);
+    send(15, 0, 10, 0.75);
+    ck_assert_double_eq(queue.feedback.lead, 1.25);
+    send(10, 0, 10, 0.75);
+    ck_assert_double_eq(queue.feedback.lead, -0.75);
+}
+
+TEST(an_input_of_unknown_age_acts_but_gives_no_lead) {
+    send(11, 7, 10, NAN);
+    ck_assert(!queue.feedback.has_lead);
+    send(12, 0, 10, -0.5);
+    send(11, 8, 10, NAN);
+    ck_assert_double_eq(queue.feedback.lead, 2.5);
+    ck_assert_int_eq(take(11), 8);
+}
+
+TEST(a_late_input_of_unknown_age_gives_a_negative_lead) {
+    send(10, 0, 10, NAN);
+    send(11, 0, 10, 0.25);
+    ck_assert_double_lt(queue.feedback.lead, 0);
+}
+
+TEST(a_queue_is_ready_for_two_ticks_after_it_last_heard) {
+    for (uint64_t tick = 12; tick <= 14; tick++)
+        send(tick, 0, 10, 0);
+    ck_assert(!input_queue_is_ready(&queue, 11));
+    ck_assert(input_queue_is_ready(&queue, 12));
+    ck_assert(!input_queue_is_ready(&queue, 13));
+}
+
+TEST(an_input_acts_once_however_far_ahead_it_was) {
+    ck_assert_int_eq(send(INPUT_QUEUE_TICKS + 1, 1, 0, 0), INPUT_TOO_EARLY);
+    ck_assert_int_eq(send(INPUT_QUEUE_TICKS, 2, 0, 0), INPUT_IN_TIME);
+    for (uint64_t tick = 1; tick <= 3 * INPUT_QUEUE_TICKS; tick++) {
+        applied.steer = 0;
+        ck_assert_int_eq(take(tick), tick == INPUT_QUEUE_TICKS ? 2 : 0);
+    }
+}
