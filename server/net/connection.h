@@ -144,6 +144,11 @@ client_reach connection_probe(connection *link);
 
 /* ---- Leaving ---- */
 
+/* Whether the peer has closed its sending side. It may have gone, or may still be reading. */
+static inline bool connection_peer_is_done(const connection *link) {
+    return link->at_end;
+}
+
 static inline bool connection_is_open(const connection *link) {
     return link->phase == CONNECTION_OPEN;
 }

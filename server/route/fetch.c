@@ -41,7 +41,7 @@ static void fetch_answer(fetch *self) {
  * So that one still gets whatever is quick. */
 static bool fetch_has_lost_client(const fetch *self) {
     const connection *link = self->request->link;
-    return !connection_is_open(link) || (self->slow && link->at_end);
+    return !connection_is_open(link) || (self->slow && connection_peer_is_done(link));
 }
 
 static void fetch_on_done(job *work) {
