@@ -3,7 +3,7 @@
 #define TESTS_CLIENT_NETWORK_H
 
 #include "tests/support/stream_rig.h"
-#include "tools/client/session.h"
+#include "tools/client/session/session.h"
 
 enum { NETWORK_PACKETS = 1024, NETWORK_QUEUE = 512 };
 

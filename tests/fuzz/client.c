@@ -3,7 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/talk.h"
 #include "tests/fuzz/world.h"
-#include "tools/client/session.h"
+#include "tools/client/session/session.h"
 
 enum { PIECES = 4 };
 

@@ -8,7 +8,7 @@
 #include "core/data/error.h"
 #include "core/math/real.h"
 #include "tools/client/link.h"
-#include "tools/client/session.h"
+#include "tools/client/session/session.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:7400"
 

@@ -1,6 +1,6 @@
 /* The last few snapshots, and the world between two of them. */
-#ifndef TOOLS_CLIENT_HISTORY_H
-#define TOOLS_CLIENT_HISTORY_H
+#ifndef TOOLS_CLIENT_SESSION_HISTORY_H
+#define TOOLS_CLIENT_SESSION_HISTORY_H
 
 #include "proto/stream/snapshot_tables.h"
 

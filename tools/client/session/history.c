@@ -1,4 +1,4 @@
-#include "tools/client/history.h"
+#include "tools/client/session/history.h"
 
 #include "core/math/real.h"
 

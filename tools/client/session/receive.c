@@ -1,7 +1,7 @@
 /* What a session does with the server's messages. */
 #include "core/data/error.h"
 #include "core/math/real.h"
-#include "tools/client/session.h"
+#include "tools/client/session/session.h"
 
 static bool text_is(camber_value value, const char *text) {
     return strcmp(camber_text(value), text) == 0;

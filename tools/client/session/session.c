@@ -1,4 +1,4 @@
-#include "tools/client/session.h"
+#include "tools/client/session/session.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "tools/client/timing.h"
+#include "tools/client/session/timing.h"
 
 #include "core/math/real.h"
 

@@ -1,4 +1,4 @@
-#include "tools/client/view.h"
+#include "tools/client/session/view.h"
 
 #include <string.h>
 

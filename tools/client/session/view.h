@@ -1,6 +1,6 @@
 /* A snapshot's tables, in the shape that the library's users see. */
-#ifndef TOOLS_CLIENT_VIEW_H
-#define TOOLS_CLIENT_VIEW_H
+#ifndef TOOLS_CLIENT_SESSION_VIEW_H
+#define TOOLS_CLIENT_SESSION_VIEW_H
 
 #include "proto/stream/snapshot_tables.h"
 #include "tools/client/camber_client.h"

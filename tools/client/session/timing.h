@@ -4,8 +4,8 @@
  * what counts is the server's clock at an arrival less the client's at the sending, which both a
  * pong and a snapshot's feedback measure outright. The client stays ahead of the worst of those.
  * Each is measured apart from the lead that was in use, so the steering cannot oscillate. */
-#ifndef TOOLS_CLIENT_TIMING_H
-#define TOOLS_CLIENT_TIMING_H
+#ifndef TOOLS_CLIENT_SESSION_TIMING_H
+#define TOOLS_CLIENT_SESSION_TIMING_H
 
 #include "core/camber.h"
 

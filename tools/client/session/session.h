@@ -1,13 +1,13 @@
 /* All of a client but its socket and its clock: bytes in, bytes out, and the time as an argument.
  * camber_client.h says what each part means. */
-#ifndef TOOLS_CLIENT_SESSION_H
-#define TOOLS_CLIENT_SESSION_H
+#ifndef TOOLS_CLIENT_SESSION_SESSION_H
+#define TOOLS_CLIENT_SESSION_SESSION_H
 
 #include "proto/pack/pack.h"
 #include "proto/stream/decoder.h"
-#include "tools/client/history.h"
-#include "tools/client/timing.h"
-#include "tools/client/view.h"
+#include "tools/client/session/history.h"
+#include "tools/client/session/timing.h"
+#include "tools/client/session/view.h"
 
 /* The largest message that a client takes, and how much of its own may wait to be sent. */
 enum { CLIENT_MAX_MESSAGE_BYTES = 128 << 20, CLIENT_MAX_UNSENT_BYTES = 64 << 20 };
