@@ -37,16 +37,33 @@ static void catalogue_commands(uint32_t rules, camber_buffer *out) {
     camber_close(out, section);
 }
 
+static void catalogue_words(const char *key, const char *const *words, camber_buffer *out) {
+    size_t list = camber_open_list(out, key);
+    for (; *words; words++)
+        camber_put_text(out, NULL, *words);
+    camber_close(out, list);
+}
+
+static void catalogue_event_keys(const event_type *type, camber_buffer *out) {
+    catalogue_words("keys", type->keys, out);
+    size_t types = camber_open_map(out, "types");
+    const char *const *key = type->keys;
+    for (; *key; key++)
+        camber_put_text(out, *key, event_key_type(*key));
+    camber_close(out, types);
+    catalogue_words("optional", key - type->optional, out);
+    if (type->reasons)
+        catalogue_words("reasons", type->reasons, out);
+    camber_put_bool(out, "open", type->open);
+}
+
 /* An event's place is its code, so one that later rules no longer emit stays. */
 static void catalogue_events(uint32_t rules, camber_buffer *out) {
     size_t section = camber_open_map(out, "events");
     for (const event_type *type = event_types;
          type < event_types + EVENT_COUNT && type->since <= rules; type++) {
         size_t entry = catalogue_open_entry(type->name, type->help, type->since, out);
-        size_t keys = camber_open_list(out, "keys");
-        for (const char *const *key = type->keys; *key; key++)
-            camber_put_text(out, NULL, *key);
-        camber_close(out, keys);
+        catalogue_event_keys(type, out);
         camber_close(out, entry);
     }
     camber_close(out, section);

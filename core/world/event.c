@@ -1,5 +1,9 @@
 #include "core/world/event.h"
 
+#include "core/data/field.h"
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 const event_type event_types[EVENT_COUNT] = {
     [EVENT_TREADMILL_READY] = {"roadTreadmill.ready",
                                {"entityId", "segmentIds"},
@@ -14,11 +18,15 @@ const event_type event_types[EVENT_COUNT] = {
     [EVENT_POOL_SPAWN] =
         {"pool.spawn",
          {"pool", "x", "y", "z", "spawnerId", "speed", "lane", "enemy", "scatterId"},
+         .optional = 5,
+         .open = true,
          .help =
              "Something has asked a pool for an instance. The keys after `z` are the asker's own."},
     [EVENT_POOL_ACQUIRED] = {"pool.acquired",
                              {"entityId", "pool", "x", "y", "z", "spawnerId", "speed", "lane",
                               "enemy", "scatterId"},
+                             .optional = 5,
+                             .open = true,
                              .help = "A pool has answered. Every key of the request comes along."},
     [EVENT_POOL_SPAWNED] = {"pool.spawned",
                             {"entityId", "pool"},
@@ -32,10 +40,13 @@ const event_type event_types[EVENT_COUNT] = {
     [EVENT_SPAWNER_SPAWNED] =
         {"roadSpawner.spawned",
          {"entityId", "spawnerId", "pool", "lane", "x", "z", "enemy", "speed", "along", "across"},
+         .optional = 2,
          .help = "A spawner has a new car out. The last two keys are there on a track."},
     [EVENT_SPAWNER_DESPAWNED] =
         {"roadSpawner.despawned",
          {"entityId", "spawnerId", "z", "reason", "playerEntityId", "along"},
+         .optional = 2,
+         .reasons = WORDS("behind", "ahead", "cleared"),
          .help = "A car has retired: `behind` or `ahead` of that player, or `cleared`."},
     [EVENT_PATCH_ENTERED] = {"surfacePatch.entered",
                              {"entityId", "patchEntityId", "surface", "modifier"},
@@ -61,6 +72,7 @@ const event_type event_types[EVENT_COUNT] = {
     [EVENT_CAR_RESET] =
         {"car.reset",
          {"entityId", "reason"},
+         .reasons = WORDS("asked", "strayed"),
          .help = "A car has been put back on the road: `asked`, or it `strayed` in a race."},
     [EVENT_TRIGGER_ENTERED] = {"trigger.entered",
                                {"entityId", "triggerEntityId"},
@@ -84,6 +96,7 @@ const event_type event_types[EVENT_COUNT] = {
                                   "A car has gone backward for a second, or has stopped doing so."},
     [EVENT_RACE_OVER] = {"race.over",
                          {"entityId", "reason"},
+                         .reasons = WORDS("finished", "timeLimit", "grace", "idle"),
                          .help = "The race has ended: all have `finished`, the `timeLimit` or "
                                  "`grace` has run out, or the rest are `idle`."},
     [EVENT_COMPONENT_CHANGED] = {"component.changed",
@@ -91,6 +104,7 @@ const event_type event_types[EVENT_COUNT] = {
                                  .help = "A command has set these props."},
     [EVENT_ENTITY_ADDED] = {"entity.added",
                             {"entityId", "tags", "components", "data"},
+                            .optional = 3,
                             .help = "`entity.add` has applied."},
     [EVENT_ENTITY_REMOVED] = {"entity.removed",
                               {"entityId"},
@@ -105,12 +119,35 @@ const event_type event_types[EVENT_COUNT] = {
                           {"entityId"},
                           .help = "A seat's car has entered the world."},
     [EVENT_SEAT_LEFT] = {"seat.left", {"entityId"}, .help = "A seat's car has left the world."},
-    [EVENT_GAME] = {"game.emit", {"name", "data"}, .help = "A game's own event."},
+    [EVENT_GAME] = {"game.emit", {"name", "data"}, .optional = 1, .help = "A game's own event."},
     [EVENT_COMMAND_REFUSED] =
         {"command.refused",
          {"command", "reason", "entityId"},
+         .optional = 1,
          .help = "A command could not apply when its tick came, and did nothing."},
 };
+
+static const struct {
+    const char *type;
+    const char *const *keys;
+} event_key_types[] = {
+    {"text", WORDS("entityId", "ownerEntityId", "otherEntityId", "patchEntityId", "playerEntityId",
+                   "triggerEntityId", "spawnerId", "scatterId", "pool", "surface", "reason",
+                   "component", "command", "name")},
+    {"number", WORDS("x", "y", "z", "yaw", "along", "across", "speed", "distance", "seconds",
+                     "index", "lane", "lap", "laps", "position")},
+    {"boolean", WORDS("enemy", "enabled", "active", "wrongWay")},
+    {"list of text", WORDS("segmentIds", "tags")},
+    {"map of number", WORDS("modifier")},
+    {"map", WORDS("props", "components")},
+};
+
+const char *event_key_type(const char *key) {
+    for (size_t i = 0; i < COUNT_OF(event_key_types); i++)
+        if (field_choice(event_key_types[i].keys, key) >= 0)
+            return event_key_types[i].type;
+    return "any";
+}
 
 /* Where an event's map opens: after its tag and its size. */
 enum { EVENT_MARK = 5 };

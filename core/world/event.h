@@ -57,9 +57,17 @@ typedef struct event_type {
     const char *keys[EVENT_MAX_KEYS]; /* in the order of the arguments; ended by NULL */
     const char *help;
     uint16_t since; /* the rules that added it; 0 for the first */
+
+    /* For the catalogue. */
+    uint8_t optional;           /* how many of the last keys it may lack */
+    bool open;                  /* it may have further keys */
+    const char *const *reasons; /* what its `reason` may be, ended by NULL; NULL for any text */
 } event_type;
 
 extern const event_type event_types[EVENT_COUNT];
+
+/* The type of a key, such as "number". It is the same in every event that has the key. */
+const char *event_key_type(const char *key);
 
 typedef struct event_argument {
     camber_kind
