@@ -34,6 +34,10 @@ CAMBER_API void camber_rollback_destroy(camber_rollback *rollback); /* takes NUL
 CAMBER_API bool camber_rollback_predict(camber_rollback *rollback, uint64_t tick,
                                         camber_input input);
 
+/* Takes the prediction back to `tick`, or to the confirmed world if that is later, and forgets the
+ * local inputs after it. It is for a client that has run too far ahead of the server. */
+CAMBER_API void camber_rollback_rewind(camber_rollback *rollback, uint64_t tick);
+
 /* Steps the confirmed world through `frames`, which are the output of camber_frame_encode end to
  * end and may come from anywhere, and then corrects the prediction. `listener` may be NULL. It
  * hears confirmed steps alone, so each event comes once. Frames before a damaged one still count.

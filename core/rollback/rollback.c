@@ -88,6 +88,17 @@ bool camber_rollback_predict(camber_rollback *rollback, uint64_t tick, camber_in
     return true;
 }
 
+static void rollback_replay_to(camber_rollback *rollback, uint64_t tick) {
+    camber_world_copy(rollback->predicted, rollback->confirmed);
+    memcpy(rollback->guess.inputs, rollback->frame.inputs, rollback->seats * sizeof(camber_input));
+    rollback_step_to(rollback, tick);
+}
+
+void camber_rollback_rewind(camber_rollback *rollback, uint64_t tick) {
+    if (rollback->seat >= 0 && tick < camber_world_tick(rollback->predicted))
+        rollback_replay_to(rollback, tick);
+}
+
 /* Whether the frame just confirmed is the one with which its tick was predicted. */
 static bool rollback_guessed(const camber_rollback *rollback) {
     uint64_t tick = camber_world_tick(rollback->confirmed);
@@ -135,9 +146,7 @@ static void rollback_predict_again(camber_rollback *rollback) {
     uint64_t tick = camber_world_tick(rollback->predicted);
     if (tick >= camber_world_tick(rollback->confirmed))
         rollback_note_poses(rollback);
-    camber_world_copy(rollback->predicted, rollback->confirmed);
-    memcpy(rollback->guess.inputs, rollback->frame.inputs, rollback->seats * sizeof(camber_input));
-    rollback_step_to(rollback, tick);
+    rollback_replay_to(rollback, tick);
     rollback_measure(rollback);
 }
 

@@ -14,7 +14,7 @@ typedef struct request_keys {
 
 /* The keys of `input` and `command` depend on the rules, and are the core's to judge. */
 static const request_keys stray_keys_requests[] = {
-    {"ping", false, {"roundTrip"}},
+    {"ping", false, {"roundTrip", "retract"}},
     {"join",
      true,
      {"protocol", "rules", "room", "role", "stream", "rate", "name", "token", "resume", "sensors",

@@ -29,6 +29,11 @@ input_timing input_queue_add(input_queue *queue, compact_input input, uint64_t p
     return INPUT_LATE;
 }
 
+void input_queue_retract(input_queue *queue, uint64_t tick, uint64_t present) {
+    for (tick = tick > present ? tick : present + 1; tick <= present + INPUT_QUEUE_TICKS; tick++)
+        queue->ahead[tick % INPUT_QUEUE_TICKS].filled = false;
+}
+
 bool input_queue_is_ready(const input_queue *queue, uint64_t tick) {
     return queue->ahead[tick % INPUT_QUEUE_TICKS].filled &&
            tick <= queue->heard + INPUT_QUEUE_QUIET_TICKS;

@@ -25,6 +25,9 @@ typedef enum input_timing { INPUT_IN_TIME, INPUT_LATE, INPUT_TOO_EARLY } input_t
 input_timing input_queue_add(input_queue *queue, compact_input input, uint64_t present,
                              double phase);
 
+/* Drops the inputs that wait for `tick` or a later one. */
+void input_queue_retract(input_queue *queue, uint64_t tick, uint64_t present);
+
 /* Whether `tick` has its input, and the driver was heard so lately that none can be overdue. */
 bool input_queue_is_ready(const input_queue *queue, uint64_t tick);
 
