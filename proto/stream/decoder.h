@@ -19,13 +19,13 @@ typedef struct decoder {
     bool has_feedback;
     compact_feedback feedback;
     camber_rollback *rollback; /* on the mirror stream; made anew by each state */
+    int followed;              /* the seat whose slabs the mirror has */
     bool desynced;             /* the mirror has failed a check since its last state */
 
     /* Private. */
     ledger ledgers[LEDGER_PARTS];
     event_names names;
     camber_buffer heard, scratch;
-    int followed;
 } decoder;
 
 void decoder_init(decoder *self);

@@ -20,11 +20,11 @@ _Static_assert(sizeof(camber_car_kind) == sizeof(uint32_t) &&
 
 #define GROUND(record)                                                                             \
     COLUMN(REAL, record, x, "x", CENTI, MOVES), COLUMN(REAL, record, z, "z", CENTI, MOVES),        \
-        COLUMN(REAL, record, yaw, "yaw", MILLI, MOVES, LAST)
+        COLUMN(REAL, record, yaw, "yaw", MILLI, MOVES, .turns = true, LAST)
 
 #define PLACE                                                                                      \
     GROUND(camber_entity), ENTITY(REAL, y, "y", CENTI, MOVES),                                     \
-        ENTITY(REAL, along, "along", CENTI, MOVES),                                                \
+        ENTITY(REAL, along, "along", CENTI, MOVES, .laps = true),                                  \
         ENTITY(REAL, across, "across", CENTI, MOVES, LAST)
 
 #define FOOTPRINT(shape, enabled_key)                                                              \

@@ -42,6 +42,7 @@ typedef struct snapshot_column {
     snapshot_column_type type;
     uint16_t offset;
     bool moves;                 /* its next value is best guessed from its last change */
+    bool turns, laps;           /* it wraps: at a whole turn, or at the line */
     bool ends_group;            /* the columns of a group tend to change together */
     double scale;               /* of a REAL: how many whole steps make one unit */
     const char *const *choices; /* what a plain snapshot calls its values, ended by NULL */

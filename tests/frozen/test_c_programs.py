@@ -30,14 +30,16 @@ def in_main(statements):
 
 @pytest.fixture
 def build(tmp_path):
-    library = ROOT / "build/libcamber-client.so"
-    subprocess.run(["make", "-s", "build/libcamber-client.so"], cwd=ROOT, check=True)
-    (tmp_path / "libcamber-client.so.2").symlink_to(library)
+    names = ["build/libcamber.so", "build/libcamber-client.so"]
+    subprocess.run(["make", "-s", *names], cwd=ROOT, check=True)
+    libraries = [ROOT / name for name in names]
+    for library in libraries:
+        (tmp_path / f"{library.name}.2").symlink_to(library)
 
     def compile_one(source):
         includes = [f"-I{ROOT / folder}" for folder in ("core", "tools/library", "tools/client")]
         strict = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-        linking = ["-xnone", library, f"-Wl,-rpath,{tmp_path}", "-o", tmp_path / "program"]
+        linking = ["-xnone", *libraries, f"-Wl,-rpath,{tmp_path}", "-o", tmp_path / "program"]
         words = ["cc", *strict, *includes, "-xc", "-", *linking]
         subprocess.run(words, input=source, text=True, check=True)
         return tmp_path / "program"

@@ -3,7 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/talk.h"
 #include "tests/fuzz/world.h"
-#include "tools/client/session/session.h"
+#include "tools/client/camber_session.h"
 
 enum { PIECES = 4 };
 
@@ -42,33 +42,45 @@ static void client_hear(void *context, camber_value value) {
     REQUIRE(camber_value_check(value.at, camber_value_size(value)).at);
 }
 
-/* Does what a game does in a frame. */
-static void client_use(client_session *session, double now) {
-    client_session_tend(session, now);
-    client_session_drive(session, camber_input_of(1, 0, now), now);
-    client_session_about(session, now);
-    const camber_client_view *view =
-        client_session_interpolate(session, client_session_render_tick(session, now));
+static bool client_take(void *transport, const uint8_t *bytes, size_t size) {
+    (void)transport;
+    size_t length;
+    REQUIRE(pack_scan(&(pack_scanner){0}, bytes, size, SIZE_MAX, &length, NULL) == PACK_COMPLETE);
+    REQUIRE(length == size);
+    return true;
+}
+
+static void client_look(const camber_client_view *view) {
     for (size_t i = 0; view && i < view->cars.count; i++) {
         const char *id = view->cars.items[i].id;
         REQUIRE(text_valid_prefix(id, strlen(id)) == strlen(id));
     }
 }
 
+/* Does what a game does in a frame. */
+static void client_use(camber_session *session, double now) {
+    camber_session_tend(session, now);
+    camber_session_drive(session, camber_input_of(1, 0, now), now);
+    camber_session_about(session, now);
+    client_look(camber_session_interpolate(session, camber_session_render_tick(session, now)));
+    client_look(camber_session_present(session, now));
+}
+
 static void client_run(const uint8_t *bytes, size_t size) {
     camber_client_options options = {.on_event = client_hear, .on_message = client_hear};
-    client_session session;
+    camber_session *session = camber_session_create(&options, client_take, NULL, &fuzz_error);
     double now = 1;
-    REQUIRE(client_session_open(&session, &options, &fuzz_error));
-    client_session_join(&session, now);
+    REQUIRE(session);
+    camber_session_join(session, now);
     for (size_t piece = size / (PIECES + size % PIECES) + 1, at = 0; at < size; at += piece) {
-        client_session_receive(&session, bytes + at, size - at < piece ? size - at : piece, now);
+        camber_session_receive(session, bytes + at, size - at < piece ? size - at : piece, now);
         now += 0.02;
-        client_use(&session, now);
+        client_use(session, now);
     }
-    REQUIRE(session.failure.status != CAMBER_NO_MEMORY);
-    client_session_join(&session, now);
-    client_session_free(&session);
+    camber_error error;
+    REQUIRE(camber_session_lives(session, &error) || error.status != CAMBER_NO_MEMORY);
+    camber_session_join(session, now);
+    camber_session_destroy(session);
 }
 
 const fuzz_target fuzz_client = {"client", client_sow, client_run, .of_values = true};

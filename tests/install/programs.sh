@@ -9,7 +9,7 @@ strict='-Wall -Wextra -Wpedantic -Werror'
 cc -std=c11 $strict "$step" $(pkg-config --cflags --libs camber) -o shared
 cc -std=c11 $strict "$step" $(pkg-config --cflags --libs --static camber) -static -o static
 c++ -std=c++11 $strict -include camber_client.h -x c++ "$step" \
-    $(pkg-config --cflags --libs camber-client) -o plus
+    $(pkg-config --cflags --libs camber camber-client) -o plus
 
 echo '{"Car": {"tags": ["player"], "components": {"CarDrive": {"grip": 0.7}}}}' >pad.json
 command='"command": "set", "entityId": "Car", "component": "CarDrive", "props": {"maxSpeed": 9.5}'
@@ -37,7 +37,7 @@ example client.md >drive.c
 cc $strict drive.c $(pkg-config --cflags --libs camber-client) -o drive
 cc $strict drive.c $(pkg-config --cflags camber-client) -o drive-static \
     -Wl,-Bstatic $(pkg-config --libs camber camber-client) \
-    -Wl,-Bdynamic,--as-needed $(pkg-config --libs --static camber-client)
+    -Wl,-Bdynamic,--as-needed $(pkg-config --libs --static camber camber-client)
 timeout 60 ./drive-static "$CAMBER_LISTEN" >static.out &
 timeout 60 ./drive "$CAMBER_LISTEN" >shared.out
 wait $!

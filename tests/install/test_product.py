@@ -97,8 +97,8 @@ def test_uninstall_removes_all_that_was_installed_and_nothing_else(prefix, tmp_p
 @pytest.mark.parametrize("name", ["camber", "camber-client"])
 def test_a_library_exports_just_what_its_headers_declare(prefix, name):
     headers = set(prefix.glob("include/**/*.h"))
-    if name == "camber":
-        headers.remove(prefix / "include/camber_client.h")
+    others = ["client", "session"] if name == "camber" else ["files"]
+    headers -= {prefix / f"include/camber_{other}.h" for other in others}
     text = "".join(header.read_text() for header in headers)
     declared = set(re.findall(r"^CAMBER_API [^(;]*?(\w+)\(", text, re.MULTILINE))
     assert declared and all(symbol.startswith("camber_") for symbol in declared)

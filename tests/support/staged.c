@@ -24,13 +24,14 @@ enum {
 
 /* 0 on a thread that has no stage open, which then gets the true time. */
 static _Thread_local uint64_t wound_ns;
+static _Thread_local bool clock_stands;
 
 /* This stands in for the C library's, and so is what libuv calls. */
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 __attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now) {
     if (!wound_ns || clock == CLOCK_REALTIME || clock == CLOCK_PROCESS_CPUTIME_ID)
         return (int)syscall(SYS_clock_gettime, clock, now);
-    wound_ns += READING_NS;
+    wound_ns += clock_stands ? 0 : READING_NS;
     uint64_t ns = clock == CLOCK_THREAD_CPUTIME_ID ? 0 : wound_ns; /* so it is never overloaded */
     *now = (struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)};
     return 0;
@@ -58,28 +59,37 @@ staged *staged_open(recorder *writer, const char *database) {
     return self;
 }
 
-void staged_host(staged *self, camber_scene *scene) {
+room *staged_launch(staged *self, camber_scene *scene, uint32_t seats, uint32_t bots) {
     room_plan plan = {.name = ROOM_MAIN,
                       .clock = &realtime_clock,
-                      .seats = 4,
-                      .bots = 1,
+                      .seats = seats,
+                      .bots = bots,
                       .record = true,
                       .permanent = true};
     camber_world *world = room_plan_world(&plan, scene, NULL);
     room *made = world ? room_create(&self->service, &plan, world, &(refusal){0}) : NULL;
     REQUIRE(made);
     room_launch(made, 0);
+    return made;
 }
 
-staged_peer *staged_connect(staged *self, void (*adopt)(connection *link)) {
+void staged_host(staged *self, camber_scene *scene) {
+    staged_launch(self, scene, 4, 1);
+}
+
+void staged_reconnect(staged *self, staged_peer *peer, void (*adopt)(connection *link)) {
     int ends[2];
-    if (self->peer_count == STAGED_PEERS)
-        return NULL;
     REQUIRE(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
     connection *link = connection_open(&self->service.pool, self->service.front, ends[0], NULL);
     if (link)
         adopt(link);
-    self->peers[self->peer_count].socket = ends[1];
+    peer->socket = ends[1];
+}
+
+staged_peer *staged_connect(staged *self, void (*adopt)(connection *link)) {
+    if (self->peer_count == STAGED_PEERS)
+        return NULL;
+    staged_reconnect(self, &self->peers[self->peer_count], adopt);
     return &self->peers[self->peer_count++];
 }
 
@@ -142,6 +152,18 @@ void staged_send(staged *self, staged_peer *peer, const void *bytes, size_t size
 void staged_pass(staged *self, uint32_t milliseconds) {
     wound_ns += milliseconds * UINT64_C(1000000);
     staged_settle(self);
+}
+
+void staged_turn_at(staged *self, uint64_t ns) {
+    wound_ns = ns > wound_ns ? ns : wound_ns;
+    clock_stands = true;
+    for (size_t i = COUNT_OF(self->loops); i--;)
+        while (staged_turn(&self->loops[i]))
+            continue;
+    clock_stands = false;
+    for (uint32_t i = 0; i < self->peer_count; i++)
+        while (staged_hear(&self->peers[i]))
+            continue;
 }
 
 camber_value staged_next(staged_peer *peer, camber_buffer *message) {

@@ -35,13 +35,23 @@ staged *staged_open(recorder *writer, const char *database);
 /* Opens a realtime room `main` of four seats, the last a bot's. */
 void staged_host(staged *self, camber_scene *scene);
 
+/* The same with other seats, of which the last `bots` are bots'. */
+struct room *staged_launch(staged *self, camber_scene *scene, uint32_t seats, uint32_t bots);
+
 /* `adopt` is dispatch_adopt or router_adopt. Returns NULL past STAGED_PEERS. */
 staged_peer *staged_connect(staged *self, void (*adopt)(connection *link));
 void staged_hang_up(staged_peer *peer);
 
+/* Gives a peer that has hung up a new connection. */
+void staged_reconnect(staged *self, staged_peer *peer, void (*adopt)(connection *link));
+
 /* Each turns the loops until nothing is left to do, or for long enough that it should be. */
 void staged_send(staged *self, staged_peer *peer, const void *bytes, size_t size);
 void staged_pass(staged *self, uint32_t milliseconds);
+
+/* Winds the clock on to `ns`, and has it stand still while the loops do what is due and the workers
+ * finish. So exactly the same happens each time. */
+void staged_turn_at(staged *self, uint64_t ns);
 
 /* Replaces `message` with the next whole one that the peer has heard. Absent if there is none. */
 camber_value staged_next(staged_peer *peer, camber_buffer *message);

@@ -4,45 +4,22 @@
  *     camber_client *client = camber_client_connect(&options, &error);
  *     while (camber_client_poll(client, &error)) {
  *         camber_client_drive(client, camber_input_of(throttle, brake, steer));
- *         draw(camber_client_interpolate(client, camber_client_render_tick(client)));
+ *         draw(camber_client_present(client));
  *     }
  *     camber_client_close(client);
  *
- * It joins, keeps time with the server so that inputs arrive just before their ticks, decodes any
- * stream to one view, predicts on the mirror stream, and reports a desync by itself. It speaks TCP
- * alone, starts no thread, and blocks only in camber_client_wait and to look up a host's name.
+ * It is a session, tied to a TCP socket and to the monotonic clock. camber_session.h says what a
+ * session does, and has the options and the views. It starts no thread, and blocks only in
+ * camber_client_wait and to look up a host's name. It speaks neither TLS nor WebSocket.
  *
  * A client belongs to one thread at a time. What it returns is its own, and is valid until the next
  * camber_client_poll. docs/client.md has a whole program. */
 #ifndef CAMBER_CLIENT_H
 #define CAMBER_CLIENT_H
 
-#include "camber.h"
-#include "camber/rollback.h"
+#include "camber_session.h"
 
 typedef struct camber_client camber_client;
-
-/* What is left as zero takes its default. All of it is copied. */
-typedef struct camber_client_options {
-    const char *address; /* HOST:PORT or [IPV6]:PORT; 127.0.0.1:7400 */
-
-    /* The keys of `join`, as docs/protocol.md gives them. */
-    const char *room, *role, *stream, *name, *token, *resume;
-    double rate;
-    camber_value create;
-    camber_value other_keys; /* a map of those that have no member here, such as `omit` */
-
-    double timeout_seconds; /* for which the server may say nothing; 10 */
-
-    /* Called in camber_client_poll, with a value that lasts for the call. They may use the client,
-     * but not poll, resume or close it. The first hears each event of the world once and in order,
-     * when the view shows it. The second hears each message that is not a snapshot, such as
-     * `welcome`, `lobby`, `results`, and the reply or `error` that a request gets. */
-    void (*on_event)(void *context, camber_value event);
-    void (*on_message)(void *context, camber_value message);
-    void *context;
-    CAMBER_RESERVED(16);
-} camber_client_options;
 
 /* ---- The connection -------------------------------------------------------------------------- */
 
@@ -56,7 +33,7 @@ CAMBER_API void camber_client_close(camber_client *client);
 /* Sends and receives what it can without waiting. Call it several times a second at the least.
  * Returns false once the connection is over, with CAMBER_ENVIRONMENT if it failed or the server
  * ended it, CAMBER_INVALID or CAMBER_LIMIT if the join was refused, and CAMBER_DAMAGED if what came
- * made no sense. */
+ * made no sense. With `resume_seconds` it stays true for as long as it tries to get back in. */
 CAMBER_API bool camber_client_poll(camber_client *client, camber_error *error);
 
 /* Connects again, whether or not the old connection is known to be dead, and takes the seat back.
@@ -68,32 +45,12 @@ CAMBER_API bool camber_client_resume(camber_client *client, camber_error *error)
 CAMBER_API void camber_client_wait(camber_client *client, double seconds);
 
 /* For an event loop: the descriptor to watch for reading, or -1. It may change until the client has
- * joined. From then on it stays open, even after a failure, until a resume or a close. */
+ * joined. From then on it stays open, even after a failure, until a resume or a close. With
+ * `resume_seconds`, a poll may resume. */
 CAMBER_API int camber_client_socket(const camber_client *client);
 
 /* The last `welcome`, with the room, the run, the car and the scene. Absent before the first. */
 CAMBER_API camber_value camber_client_welcome(const camber_client *client);
-
-/* The times that a snapshot has moved a predicted car. */
-typedef struct camber_client_corrections {
-    uint64_t count;
-    double total_m, worst_m;
-    CAMBER_RESERVED(2);
-} camber_client_corrections;
-
-typedef struct camber_client_info {
-    bool joined;               /* it has a welcome and a view, and the connection lives */
-    double round_trip_seconds; /* 0 until it is known */
-    double tick;               /* the server's clock now, as near as can be told */
-    double lead;               /* how many ticks early the worst of the latest inputs arrived */
-
-    /* Totals. */
-    uint64_t snapshots, inputs, late_inputs, desyncs;
-    uint64_t bytes_down, bytes_up;
-    uint64_t join_bytes; /* of bytes_down, those of each welcome and the snapshot after it */
-    camber_client_corrections own, rivals; /* of its car, and of the other seats' */
-    CAMBER_RESERVED(16);
-} camber_client_info;
 
 CAMBER_API camber_client_info camber_client_about(const camber_client *client);
 
@@ -118,33 +75,8 @@ CAMBER_API bool camber_client_ask(camber_client *client, const char *type, const
 
 /* ---- Seeing ---------------------------------------------------------------------------------- */
 
-typedef struct camber_client_entities {
-    const camber_entity *items;
-    size_t count;
-} camber_client_entities;
-
-typedef struct camber_client_standing {
-    const char *id;
-    camber_standing standing;
-    CAMBER_RESERVED(2);
-} camber_client_standing;
-
-/* A snapshot of any stream. Its structs have what a plain snapshot has, so `slot`, `birth`,
- * `roles`, `seat` and `treadmill` mean nothing, `along` and `across` are 0 without a track, and an
- * obstacle's x and z are its centre. */
-typedef struct camber_client_view {
-    double tick;
-    bool has_hash; /* not on the delta stream, nor between snapshots */
-    uint64_t hash;
-    const camber_entity *car; /* the client's own among `cars`, or NULL */
-    camber_client_entities cars, patches, obstacles, triggers, props;
-    const camber_slab *slabs;
-    size_t slab_count;
-    const camber_race *race; /* NULL without one */
-    const camber_client_standing *standings;
-    size_t standing_count;
-    CAMBER_RESERVED(16);
-} camber_client_view;
+/* The world to draw now, as camber_session_present gives it. */
+CAMBER_API const camber_client_view *camber_client_present(camber_client *client);
 
 /* The newest snapshot, or NULL before the first. */
 CAMBER_API const camber_client_view *camber_client_latest(const camber_client *client);

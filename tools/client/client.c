@@ -1,4 +1,4 @@
-/* The public calls: a session, tied to a socket and to the clock. */
+/* A session, tied to a socket and to the clock. */
 #include "tools/client/camber_client.h"
 
 #include <poll.h>
@@ -8,16 +8,18 @@
 #include "core/data/error.h"
 #include "core/math/real.h"
 #include "tools/client/link.h"
-#include "tools/client/session/session.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:7400"
 
 /* One poll reads at most this much, so that no server can keep a game from its next frame. */
 enum { READ_BYTES = 16 << 10, READS_PER_POLL = 256 };
 
+enum { MAX_UNSENT_BYTES = 64 << 20 };
+
 struct camber_client {
-    client_session session;
+    camber_session *session;
     client_link link;
+    camber_buffer unsent;
 };
 
 static double client_now(void) {
@@ -26,49 +28,42 @@ static double client_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static bool client_queue(void *transport, const uint8_t *bytes, size_t size) {
+    camber_client *client = transport;
+    camber_buffer_append(&client->unsent, bytes, size);
+    return !client->unsent.failed;
+}
+
 camber_client *camber_client_connect(const camber_client_options *options, camber_error *error) {
-    const camber_client_options defaults = {0};
-    options = options ? options : &defaults;
     camber_client *client = calloc(1, sizeof *client);
     if (!client) {
         error_no_memory(error);
         return NULL;
     }
-    const char *address = options->address ? options->address : DEFAULT_ADDRESS;
-    if (client_link_open(&client->link, address, error) &&
-        client_session_open(&client->session, options, error) &&
-        camber_client_resume(client, error))
+    const char *address = options && options->address ? options->address : DEFAULT_ADDRESS;
+    if (client_link_open(&client->link, address, error))
+        client->session = camber_session_create(options, client_queue, client, error);
+    if (client->session && camber_client_resume(client, error))
         return client;
     camber_client_close(client);
     return NULL;
 }
 
-static bool client_lives(const camber_client *client, camber_error *error) {
-    if (client->session.stage != CLIENT_CLOSED)
-        return true;
-    if (error)
-        *error = client->session.failure;
-    return false;
-}
-
 bool camber_client_resume(camber_client *client, camber_error *error) {
-    client_session_join(&client->session, client_now());
+    camber_buffer_clear(&client->unsent);
+    camber_session_join(client->session, client_now());
     camber_error why;
     if (!client_link_connect(&client->link, &why))
-        client_session_fail(&client->session, &why);
-    return client_lives(client, error);
+        camber_session_lose(client->session, &why, client_now());
+    return camber_session_lives(client->session, error);
 }
 
 /* Once connected, a failure to send is left for reading to find, after the server's last words. */
 static void client_flush(camber_client *client) {
-    client_session *session = &client->session;
-    if (session->stage == CLIENT_CLOSED)
-        return;
-    size_t waiting = session->out.size;
     camber_error why;
-    if (!client_link_send(&client->link, &session->out, &why) && !client->link.connected)
-        client_session_fail(session, &why);
-    session->status.bytes_up += waiting - session->out.size;
+    if (camber_session_lives(client->session, NULL) &&
+        !client_link_send(&client->link, &client->unsent, &why) && !client->link.connected)
+        camber_session_lose(client->session, &why, client_now());
 }
 
 void camber_client_close(camber_client *client) {
@@ -77,36 +72,50 @@ void camber_client_close(camber_client *client) {
     if (client->link.connected)
         camber_client_ask(client, "leave", NULL, NULL, NULL);
     client_link_free(&client->link);
-    client_session_free(&client->session);
+    camber_session_destroy(client->session);
+    camber_buffer_free(&client->unsent);
     free(client);
 }
 
-bool camber_client_poll(camber_client *client, camber_error *error) {
-    client_session *session = &client->session;
+static void client_read(camber_client *client) {
     uint8_t bytes[READ_BYTES];
     size_t size = sizeof bytes;
-    for (int i = 0; i < READS_PER_POLL && size == sizeof bytes && client_lives(client, NULL); i++) {
+    for (int i = 0; i < READS_PER_POLL && size == sizeof bytes; i++) {
         camber_error why;
+        if (!camber_session_lives(client->session, NULL))
+            return;
         if (!client_link_receive(&client->link, bytes, sizeof bytes, &size, &why))
-            client_session_fail(session, &why);
+            camber_session_lose(client->session, &why, client_now());
         else if (size > 0)
-            client_session_receive(session, bytes, size, client_now());
+            camber_session_receive(client->session, bytes, size, client_now());
     }
-    client_session_tend(session, client_now());
+}
+
+bool camber_client_poll(camber_client *client, camber_error *error) {
+    client_read(client);
+    double now = client_now();
+    camber_session_tend(client->session, now);
+    if (camber_session_retry_wait(client->session, now) == 0)
+        camber_client_resume(client, NULL);
     client_flush(client);
-    return client_lives(client, error);
+    return camber_session_retry_wait(client->session, now) < INFINITY ||
+           camber_session_lives(client->session, error);
 }
 
 void camber_client_wait(camber_client *client, double seconds) {
-    client_session *session = &client->session;
+    camber_session *session = client->session;
     double now = client_now();
-    seconds = real_min(seconds, client_session_tend(session, now));
-    seconds = real_min(seconds, client_session_input_wait(session, now));
+    seconds = real_min(seconds, camber_session_tend(session, now));
+    seconds = real_min(seconds, camber_session_input_wait(session, now));
     client_flush(client);
     struct pollfd watch = {.fd = client->link.socket,
-                           .events = session->out.size > 0 ? POLLIN | POLLOUT : POLLIN};
-    if (client_lives(client, NULL))
-        poll(&watch, 1, (int)ceil(real_clamp(seconds, 0, INT16_MAX) * 1000));
+                           .events = client->unsent.size > 0 ? POLLIN | POLLOUT : POLLIN};
+    if (!camber_session_lives(session, NULL)) {
+        double retry = camber_session_retry_wait(session, now);
+        seconds = retry < INFINITY ? real_min(seconds, retry) : 0;
+        watch.fd = -1;
+    }
+    poll(&watch, 1, (int)ceil(real_clamp(seconds, 0, INT16_MAX) * 1000));
 }
 
 int camber_client_socket(const camber_client *client) {
@@ -114,26 +123,29 @@ int camber_client_socket(const camber_client *client) {
 }
 
 camber_value camber_client_welcome(const camber_client *client) {
-    return camber_value_in(&client->session.welcome);
+    return camber_session_welcome(client->session);
 }
 
 camber_client_info camber_client_about(const camber_client *client) {
-    return client_session_about(&client->session, client_now());
+    return camber_session_about(client->session, client_now());
 }
 
 bool camber_client_input_due(const camber_client *client) {
-    return client_session_input_wait(&client->session, client_now()) == 0;
+    return camber_session_input_wait(client->session, client_now()) == 0;
 }
 
 uint64_t camber_client_drive(camber_client *client, camber_input input) {
-    uint64_t tick = client_session_drive(&client->session, input, client_now());
+    uint64_t tick = camber_session_drive(client->session, input, client_now());
     if (tick > 0)
         client_flush(client);
     return tick;
 }
 
 bool camber_client_send(camber_client *client, camber_value request, camber_error *error) {
-    if (!client_session_send(&client->session, request, error))
+    if (client->unsent.size + camber_value_size(request) > MAX_UNSENT_BYTES)
+        return error_set(error, CAMBER_LIMIT, "more than %d bytes would be waiting to be sent",
+                         MAX_UNSENT_BYTES);
+    if (!camber_session_send(client->session, request, error))
         return false;
     client_flush(client);
     return true;
@@ -153,18 +165,22 @@ bool camber_client_ask(camber_client *client, const char *type, const char *key,
     return sent;
 }
 
+const camber_client_view *camber_client_present(camber_client *client) {
+    return camber_session_present(client->session, client_now());
+}
+
 const camber_client_view *camber_client_latest(const camber_client *client) {
-    return client->session.has_view ? &client->session.latest.shown : NULL;
+    return camber_session_latest(client->session);
 }
 
 double camber_client_render_tick(camber_client *client) {
-    return client_session_render_tick(&client->session, client_now());
+    return camber_session_render_tick(client->session, client_now());
 }
 
 const camber_client_view *camber_client_interpolate(camber_client *client, double tick) {
-    return client_session_interpolate(&client->session, tick);
+    return camber_session_interpolate(client->session, tick);
 }
 
 const camber_rollback *camber_client_rollback(const camber_client *client) {
-    return client->session.decoder.rollback;
+    return camber_session_rollback(client->session);
 }

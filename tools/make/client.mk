@@ -10,12 +10,16 @@ SIMULATION_OBJECTS := $(call objects,core tools/library) $(patsubst %,$(BUILD)/o
 	server/load/file server/load/scenes $(BUILD)/generated/scenes_bundle)
 SIMULATION_LIBS = $(shell pkg-config --libs jansson) -lm
 
-CLIENT_OBJECTS := $(SIMULATION_OBJECTS) $(call objects,tools/client) \
-	$(patsubst %,$(BUILD)/obj/proto/%.o,$(addprefix pack/,pack_read pack_scan pack_write) \
+# The client with no socket and no clock, which web.mk builds too. Of msgpack-c it needs only the
+# packer, which is all in the headers.
+SESSION_SOURCES := $(call sources,core tools/client/session) \
+	$(patsubst %,proto/%.c,$(addprefix pack/,pack_scan pack_write) \
 	$(addprefix stream/,bits compact decoder event_names snapshot_tables snapshot_layout \
 	ledger ledger_read ledger_row))
+SESSION_OBJECTS := $(SESSION_SOURCES:%.c=$(BUILD)/obj/%.o)
 
-CLIENT_LIBS = $(shell pkg-config --libs $(MSGPACK)) $(SIMULATION_LIBS)
+CLIENT_OBJECTS := $(sort $(SESSION_OBJECTS) $(call objects,tools/client))
+CLIENT_LIBS := -lm
 
 .PHONY: client
 client: $(BUILD)/libcamber-client.a

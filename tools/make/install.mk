@@ -22,7 +22,7 @@ libs.camber = $(SIMULATION_LIBS)
 libs.camber-client = $(CLIENT_LIBS)
 
 # The command is made of the same objects, and the second flag keeps them as fast.
-$(CLIENT_OBJECTS): private COMPILE_FLAGS += -fPIC -fno-semantic-interposition
+$(sort $(SIMULATION_OBJECTS) $(CLIENT_OBJECTS)): private COMPILE_FLAGS += -fPIC -fno-semantic-interposition
 
 $(BUILD)/libcamber.a $(BUILD)/libcamber.so: $(SIMULATION_OBJECTS)
 $(BUILD)/libcamber-client.a $(BUILD)/libcamber-client.so: $(CLIENT_OBJECTS)
@@ -112,7 +112,7 @@ install: product
 uninstall:
 	@$(check_prefix)
 	@rm -rf $(addprefix $(to_prefix)/,bin/camber include/camber include/camber.h \
-		include/camber_client.h include/camber_files.h \
+		include/camber_client.h include/camber_files.h include/camber_session.h \
 		share/man/man1/camber.1 share/bash-completion/completions/camber \
 		share/camber/agones share/doc/camber lib/systemd/system/camber.service \
 		$(addprefix share/camber/,scene.schema.json nginx.conf $(SCENE_FILES:server/%=%))) \

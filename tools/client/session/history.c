@@ -1,100 +1,52 @@
 #include "tools/client/session/history.h"
 
-#include "core/math/real.h"
+#include <stdlib.h>
 
-/* Whatever outruns its own speed by this many m/s was put there, like a recycled slab. */
-#define HISTORY_JUMP_SPEED 150.0
+#include "tools/client/session/blend.h"
 
-void history_free(history *self) {
-    for (size_t i = 0; i < HISTORY_SNAPSHOTS; i++)
+enum { HISTORY_SNAPSHOTS = 64 };
+
+struct history {
+    snapshot_tables ring[HISTORY_SNAPSHOTS];
+    size_t count; /* of all that were added since it was cleared */
+};
+
+history *history_create(void) {
+    return calloc(1, sizeof(history));
+}
+
+void history_destroy(history *self) {
+    for (size_t i = 0; self && i < HISTORY_SNAPSHOTS; i++)
         snapshot_tables_free(&self->ring[i]);
-    snapshot_tables_free(&self->blend);
+    free(self);
 }
 
 void history_clear(history *self) {
-    self->count = 0;
+    if (self)
+        self->count = 0;
+}
+
+bool history_is_empty(const history *self) {
+    return self->count == 0;
+}
+
+static const snapshot_tables *history_get(const history *self, size_t index) {
+    return &self->ring[index % HISTORY_SNAPSHOTS];
 }
 
 bool history_add(history *self, const snapshot_tables *now) {
+    if (self->count > 0 && history_get(self, self->count - 1)->tick >= now->tick)
+        history_clear(self);
     if (snapshot_tables_copy(&self->ring[self->count++ % HISTORY_SNAPSHOTS], now))
         return true;
     history_clear(self);
     return false;
 }
 
-/* Records keep their order, so a search that starts after the last match seldom goes far. */
-static const void *history_find(const snapshot_tables *in, snapshot_table table, const void *record,
-                                size_t *from) {
-    const snapshot_layout *layout = &snapshot_layouts[table];
-    size_t count = snapshot_tables_count(in, table);
-    for (size_t i = 0; i < count; i++) {
-        size_t index = (*from + i) % count;
-        const void *other = snapshot_tables_at(in, table, index);
-        if (layout->text_count == 0 ||
-            strcmp(snapshot_column_get_text(layout->texts, record),
-                   snapshot_column_get_text(layout->texts, other)) == 0) {
-            *from = index + 1;
-            return other;
-        }
-    }
-    return NULL;
-}
-
-static bool history_jumped(snapshot_table table, const void *from, const void *to, double seconds) {
-    if (table == TABLE_SLABS) {
-        const camber_slab *a = from;
-        const camber_slab *b = to;
-        return real_length(b->x - a->x, b->z - a->z) > HISTORY_JUMP_SPEED * seconds;
-    }
-    if (!snapshot_table_holds_entities(table))
-        return false;
-    const camber_entity *a = from;
-    const camber_entity *b = to;
-    double speed = HISTORY_JUMP_SPEED + real_length(a->vx, a->vz);
-    return real_length(b->x - a->x, b->z - a->z) > speed * seconds;
-}
-
-static void history_mix(const snapshot_layout *layout, void *record, const void *next, double share,
-                        double seconds) {
-    for (size_t i = 0; i < layout->number_count; i++) {
-        const snapshot_column *column = &layout->numbers[i];
-        if (!column->moves)
-            continue;
-        double from = snapshot_column_get(column, record);
-        double change = snapshot_column_get(column, next) - from;
-        if (strcmp(column->key, "yaw") == 0)
-            change = remainder(change, REAL_TAU);
-        else if (strcmp(column->key, "along") == 0 && fabs(change) > HISTORY_JUMP_SPEED * seconds)
-            change = 0; /* it wrapped at the line */
-        snapshot_column_set(column, record, from + change * share);
-    }
-}
-
-const snapshot_tables *history_at(history *self, double *tick, double tick_rate) {
-    if (self->count == 0)
-        return NULL;
+bool history_at(const history *self, double *tick, double tick_rate, snapshot_tables *out) {
     size_t oldest = self->count > HISTORY_SNAPSHOTS ? self->count - HISTORY_SNAPSHOTS : 0;
-    size_t index = self->count - 1;
-    while (index > oldest && (double)self->ring[index % HISTORY_SNAPSHOTS].tick > *tick)
-        index--;
-    const snapshot_tables *before = &self->ring[index % HISTORY_SNAPSHOTS];
-    const snapshot_tables *after = &self->ring[(index + 1) % HISTORY_SNAPSHOTS];
-    if (!snapshot_tables_copy(&self->blend, before))
-        return NULL;
-    if (index == self->count - 1 || !(*tick > (double)before->tick)) {
-        *tick = (double)before->tick;
-        return &self->blend;
-    }
-
-    double span = (double)(after->tick - before->tick);
-    double share = (*tick - (double)before->tick) / span;
-    for (snapshot_table table = 0; table < TABLE_COUNT; table++) {
-        for (size_t i = 0, from = 0; i < snapshot_tables_count(before, table); i++) {
-            void *record = snapshot_tables_at(&self->blend, table, i);
-            const void *next = history_find(after, table, record, &from);
-            if (next && !history_jumped(table, record, next, span / tick_rate))
-                history_mix(&snapshot_layouts[table], record, next, share, span / tick_rate);
-        }
-    }
-    return &self->blend;
+    size_t before = self->count - 1, after = before;
+    while (before > oldest && (double)history_get(self, before)->tick > *tick)
+        after = before--;
+    return blend_tables(history_get(self, before), history_get(self, after), tick, tick_rate, out);
 }

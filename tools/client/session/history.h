@@ -1,27 +1,21 @@
-/* The last few snapshots, and the world between two of them. */
+/* The last few snapshots, to draw between. */
 #ifndef TOOLS_CLIENT_SESSION_HISTORY_H
 #define TOOLS_CLIENT_SESSION_HISTORY_H
 
 #include "proto/stream/snapshot_tables.h"
 
-enum { HISTORY_SNAPSHOTS = 16 };
+typedef struct history history;
 
-/* Start from {0}. All of it is private. */
-typedef struct history {
-    snapshot_tables ring[HISTORY_SNAPSHOTS];
-    size_t count; /* of all that were ever added */
-    snapshot_tables blend;
-} history;
-
-void history_free(history *self);
+history *history_create(void);       /* NULL when memory runs out */
+void history_destroy(history *self); /* these two take NULL */
 void history_clear(history *self);
+bool history_is_empty(const history *self);
 
-/* Keeps a copy. Returns false when memory runs out, and is then empty. */
+/* Keeps a copy. One that is not after the last starts the history anew. Returns false when memory
+ * runs out, and is then empty. */
 bool history_add(history *self, const snapshot_tables *now);
 
-/* Clamps `tick` to the ticks that are held, and gives the world then, which lasts until the next
- * call. What exists, and all that does not move, is as in the snapshot before. NULL if the history
- * is empty or memory ran out. */
-const snapshot_tables *history_at(history *self, double *tick, double tick_rate);
+/* As blend_tables, between the snapshots on either side of `tick`. It must not be empty. */
+bool history_at(const history *self, double *tick, double tick_rate, snapshot_tables *out);
 
 #endif

@@ -2,6 +2,7 @@
 #include "core/data/error.h"
 #include "core/math/real.h"
 #include "tools/client/session/session.h"
+#include "tools/client/session/unpack.h"
 
 static bool text_is(camber_value value, const char *text) {
     return strcmp(camber_text(value), text) == 0;
@@ -13,22 +14,22 @@ static void buffer_swap(camber_buffer *a, camber_buffer *b) {
     *b = held;
 }
 
-static void client_session_hear_feedback(client_session *session, double now) {
+static void session_hear_feedback(camber_session *session, double now) {
     const decoder *seen = &session->decoder;
     bool has_lead = seen->has_feedback && seen->feedback.has_lead;
     timing_hear_snapshot(&session->timing, now, seen->snapshot.tick,
                          has_lead ? &seen->feedback.lead : NULL);
     if (has_lead)
-        session->status.lead = seen->feedback.lead;
+        session->totals.lead = seen->feedback.lead;
     if (!seen->has_feedback)
         return;
     /* The server's count may start again with a run or a connection, and ours does not. */
     if (seen->feedback.late > session->late_reported)
-        session->status.late_inputs += seen->feedback.late - session->late_reported;
+        session->totals.late_inputs += seen->feedback.late - session->late_reported;
     session->late_reported = seen->feedback.late;
 }
 
-static void client_session_report_desync(client_session *session) {
+static void session_report_desync(camber_session *session) {
     camber_buffer state = {0};
     camber_world_save(camber_rollback_confirmed(session->decoder.rollback), false, &state);
     camber_buffer report = {0};
@@ -37,42 +38,66 @@ static void client_session_report_desync(client_session *session) {
     camber_put_number(&report, "tick", (double)session->decoder.snapshot.tick);
     camber_put_bytes(&report, "state", state.data, state.size);
     camber_close(&report, map);
-    client_session_check_memory(session, !state.failed && !report.failed);
+    session_check_memory(session, !state.failed && !report.failed);
     camber_error error;
-    if (!client_session_send(session, camber_value_in(&report), &error))
-        client_session_fail(session, &error);
+    if (!camber_session_send(session, camber_value_in(&report), &error))
+        session_fail(session, &error);
     camber_buffer_free(&report);
     camber_buffer_free(&state);
-    session->status.desyncs++;
+    session->totals.desyncs++;
 }
 
-static void client_session_hear_mirror(client_session *session) {
+static void session_hear_mirror(camber_session *session, double now) {
     const decoder *seen = &session->decoder;
     const camber_entity *car = session->latest.shown.car;
     uint32_t seats = camber_world_seats(camber_rollback_confirmed(seen->rollback));
     for (uint32_t seat = 0; car && seat < seats; seat++) {
         camber_client_corrections *tally =
-            (int)seat == car->seat ? &session->status.own : &session->status.rivals;
+            (int)seat == car->seat ? &session->totals.own : &session->totals.rivals;
         double moved = camber_rollback_correction(seen->rollback, seat).distance;
         tally->count += moved > 0;
         tally->total_m += moved;
         tally->worst_m = real_max(tally->worst_m, moved);
     }
+    if (session->prediction.started)
+        prediction_correct(&session->prediction, camber_rollback_predicted(seen->rollback),
+                           seen->followed, now);
     if (seen->desynced && !session->desync_reported)
-        client_session_report_desync(session);
+        session_report_desync(session);
     session->desync_reported = seen->desynced;
 }
 
-static bool client_session_hear_snapshot(client_session *session, double now, camber_error *error) {
-    if (session->stage == CLIENT_JOINING)
+static void session_tell_snapshot(const camber_session *session) {
+    const camber_client_options *options = &session->options;
+    const decoder *seen = &session->decoder;
+    if (options->on_event)
+        CAMBER_EACH (event, seen->events)
+            options->on_event(options->context, event.value);
+    if (!options->on_snapshot)
+        return;
+    camber_value message = camber_value_in(&session->snapshot);
+    compact_feedback input = seen->has_feedback ? seen->feedback : (compact_feedback){0};
+    camber_client_snapshot snapshot = {
+        .view = &session->latest.shown,
+        .events = seen->events,
+        .plain = camber_kind_of(message) == CAMBER_MAP ? message : (camber_value){0},
+        .has_input = seen->has_feedback,
+        .has_lead = input.has_lead,
+        .input_tick = input.tick,
+        .late_inputs = input.late,
+        .lead = input.lead};
+    options->on_snapshot(options->context, &snapshot);
+}
+
+static bool session_hear_snapshot(camber_session *session, double now, camber_error *error) {
+    if (session->stage == SESSION_JOINING)
         return error_set(error, CAMBER_DAMAGED, "a snapshot came before the welcome");
     decoder *seen = &session->decoder;
-    uint64_t last_tick = seen->snapshot.tick;
     buffer_swap(&session->message, &session->snapshot);
     session->has_view = false;
     if (!decoder_read(seen, camber_value_in(&session->snapshot), error))
         return false;
-    if (session->history && (session->stage == CLIENT_WELCOMED || seen->snapshot.tick < last_tick))
+    if (session->stage == SESSION_WELCOMED)
         history_clear(session->history);
     if (!client_view_show(&session->latest, &seen->snapshot, seen->car) ||
         (session->history && !history_add(session->history, &seen->snapshot)))
@@ -80,20 +105,36 @@ static bool client_session_hear_snapshot(client_session *session, double now, ca
     session->latest.shown.has_hash = seen->has_hash;
     session->latest.shown.hash = seen->has_hash ? seen->hash : 0;
     session->has_view = true;
-    session->stage = CLIENT_JOINED;
+    session->stage = SESSION_JOINED;
+    session->joined_until = session->retry_at = now;
     session->input_owed = true;
-    session->status.snapshots++;
+    session->totals.snapshots++;
 
-    client_session_hear_feedback(session, now);
+    session_hear_feedback(session, now);
     if (seen->rollback)
-        client_session_hear_mirror(session);
-    if (session->options.on_event)
-        CAMBER_EACH (event, seen->events)
-            session->options.on_event(session->options.context, event.value);
+        session_hear_mirror(session, now);
+    session_tell_snapshot(session);
     return true;
 }
 
-static bool client_session_hear_welcome(client_session *session, double now, camber_error *error) {
+/* Starts the clock at `tick`. `playback` is a recording's {paused, speed}, or else absent. */
+static void session_start_clock(camber_session *session, camber_value tick, camber_value playback) {
+    double speed = camber_number(camber_get(playback, "speed"));
+    session->paused = camber_bool(camber_get(playback, "paused"));
+    timing_start(&session->timing, session->tick_rate * (speed > 0 ? speed : 1),
+                 (uint64_t)camber_number(tick));
+}
+
+/* A recording has paused, jumped or changed speed. */
+static void session_hear_playback(camber_session *session, camber_value playback) {
+    camber_value tick = camber_get(playback, "tick");
+    if (session->stage == SESSION_JOINING || !compact_is_whole(tick, 0, COMPACT_MAX_TICK))
+        return;
+    session_start_clock(session, tick, playback);
+    history_clear(session->history);
+}
+
+static bool session_hear_welcome(camber_session *session, camber_error *error) {
     camber_value welcome = camber_value_in(&session->message);
     camber_value tick = camber_get(welcome, "tick");
     camber_value tick_rate = camber_get(welcome, "tickRate");
@@ -105,25 +146,32 @@ static bool client_session_hear_welcome(client_session *session, double now, cam
     session->rules =
         (uint32_t)real_clamp(camber_number(camber_get(welcome, "rules")), 1, CAMBER_RULES);
     session->lockstep = text_is(camber_get(welcome, "clock"), "lockstep");
-    session->stage = CLIENT_WELCOMED;
+    session->stage = SESSION_WELCOMED;
     session->pings = 0;
-    session->ping_at = now;
-    timing_start(&session->timing, camber_number(tick_rate), (uint64_t)camber_number(tick));
+    session->pinged_at = -INFINITY;
+    session->prediction.started = false;
+    session->tick_rate = camber_number(tick_rate);
+    session_start_clock(session, tick, camber_get(welcome, "playback"));
     return true;
 }
 
 /* Returns false if the pong is not for one of the library's own pings. */
-static bool client_session_hear_pong(client_session *session, camber_value pong, double now) {
+static bool session_hear_pong(camber_session *session, camber_value pong, double now) {
     double sent = -1 - camber_number(camber_get(pong, "id"));
     double tick =
         camber_number(camber_get(pong, "tick")) + camber_number(camber_get(pong, "phase"));
-    if (session->stage == CLIENT_JOINING || !(sent >= 0 && sent < now + 1))
+    if (session->stage == SESSION_JOINING || !(sent >= 0 && sent < now + 1))
         return false;
     timing_hear_pong(&session->timing, sent, now, real_clamp(tick, 0, COMPACT_MAX_TICK));
     return true;
 }
 
-static void client_session_hear_error(client_session *session, camber_value message) {
+/* Whether the server keeps a driver's seat when it turns it away with this code. */
+static bool session_may_come_back(camber_value code) {
+    return text_is(code, "slow") || text_is(code, "stalled") || text_is(code, "overloaded");
+}
+
+static void session_hear_error(camber_session *session, camber_value message) {
     camber_value code = camber_get(message, "code");
     camber_status status = CAMBER_INVALID;
     if (text_is(code, "overloaded") || text_is(code, "internal"))
@@ -134,54 +182,57 @@ static void client_session_hear_error(client_session *session, camber_value mess
               camber_text(camber_get(message, "message")));
 }
 
-static bool client_session_hear_bye(client_session *session, camber_value message,
-                                    camber_error *error) {
+static bool session_hear_bye(camber_session *session, camber_value message, camber_error *error) {
     const char *reason = camber_text(camber_get(message, "reason"));
+    session->resumable = session_may_come_back(camber_get(message, "reason"));
     bool explained = strncmp(session->complaint.message, reason, strlen(reason)) == 0;
     return error_set(error, CAMBER_ENVIRONMENT, "the server closed the connection: %s",
                      explained ? session->complaint.message : reason);
 }
 
 /* Acts on `message`, which took `size` bytes. Returns false if it ends the session. */
-static bool client_session_hear(client_session *session, size_t size, double now,
-                                camber_error *error) {
+static bool session_hear(camber_session *session, size_t size, double now, camber_error *error) {
     camber_value message = camber_value_in(&session->message);
     if (decoder_accepts(message)) {
-        if (session->stage == CLIENT_WELCOMED)
-            session->status.join_bytes += size;
-        return client_session_hear_snapshot(session, now, error);
+        if (session->stage == SESSION_WELCOMED)
+            session->totals.join_bytes += size;
+        return session_hear_snapshot(session, now, error);
     }
     camber_value type = camber_get(message, "type");
-    if (text_is(type, "pong") && client_session_hear_pong(session, message, now))
+    if (text_is(type, "pong") && session_hear_pong(session, message, now))
         return true;
     if (text_is(type, "welcome")) {
-        session->status.join_bytes += size;
-        if (!client_session_hear_welcome(session, now, error))
+        session->totals.join_bytes += size;
+        if (!session_hear_welcome(session, error))
             return false;
     }
+    if (text_is(type, "playback"))
+        session_hear_playback(session, message);
     if (session->options.on_message)
         session->options.on_message(session->options.context, message);
     if (text_is(type, "bye"))
-        return client_session_hear_bye(session, message, error);
+        return session_hear_bye(session, message, error);
     if (text_is(type, "error")) {
-        client_session_hear_error(session, message);
-        if (session->stage == CLIENT_JOINING)
-            return error_set(error, session->complaint.status, "the server refused the join: %s",
-                             session->complaint.message);
+        session_hear_error(session, message);
+        if (session->stage != SESSION_JOINING)
+            return true;
+        session->resumable = session_may_come_back(camber_get(message, "code"));
+        return error_set(error, session->complaint.status, "the server refused the join: %s",
+                         session->complaint.message);
     }
     return true;
 }
 
-static bool client_session_unpack(client_session *session, const uint8_t *bytes, size_t size,
-                                  size_t *length, camber_error *error) {
+static bool session_unpack(camber_session *session, const uint8_t *bytes, size_t size,
+                           size_t *length, camber_error *error) {
     *length = 0;
     pack_verdict verdict =
-        pack_scan(&session->scanner, bytes, size, CLIENT_MAX_MESSAGE_BYTES, length, error);
+        pack_scan(&session->scanner, bytes, size, SESSION_MAX_MESSAGE_BYTES, length, error);
     if (verdict == PACK_INCOMPLETE)
         return true;
     camber_buffer_clear(&session->message);
     if (verdict == PACK_COMPLETE &&
-        pack_read(&session->reader, bytes, *length, &session->message, error)) {
+        unpack_message(bytes, &session->texts, &session->message, error)) {
         camber_kind kind = camber_kind_of(camber_value_in(&session->message));
         if (kind == CAMBER_MAP || kind == CAMBER_LIST)
             return true;
@@ -192,25 +243,30 @@ static bool client_session_unpack(client_session *session, const uint8_t *bytes,
     return error_prefix(error, "what came is not a Camber message");
 }
 
-void client_session_receive(client_session *session, const uint8_t *bytes, size_t size,
+void camber_session_receive(camber_session *session, const uint8_t *bytes, size_t size,
                             double now) {
-    session->heard_at = now;
-    session->status.bytes_down += size;
+    if (session->stage == SESSION_CLOSED)
+        return;
+    session->heard_at = session->tended_at = now;
+    session->silent_s = 0;
+    if (session->stage == SESSION_JOINED)
+        session->joined_until = now;
+    session->totals.bytes_down += size;
     camber_buffer *partial = &session->partial;
     bool continues = partial->size > 0;
     if (continues) {
         camber_buffer_append(partial, bytes, size);
-        client_session_check_memory(session, !partial->failed);
+        session_check_memory(session, !partial->failed);
         bytes = partial->data;
         size = partial->size;
     }
     camber_error error;
     for (size_t length = 1; size > 0 && length > 0; bytes += length, size -= length) {
-        if (session->stage == CLIENT_CLOSED)
+        if (session->stage == SESSION_CLOSED)
             return;
-        if (!client_session_unpack(session, bytes, size, &length, &error) ||
-            (length > 0 && !client_session_hear(session, length, now, &error))) {
-            client_session_fail(session, &error);
+        if (!session_unpack(session, bytes, size, &length, &error) ||
+            (length > 0 && !session_hear(session, length, now, &error))) {
+            session_fail(session, &error);
             return;
         }
     }
@@ -220,6 +276,6 @@ void client_session_receive(client_session *session, const uint8_t *bytes, size_
         partial->size = size;
     } else {
         camber_buffer_append(partial, bytes, size);
-        client_session_check_memory(session, !partial->failed);
+        session_check_memory(session, !partial->failed);
     }
 }

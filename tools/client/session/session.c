@@ -1,3 +1,4 @@
+/* A session's life, and all that it sends. */
 #include "tools/client/session/session.h"
 
 #include <stdlib.h>
@@ -6,205 +7,283 @@
 #include "core/math/real.h"
 
 #define DEFAULT_TIMEOUT_S 10.0
+#define RETRY_S 0.5
+#define TEND_S 1.0 /* a caller that stays away for longer was frozen, which is no server's fault   \
+                    */
 
-/* A run starts with a burst of pings to find the clock. After it, feedback does most of the work.
+/* Pings come fast while the server's clock is in doubt. Otherwise feedback does most of the work.
  */
-enum { PROTOCOL = 1, BURST_PINGS = 8 };
-#define BURST_PING_S 0.1
+enum { PROTOCOL = 1, OPENING_PINGS = 8 };
+#define FAST_PING_S 0.1
 #define PING_S 2.0
+#define QUIET_S 0.25 /* a server that says nothing for so long may have stopped */
 
-static void client_put_given(camber_buffer *out, const char *key, const char *text) {
+/* ---- Life ---- */
+
+static void session_put_given(camber_buffer *out, const char *key, const char *text) {
     if (text)
         camber_put_text(out, key, text);
 }
 
-bool client_session_open(client_session *session, const camber_client_options *options,
-                         camber_error *error) {
-    *session = (client_session){.options = {.timeout_seconds = options->timeout_seconds > 0
-                                                                   ? options->timeout_seconds
-                                                                   : DEFAULT_TIMEOUT_S,
-                                            .on_event = options->on_event,
-                                            .on_message = options->on_message,
-                                            .context = options->context}};
-    decoder_init(&session->decoder);
-
-    camber_buffer *join = &session->join;
-    size_t map = camber_open_map(join, NULL);
-    camber_put_text(join, "type", "join");
-    camber_put_number(join, "protocol", PROTOCOL);
-    camber_put_number(join, "rules", CAMBER_RULES);
-    client_put_given(join, "room", options->room);
-    client_put_given(join, "role", options->role);
-    client_put_given(join, "stream", options->stream);
-    client_put_given(join, "name", options->name);
-    client_put_given(join, "token", options->token);
-    client_put_given(join, "resume", options->resume);
+static void session_write_join(const camber_client_options *options, camber_buffer *out) {
+    size_t map = camber_open_map(out, NULL);
+    camber_put_text(out, "type", "join");
+    camber_put_number(out, "protocol", PROTOCOL);
+    camber_put_number(out, "rules", CAMBER_RULES);
+    session_put_given(out, "room", options->room);
+    session_put_given(out, "role", options->role);
+    session_put_given(out, "stream", options->stream);
+    session_put_given(out, "name", options->name);
+    session_put_given(out, "token", options->token);
+    session_put_given(out, "resume", options->resume);
     if (options->rate != 0)
-        camber_put_number(join, "rate", options->rate);
-    camber_put(join, "create", options->create);
+        camber_put_number(out, "rate", options->rate);
+    camber_put(out, "create", options->create);
     CAMBER_EACH (item, options->other_keys)
         if (item.key)
-            camber_put(join, item.key, item.value);
-    camber_close(join, map);
-    return !join->failed || error_no_memory(error);
+            camber_put(out, item.key, item.value);
+    camber_close(out, map);
 }
 
-void client_session_free(client_session *session) {
-    camber_buffer *buffers[] = {&session->out,     &session->welcome, &session->join,
-                                &session->partial, &session->message, &session->snapshot};
+camber_session *camber_session_create(const camber_client_options *options,
+                                      camber_session_sender *send, void *transport,
+                                      camber_error *error) {
+    const camber_client_options defaults = {0};
+    options = options ? options : &defaults;
+    camber_session *session = calloc(1, sizeof *session);
+    if (session)
+        session_write_join(options, &session->join);
+    if (!session || session->join.failed) {
+        camber_session_destroy(session);
+        error_no_memory(error);
+        return NULL;
+    }
+    session->options = (camber_client_options){.timeout_seconds = options->timeout_seconds > 0
+                                                                      ? options->timeout_seconds
+                                                                      : DEFAULT_TIMEOUT_S,
+                                               .resume_seconds = options->resume_seconds,
+                                               .on_event = options->on_event,
+                                               .on_message = options->on_message,
+                                               .on_snapshot = options->on_snapshot,
+                                               .context = options->context};
+    session->send = send;
+    session->transport = transport;
+    decoder_init(&session->decoder);
+    error_set(&session->failure, CAMBER_INVALID, "the session has not begun to join");
+    return session;
+}
+
+void camber_session_destroy(camber_session *session) {
+    if (!session)
+        return;
+    camber_buffer *buffers[] = {&session->join,    &session->welcome, &session->out,
+                                &session->partial, &session->texts,   &session->message,
+                                &session->snapshot};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         camber_buffer_free(buffers[i]);
-    client_view_free(&session->latest);
-    client_view_free(&session->blend);
     decoder_free(&session->decoder);
-    pack_reader_free(&session->reader);
-    if (session->history)
-        history_free(session->history);
-    free(session->history);
+    client_view_free(&session->latest);
+    client_view_free(&session->shown);
+    history_destroy(session->history);
+    prediction_free(&session->prediction);
+    snapshot_tables_free(&session->blend);
+    free(session);
 }
 
-void client_session_fail(client_session *session, const camber_error *why) {
-    if (session->stage != CLIENT_CLOSED)
+void session_fail(camber_session *session, const camber_error *why) {
+    if (session->stage != SESSION_CLOSED)
         session->failure = *why;
-    session->stage = CLIENT_CLOSED;
+    session->stage = SESSION_CLOSED;
 }
 
-void client_session_check_memory(client_session *session, bool enough) {
+void session_check_memory(camber_session *session, bool enough) {
     camber_error error;
     if (!enough && !error_no_memory(&error))
-        client_session_fail(session, &error);
+        session_fail(session, &error);
+}
+
+void camber_session_lose(camber_session *session, const camber_error *why, double now) {
+    if (session->stage == SESSION_CLOSED)
+        return;
+    if (session->stage == SESSION_JOINED)
+        session->joined_until = now;
+    session->resumable = true;
+    session_fail(session, why);
+}
+
+bool camber_session_lives(const camber_session *session, camber_error *error) {
+    if (session->stage == SESSION_CLOSED && error)
+        *error = session->failure;
+    return session->stage != SESSION_CLOSED;
+}
+
+double camber_session_retry_wait(const camber_session *session, double now) {
+    if (session->stage != SESSION_CLOSED || !session->resumable || !session->has_view)
+        return INFINITY;
+    double wait = real_max(session->retry_at - now, 0);
+    double left = session->joined_until + session->options.resume_seconds - now;
+    return session->options.resume_seconds > 0 && wait < left ? wait : INFINITY;
+}
+
+camber_value camber_session_welcome(const camber_session *session) {
+    return camber_value_in(&session->welcome);
+}
+
+camber_client_info camber_session_about(const camber_session *session, double now) {
+    camber_client_info info = session->totals;
+    info.joined = session->has_view && session->stage >= SESSION_WELCOMED;
+    info.round_trip_seconds = timing_round_trip(&session->timing);
+    info.tick = session_is_running(session) ? timing_server_tick(&session->timing, now)
+                                            : session->latest.shown.tick;
+    return info;
 }
 
 /* ---- Sending ---- */
 
-/* The first join, with the room and the `resume` of the last welcome in place of its own. */
-static void client_session_write_rejoin(const client_session *session, camber_buffer *out) {
-    camber_value welcome = camber_value_in(&session->welcome);
+/* Hands over the message that `out` holds. */
+static void session_post(camber_session *session) {
+    camber_buffer *out = &session->out;
+    if (session->stage != SESSION_CLOSED) {
+        session->totals.bytes_up += out->size;
+        session_check_memory(session, !out->failed &&
+                                          session->send(session->transport, out->data, out->size));
+    }
+    camber_buffer_clear(out);
+}
+
+/* The first join, with the place that the last welcome gave instead of the one that it asked for.
+ */
+static void session_write_rejoin(const camber_session *session, camber_buffer *out) {
+    static const char *const granted[] = {"room", "role", "resume"};
     size_t map = camber_open_map(out, NULL);
-    CAMBER_EACH (item, camber_value_in(&session->join))
-        if (strcmp(item.key, "room") != 0 && strcmp(item.key, "resume") != 0 &&
-            strcmp(item.key, "create") != 0)
+    CAMBER_EACH (item, camber_value_in(&session->join)) {
+        bool kept = strcmp(item.key, "create") != 0;
+        for (size_t i = 0; i < COUNT_OF(granted); i++)
+            kept &= strcmp(item.key, granted[i]) != 0;
+        if (kept)
             camber_put(out, item.key, item.value);
-    camber_put(out, "room", camber_get(welcome, "room"));
-    camber_put(out, "resume", camber_get(welcome, "resume"));
+    }
+    for (size_t i = 0; i < COUNT_OF(granted); i++)
+        camber_put(out, granted[i], camber_get(camber_session_welcome(session), granted[i]));
     camber_close(out, map);
 }
 
-void client_session_join(client_session *session, double now) {
-    session->stage = CLIENT_JOINING;
-    session->heard_at = now;
+void camber_session_join(camber_session *session, double now) {
+    session->stage = SESSION_JOINING;
+    session->resumable = false;
+    session->retry_at = now + RETRY_S;
+    session->heard_at = session->tended_at = now;
+    session->silent_s = 0;
     session->scanner = (pack_scanner){0};
     session->complaint = (camber_error){0};
     camber_buffer_clear(&session->partial);
-    camber_buffer_clear(&session->out);
 
     const camber_buffer *join = &session->join;
     if (session->welcome.size > 0) {
         camber_buffer_clear(&session->message);
-        client_session_write_rejoin(session, &session->message);
+        session_write_rejoin(session, &session->message);
         join = &session->message;
     }
+    session_check_memory(session, !join->failed);
     pack_write(camber_value_in(join), &session->out);
-    client_session_check_memory(session, !join->failed && !session->out.failed);
+    session_post(session);
 }
 
-bool client_session_send(client_session *session, camber_value request, camber_error *error) {
+bool camber_session_send(camber_session *session, camber_value request, camber_error *error) {
     if (camber_kind_of(camber_get(request, "type")) != CAMBER_TEXT)
         return error_set(error, CAMBER_INVALID, "a request must be a map with a `type`");
-    if (session->out.size + camber_value_size(request) > CLIENT_MAX_UNSENT_BYTES)
-        return error_set(error, CAMBER_LIMIT, "more than %d bytes would be waiting to be sent",
-                         CLIENT_MAX_UNSENT_BYTES);
-    if (session->stage != CLIENT_CLOSED)
-        pack_write(request, &session->out);
-    client_session_check_memory(session, !session->out.failed);
-    if (session->stage == CLIENT_CLOSED && error)
-        *error = session->failure;
-    return session->stage != CLIENT_CLOSED;
+    pack_write(request, &session->out);
+    session_post(session);
+    return camber_session_lives(session, error);
 }
 
-/* The id comes back in the pong, so it can carry the time of sending. */
-static void client_session_ping(client_session *session, double now) {
+/* The id comes back in the pong, so it can carry the time of sending. Unless `retract` is 0, the
+ * server drops the inputs that wait for that tick and later ones. */
+static void session_ping(camber_session *session, uint64_t retract, double now) {
     msgpack_packer packer = pack_into(&session->out);
-    msgpack_pack_map(&packer, 3);
+    msgpack_pack_map(&packer, retract ? 4 : 3);
     pack_text(&packer, "type");
     pack_text(&packer, "ping");
     pack_text(&packer, "roundTrip");
     msgpack_pack_float(&packer, (float)timing_round_trip(&session->timing));
     pack_text(&packer, "id");
     pack_number(&packer, -1 - now);
-    client_session_check_memory(session, !session->out.failed);
+    if (retract) {
+        pack_text(&packer, "retract");
+        msgpack_pack_uint64(&packer, retract);
+    }
+    session_post(session);
+    session->pinged_at = now;
+    session->pings += session->pings < OPENING_PINGS;
 }
 
-double client_session_tend(client_session *session, double now) {
-    double patience = session->heard_at + session->options.timeout_seconds - now;
-    if (patience < 0) {
+/* A driver keeps pinging a quiet server. If that has stopped, the pings wait for it, and its first
+ * words on its return then tell its new clock. */
+static double session_next_ping(const camber_session *session) {
+    double slow = session->pinged_at + real_min(PING_S, session->options.timeout_seconds / 2);
+    double fast = real_min(session->pinged_at + FAST_PING_S, slow);
+    if (!session_is_running(session))
+        return slow;
+    if (session->pings < OPENING_PINGS)
+        return fast;
+    if (!session->decoder.car)
+        return slow;
+    return timing_is_in_doubt(&session->timing)
+               ? fast
+               : real_clamp(session->heard_at + QUIET_S, fast, slow);
+}
+
+double camber_session_tend(camber_session *session, double now) {
+    session->silent_s += real_min(now - session->tended_at, TEND_S);
+    session->tended_at = now;
+    double patience = session->options.timeout_seconds - session->silent_s;
+    if (patience <= 0) {
         camber_error error;
         error_set(&error, CAMBER_ENVIRONMENT, "the server has said nothing for %g s",
                   session->options.timeout_seconds);
-        client_session_fail(session, &error);
+        camber_session_lose(session, &error, now);
     }
-    if (session->stage == CLIENT_JOINING || session->stage == CLIENT_CLOSED)
-        return real_max(patience, 0);
-    if (now >= session->ping_at) {
-        client_session_ping(session, now);
-        bool bursting = ++session->pings < BURST_PINGS && !session->lockstep;
-        double pause = bursting ? BURST_PING_S : PING_S;
-        session->ping_at = now + real_min(pause, session->options.timeout_seconds / 2);
-    }
-    return real_min(patience, session->ping_at - now);
+    if (session->stage == SESSION_CLOSED)
+        return TEND_S;
+    double wait = real_min(patience, TEND_S);
+    if (session->stage == SESSION_JOINING)
+        return wait;
+    if (now >= session_next_ping(session))
+        session_ping(session, 0, now);
+    return real_min(wait, session_next_ping(session) - now);
 }
 
-double client_session_input_wait(const client_session *session, double now) {
-    if (session->stage != CLIENT_JOINED || !session->decoder.car)
+double camber_session_input_wait(const camber_session *session, double now) {
+    if (session->stage != SESSION_JOINED || !session->decoder.car)
         return INFINITY;
     if (session->lockstep)
         return session->input_owed ? 0 : INFINITY;
     return timing_input_wait(&session->timing, now);
 }
 
-uint64_t client_session_drive(client_session *session, camber_input input, double now) {
-    if (client_session_input_wait(session, now) > 0)
-        return 0;
-    uint64_t tick = session->lockstep ? session->decoder.snapshot.tick + 1
-                                      : timing_stamp(&session->timing, now);
-    session->input_owed = false;
-    session->status.inputs++;
-    compact_input_write(&(compact_input){tick, input}, session->rules, &session->out);
-    client_session_check_memory(session, !session->out.failed);
+/* Takes back the inputs from `tick` on, which were stamped for a clock that has since gone back. */
+static void session_retract(camber_session *session, uint64_t tick, double now) {
+    session_ping(session, tick, now);
     if (session->decoder.rollback)
-        camber_rollback_predict(session->decoder.rollback, tick, input);
+        camber_rollback_rewind(session->decoder.rollback, tick - 1);
+}
+
+uint64_t camber_session_drive(camber_session *session, camber_input input, double now) {
+    if (camber_session_input_wait(session, now) > 0)
+        return 0;
+    decoder *seen = &session->decoder;
+    bool rewinds = !session->lockstep && timing_has_overshot(&session->timing, now);
+    uint64_t tick =
+        session->lockstep ? seen->snapshot.tick + 1 : timing_stamp(&session->timing, now);
+    if (rewinds)
+        session_retract(session, tick, now);
+    session->input_owed = false;
+    session->totals.inputs++;
+    compact_input_write(&(compact_input){tick, input}, session->rules, &session->out);
+    session_post(session);
+    if (seen->rollback && camber_rollback_predict(seen->rollback, tick, input) &&
+        session->prediction.started)
+        prediction_advance(&session->prediction, camber_rollback_predicted(seen->rollback),
+                           seen->followed);
     return tick;
-}
-
-/* ---- Seeing ---- */
-
-camber_client_info client_session_about(const client_session *session, double now) {
-    camber_client_info status = session->status;
-    status.joined =
-        session->has_view && (session->stage == CLIENT_JOINED || session->stage == CLIENT_WELCOMED);
-    status.round_trip_seconds = timing_round_trip(&session->timing);
-    status.tick =
-        session->lockstep ? session->latest.shown.tick : timing_server_tick(&session->timing, now);
-    return status;
-}
-
-double client_session_render_tick(client_session *session, double now) {
-    if (session->lockstep || session->stage != CLIENT_JOINED)
-        return session->latest.shown.tick;
-    return timing_render_tick(&session->timing, now);
-}
-
-const camber_client_view *client_session_interpolate(client_session *session, double tick) {
-    if (!session->has_view)
-        return NULL;
-    if (!session->history) {
-        session->history = calloc(1, sizeof(history));
-        if (!session->history || !history_add(session->history, &session->decoder.snapshot))
-            return NULL;
-    }
-    const snapshot_tables *blend = history_at(session->history, &tick, session->timing.tick_rate);
-    if (!blend || !client_view_show(&session->blend, blend, session->decoder.car))
-        return NULL;
-    session->blend.shown.tick = tick;
-    return &session->blend.shown;
 }

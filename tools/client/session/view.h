@@ -3,7 +3,7 @@
 #define TOOLS_CLIENT_SESSION_VIEW_H
 
 #include "proto/stream/snapshot_tables.h"
-#include "tools/client/camber_client.h"
+#include "tools/client/camber_session.h"
 
 /* Start from {0}. */
 typedef struct client_view {

@@ -1,0 +1,143 @@
+/* Play through faults that are drawn from a seed. SEEDS=FIRST-LAST picks the seeds. Each plays for
+ * a minute, but the last of each thousand plays for an hour. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/math/real.h"
+#include "tests/client/simulation.h"
+#include "tests/support/test.h"
+
+static const char *const streams[] = {"plain", "delta", "mirror"};
+
+/* How old an input may be as it acts: its way up, and what the client adds to be safe. */
+static double usual_age(const simulation *sim) {
+    return sim->up.delay + sim->up.jitter + sim->frame_s + 0.15;
+}
+
+TEST(control_is_back_within_half_a_second_of_a_stopped_servers_return) {
+    static const double stops[] = {0.1, 0.3, 0.45, 1, 3, 9.5, 12};
+    for (size_t i = 0; i < COUNT_OF(streams) * 2; i++) {
+        simulation_plan plan = {"skidpad", streams[i / 2], .seed = i,
+                                .round_trip = i % 2 ? 0.2 : 0.01, .jitter = 0.005};
+        simulation *sim = simulation_open(&plan);
+        simulation_run(sim, 3);
+        for (size_t j = 0; j < COUNT_OF(stops); j++) {
+            simulation_stop_server(sim, stops[j]);
+            simulation_run(sim, stops[j] > 10 ? 0.5 + plan.round_trip : 0.5); /* it resumes */
+            double age = simulation_run(sim, 5).worst_age;
+            ck_assert_msg(age < usual_age(sim), "%s at %g s, stopped for %g s: inputs %g s old",
+                          plan.stream, plan.round_trip, stops[j], age);
+        }
+        ck_assert_uint_eq(sim->errors, 0);
+        simulation_close(sim);
+    }
+}
+
+/* ---- Faults. Each returns as it ends. ---- */
+
+static void stop_server(simulation *sim) {
+    simulation_stop_server(sim, 0.3 * exp2(simulation_random(sim, 0, 4.5)));
+}
+
+static void delay_server(simulation *sim) {
+    simulation_stop_server(sim, simulation_random(sim, 0.02, 0.3));
+}
+
+static void wait_out(simulation *sim, double *until) {
+    double seconds = 0.1 * exp2(simulation_random(sim, 0, 5));
+    *until = sim->now + seconds;
+    simulation_run(sim, seconds);
+}
+
+static void freeze_game(simulation *sim) {
+    wait_out(sim, &sim->frozen_until);
+}
+
+static void hold_up(simulation *sim) {
+    wait_out(sim, &sim->up.held_until);
+}
+
+static void hold_down(simulation *sim) {
+    wait_out(sim, &sim->down.held_until);
+}
+
+static void choose_route(simulation *sim) {
+    wire *ways[] = {&sim->up, &sim->down};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        ways[i]->delay = simulation_random(sim, 0, 0.1);
+        ways[i]->jitter = simulation_random(sim, 0, ways[i]->delay / 3);
+    }
+}
+
+static const struct fault {
+    const char *name;
+    void (*strike)(simulation *sim);
+    double recovery_s; /* after which the driver has control again */
+    double lag_s;      /* that the client may add to its inputs for a while, in case it recurs */
+} faults[] = {
+    {"a stopped server", stop_server, .recovery_s = 0.5},
+    {"a slow server", delay_server, .recovery_s = 0.5, .lag_s = 0.5},
+    {"a frozen game", freeze_game, .recovery_s = 0.5, .lag_s = 0.5},
+    {"a stall on the way up", hold_up, .recovery_s = 1, .lag_s = 0.5},
+    {"a stall on the way down", hold_down, .recovery_s = 0.5, .lag_s = 0.5},
+    {"another route", choose_route, .recovery_s = 0.5, .lag_s = 0.5},
+    {"a cut", simulation_cut, .recovery_s = 1},
+};
+
+static void play(uint64_t seed, double seconds) {
+    static const char *const scenes[] = {"highway", "classic"};
+    static const double frame_rates[] = {30, 59.94, 60.05, 144};
+    simulation_plan plan = {scenes[seed / 3 % 2], streams[seed % 3], .seed = seed,
+                            .bots = (uint32_t)(seed / 6 % 2), .draws = seed % 5 == 0};
+    simulation *sim = simulation_open(&plan);
+    sim->frame_s = 1 / frame_rates[(size_t)simulation_random(sim, 0, 4)];
+    sim->drift = simulation_random(sim, -0.001, 0.001);
+    choose_route(sim);
+    simulation_run(sim, 3);
+
+    uint64_t inputs = 0, late_inputs = 0;
+    while (sim->now < seconds) {
+        const struct fault *fault =
+            &faults[(size_t)simulation_random(sim, 0, 1e6) % COUNT_OF(faults)];
+        fault->strike(sim);
+        simulation_run(sim, fault->recovery_s);
+        double age = simulation_run(sim, 1).worst_age;
+        simulation_report calm = simulation_run(sim, simulation_random(sim, 1, 4));
+        age = real_max(age, calm.worst_age);
+        ck_assert_msg(age < usual_age(sim) + fault->lag_s,
+                      "seed %d at %.1f s: after %s, inputs are %g s old", (int)seed, sim->now,
+                      fault->name, age);
+        inputs += calm.inputs;
+        late_inputs += calm.late_inputs;
+    }
+    ck_assert_msg(late_inputs * 100 < inputs, "seed %d: %d of %d inputs were late in calm times",
+                  (int)seed, (int)late_inputs, (int)inputs);
+    ck_assert_uint_gt(simulation_settle_events(sim), 10);
+    ck_assert_msg(simulation_about(sim).desyncs + sim->errors == 0, "seed %d: a desync or an error",
+                  (int)seed);
+    simulation_close(sim);
+}
+
+TEST(a_minute_of_faults_costs_no_event_no_sync_and_no_lasting_control) {
+    const char *range = getenv("SEEDS"); // NOLINT(concurrency-mt-unsafe)
+    char *end;
+    uint64_t first = strtoull(range ? range : "0-5", &end, 10);
+    uint64_t last = *end == '-' ? strtoull(end + 1, NULL, 10) : first;
+    for (uint64_t seed = first; seed <= last; seed++)
+        play(seed, seed % 1000 == 999 ? 3600 : 60);
+}
+
+TEST(the_same_seed_plays_the_same_run) {
+    uint64_t hashes[3];
+    for (size_t i = 0; i < COUNT_OF(hashes); i++) {
+        simulation *sim = simulation_open(
+            &(simulation_plan){"highway", "mirror", .seed = i / 2, .round_trip = 0.1});
+        for (size_t j = 0; j < COUNT_OF(faults); j++) {
+            faults[j].strike(sim);
+            simulation_run(sim, 1);
+        }
+        hashes[i] = camber_world_hash(sim->room->world);
+        simulation_close(sim);
+    }
+    ck_assert(hashes[0] == hashes[1] && hashes[1] != hashes[2]);
+}

@@ -1,0 +1,337 @@
+#include "tests/client/simulation.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "server/message/dispatch.h"
+#include "tests/support/fixture.h"
+#include "tests/support/test.h"
+
+#define STEP_S 0.001
+#define TURN_S 0.004 /* the server is woken this often, and by whatever arrives */
+#define PATIENCE_S 30.0
+
+/* An input spells a count of hundredths of a second, with much throttle and little of the rest. */
+enum { THROTTLES = 64, BRAKES = 16, STEERS = 3, SPELLINGS = THROTTLES * BRAKES * STEERS };
+
+typedef struct tick_span {
+    double after, to;
+} tick_span;
+
+double simulation_random(simulation *sim, double low, double high) {
+    sim->random = sim->random * 6364136223846793005U + 1442695040888963407U;
+    return low + (high - low) * (double)(sim->random >> 11) * 0x1p-53;
+}
+
+camber_client_info simulation_about(const simulation *sim) {
+    return camber_session_about(sim->session, sim->clock);
+}
+
+/* ---- The age of an input ---- */
+
+static camber_input input_spelling(double now) {
+    long count = lround(now * 100) % SPELLINGS;
+    return (camber_input){.throttle = (int8_t)(THROTTLES + count % THROTTLES),
+                          .brake = (uint8_t)(count / THROTTLES % BRAKES),
+                          .steer = (int8_t)(count / THROTTLES / BRAKES - 1)};
+}
+
+static double input_age(camber_input input, double now) {
+    if (input.throttle < THROTTLES)
+        return INFINITY;
+    long count =
+        ((input.steer + 1L) * BRAKES + input.brake) * THROTTLES + input.throttle - THROTTLES;
+    return (double)((lround(now * 100) - count + SPELLINGS) % SPELLINGS) / 100;
+}
+
+/* ---- Events ---- */
+
+static double event_tick(camber_value event) {
+    return camber_number(camber_get(event, "tick"));
+}
+
+static bool simulation_excuses(const simulation *sim, camber_value event) {
+    const tick_span *spans = (const void *)sim->excused.data;
+    for (size_t i = 0; i < sim->excused.size / sizeof *spans; i++)
+        if (event_tick(event) > spans[i].after && event_tick(event) <= spans[i].to)
+            return true;
+    return false;
+}
+
+static void buffer_drop(camber_buffer *buffer, size_t size) {
+    buffer->size -= size;
+    if (size)
+        memmove(buffer->data, buffer->data + size, buffer->size);
+}
+
+static void simulation_match_events(simulation *sim) {
+    size_t heard_at = 0, owed_at = 0;
+    while (heard_at < sim->heard.size && owed_at < sim->owed.size) {
+        camber_value heard = {sim->heard.data + heard_at}, owed = {sim->owed.data + owed_at};
+        size_t size = camber_value_size(owed);
+        if (size == camber_value_size(heard) && memcmp(heard.at, owed.at, size) == 0) {
+            heard_at += size;
+            sim->matched++;
+        } else if (!simulation_excuses(sim, owed)) {
+            ck_abort_msg("seed %d: heard %s, but was owed %s", (int)sim->plan.seed,
+                         fixture_text(heard), fixture_text(owed));
+        }
+        owed_at += size;
+    }
+    buffer_drop(&sim->heard, heard_at);
+    buffer_drop(&sim->owed, owed_at);
+}
+
+static void simulation_hear_witness(simulation *sim) {
+    camber_buffer message = {0};
+    for (camber_value said; (said = staged_next(sim->witness, &message)).at;)
+        CAMBER_EACH (event, camber_get(said, "events"))
+            camber_put(&sim->owed, NULL, event.value);
+    camber_buffer_free(&message);
+    buffer_drop(&sim->witness->heard, sim->witness->read);
+    sim->witness->read = 0;
+}
+
+/* ---- The game ---- */
+
+static bool game_send(void *transport, const uint8_t *bytes, size_t size) {
+    simulation *sim = transport;
+    wire_send(&sim->up, bytes, size, sim->now, simulation_random(sim, -1, 1));
+    if (size > 100) {
+        camber_buffer_clear(&sim->sent);
+        ck_assert(pack_read(NULL, bytes, size, &sim->sent, NULL));
+    }
+    return true;
+}
+
+static void game_hear_event(void *context, camber_value event) {
+    simulation *sim = context;
+    camber_put(&sim->heard, NULL, event);
+}
+
+static void game_hear_message(void *context, camber_value message) {
+    simulation *sim = context;
+    sim->errors += strcmp(camber_text(camber_get(message, "type")), "error") == 0;
+}
+
+static void game_hear_snapshot(void *context, const camber_client_snapshot *snapshot) {
+    simulation *sim = context;
+    if (snapshot->has_lead)
+        sim->report.most_lead = fmax(sim->report.most_lead, snapshot->lead);
+}
+
+/* The old connection's snapshots are lost from the last one heard to the last one sent. */
+static void simulation_sever(simulation *sim) {
+    const camber_client_view *latest = camber_session_latest(sim->session);
+    tick_span span = {latest ? latest->tick : 0, (double)room_tick(sim->room)};
+    camber_buffer_append(&sim->excused, &span, sizeof span);
+    staged_hang_up(sim->driver);
+    wire_cut(&sim->up);
+    wire_cut(&sim->down);
+}
+
+void simulation_cut(simulation *sim) {
+    simulation_sever(sim);
+    sim->severed = true;
+}
+
+static void game_stay_connected(simulation *sim) {
+    camber_error error = {CAMBER_ENVIRONMENT, "the wire was cut"};
+    if (sim->severed)
+        camber_session_lose(sim->session, &error, sim->clock);
+    if (camber_session_lives(sim->session, &error))
+        return;
+    double wait = camber_session_retry_wait(sim->session, sim->clock);
+    ck_assert_msg(wait < INFINITY, "seed %d: %s", (int)sim->plan.seed, error.message);
+    if (wait > 0)
+        return;
+    if (!sim->severed)
+        simulation_sever(sim);
+    sim->severed = false;
+    sim->dialled = true;
+    camber_session_join(sim->session, sim->clock);
+}
+
+static void game_play_frame(simulation *sim) {
+    camber_session *session = sim->session;
+    size_t size;
+    /* In two pieces, since a socket may cut a message anywhere. */
+    for (const uint8_t *packet; (packet = wire_receive(&sim->down, sim->now, &size));) {
+        size_t cut = (size_t)simulation_random(sim, 0, (double)size);
+        camber_session_receive(session, packet, cut, sim->clock);
+        camber_session_receive(session, packet + cut, size - cut, sim->clock);
+    }
+    camber_session_tend(session, sim->clock);
+    game_stay_connected(sim);
+    if (camber_session_input_wait(session, sim->clock) == 0) {
+        const camber_rollback *rollback = camber_session_rollback(session);
+        camber_input input =
+            sim->plan.races ? camber_bot_drive(&sim->mind, camber_rollback_predicted(rollback), 0)
+                            : input_spelling(sim->now);
+        camber_session_drive(session, input, sim->clock);
+    }
+    if (sim->plan.draws && camber_session_latest(session))
+        ck_assert_ptr_nonnull(camber_session_present(session, sim->clock)->car);
+}
+
+/* ---- The server ---- */
+
+/* Returns whether anything arrived. */
+static bool server_take_packets(simulation *sim) {
+    camber_buffer arrived = {0};
+    size_t size;
+    for (const uint8_t *packet; (packet = wire_receive(&sim->up, sim->now, &size));)
+        camber_buffer_append(&arrived, packet, size);
+    size = arrived.size;
+    if (size > 0)
+        ck_assert_int_eq(write(sim->driver->socket, arrived.data, size), (ssize_t)size);
+    camber_buffer_free(&arrived);
+    return size > 0;
+}
+
+static void server_turn(simulation *sim, double time) {
+    uint64_t tick = room_tick(sim->room);
+    staged_turn_at(sim->stage, sim->origin_ns + (uint64_t)(time * 1e9));
+    if (room_tick(sim->room) != tick)
+        sim->report.worst_age =
+            fmax(sim->report.worst_age, input_age(sim->room->frame.inputs[0], sim->now));
+    camber_buffer *said = &sim->driver->heard;
+    if (said->size > 0)
+        wire_send(&sim->down, said->data, said->size, sim->now, simulation_random(sim, -1, 1));
+    camber_buffer_clear(said);
+    if (sim->witness->heard.size > 0)
+        simulation_hear_witness(sim);
+}
+
+static void server_run(simulation *sim) {
+    if (sim->dialled) {
+        server_turn(sim, sim->now); /* since a loop looks at the time before it accepts */
+        staged_reconnect(sim->stage, sim->driver, dispatch_adopt);
+        sim->dialled = false;
+    }
+    if (!server_take_packets(sim) && sim->now < sim->next_turn)
+        return;
+    sim->next_turn = sim->now + TURN_S;
+    server_turn(sim, sim->now);
+}
+
+/* ---- Time ---- */
+
+static void simulation_pass(simulation *sim, double seconds, bool serving) {
+    for (long steps = lround(seconds / STEP_S); steps > 0; steps--) {
+        sim->now += STEP_S;
+        sim->clock += STEP_S * (1 + sim->drift);
+        if (sim->now >= sim->next_frame && sim->now >= sim->frozen_until) {
+            sim->next_frame = fmax(sim->next_frame + sim->frame_s, sim->now);
+            game_play_frame(sim);
+        }
+        if (serving)
+            server_run(sim);
+    }
+}
+
+simulation_report simulation_run(simulation *sim, double seconds) {
+    camber_client_info before = simulation_about(sim);
+    sim->report = (simulation_report){.most_lead = -INFINITY};
+    simulation_pass(sim, seconds, true);
+    simulation_match_events(sim);
+    camber_client_info after = simulation_about(sim);
+    sim->report.inputs = after.inputs - before.inputs;
+    sim->report.late_inputs = after.late_inputs - before.late_inputs;
+    sim->report.corrections = after.own.count - before.own.count;
+    return sim->report;
+}
+
+void simulation_excuse(simulation *sim, double seconds) {
+    simulation_pass(sim, seconds, true);
+    tick_span span = {-1, camber_session_latest(sim->session)->tick};
+    camber_buffer_append(&sim->excused, &span, sizeof span);
+    camber_buffer_clear(&sim->heard);
+}
+
+void simulation_stop_server(simulation *sim, double seconds) {
+    double stopped_at = sim->now;
+    simulation_pass(sim, seconds, false);
+    /* Depending on where it was stopped, it reads its sockets before or after it sees the time. */
+    if (simulation_random(sim, 0, 1) < 0.5 && !sim->dialled && server_take_packets(sim))
+        server_turn(sim, stopped_at);
+}
+
+uint64_t simulation_settle_events(simulation *sim) {
+    double tick = (double)room_tick(sim->room);
+    simulation_run(sim, 2);
+    for (size_t at = 0; at < sim->owed.size;) {
+        camber_value owed = {sim->owed.data + at};
+        ck_assert_msg(event_tick(owed) > tick || simulation_excuses(sim, owed),
+                      "seed %d: never heard %s", (int)sim->plan.seed, fixture_text(owed));
+        at += camber_value_size(owed);
+    }
+    ck_assert(sim->heard.size == 0 || event_tick((camber_value){sim->heard.data}) > tick);
+    return sim->matched;
+}
+
+/* ---- Opening ---- */
+
+static void simulation_seat_witness(simulation *sim) {
+    camber_buffer bytes = {0};
+    pack_write(fixture_value("{'type': 'join', 'role': 'spectator', 'rate': 2, 'omit': ['cars',"
+                             " 'slabs', 'patches', 'obstacles', 'triggers', 'props', 'race']}"),
+               &bytes);
+    pack_write(
+        fixture_value("{'type': 'follow', 'car': '%s'}", camber_world_seat_id(sim->room->world, 0)),
+        &bytes);
+    sim->witness = staged_connect(sim->stage, dispatch_adopt);
+    ck_assert_int_eq(write(sim->witness->socket, bytes.data, bytes.size), (ssize_t)bytes.size);
+    camber_buffer_free(&bytes);
+}
+
+simulation *simulation_open(const simulation_plan *plan) {
+    simulation *sim = calloc(1, sizeof *sim);
+    ck_assert_ptr_nonnull(sim);
+    wire way = {.delay = plan->round_trip / 2, .jitter = plan->jitter};
+    *sim = (simulation){.up = way,
+                        .down = way,
+                        .frame_s = 1 / 59.94,
+                        .plan = *plan,
+                        .random = plan->seed * 0x9e3779b97f4a7c15U,
+                        .stage = staged_open(NULL, NULL),
+                        .clock = 5000.123};
+    sim->stage->service.settings.grace_seconds = PATIENCE_S;
+    camber_scene *scene = fixture_scene("%s", plan->scene);
+    sim->room = staged_launch(sim->stage, scene, plan->bots + 1, plan->bots);
+    camber_scene_release(scene);
+    sim->origin_ns = UINT64_C(2000000000);
+    sim->driver = staged_connect(sim->stage, dispatch_adopt);
+    simulation_seat_witness(sim);
+
+    camber_client_options options = {.stream = plan->stream,
+                                     .resume_seconds = PATIENCE_S,
+                                     .on_event = game_hear_event,
+                                     .on_message = game_hear_message,
+                                     .on_snapshot = game_hear_snapshot,
+                                     .context = sim};
+    sim->session = camber_session_create(&options, game_send, sim, NULL);
+    ck_assert_ptr_nonnull(sim->session);
+    for (; sim->now < 0.1; sim->now += STEP_S)
+        server_run(sim); /* so that the witness misses nothing */
+    camber_session_join(sim->session, sim->clock);
+    while (!simulation_about(sim).joined)
+        simulation_pass(sim, STEP_S, true);
+    tick_span before = {-1,
+                        camber_number(camber_get(camber_session_welcome(sim->session), "tick"))};
+    camber_buffer_append(&sim->excused, &before, sizeof before);
+    return sim;
+}
+
+void simulation_close(simulation *sim) {
+    camber_session_destroy(sim->session);
+    staged_close(sim->stage);
+    wire_free(&sim->up);
+    wire_free(&sim->down);
+    camber_buffer_free(&sim->sent);
+    camber_buffer_free(&sim->heard);
+    camber_buffer_free(&sim->owed);
+    camber_buffer_free(&sim->excused);
+    free(sim);
+}

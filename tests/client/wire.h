@@ -1,0 +1,28 @@
+/* One direction of a simulated connection. It delivers in order and loses nothing, as TCP does. */
+#ifndef TESTS_CLIENT_WIRE_H
+#define TESTS_CLIENT_WIRE_H
+
+#include "core/camber.h"
+
+/* Start from {0}. Times are in seconds, and may be changed at any moment. */
+typedef struct wire {
+    double delay, jitter; /* each packet takes `delay`, give or take up to `jitter` */
+    double held_until;    /* nothing arrives before this, as while a lost segment is resent */
+
+    /* Private. */
+    camber_buffer packets;
+    size_t delivered;
+} wire;
+
+void wire_free(wire *self);
+
+/* Loses all that is on its way. */
+void wire_cut(wire *self);
+
+/* `chance`, from -1 to 1, picks the packet's jitter. */
+void wire_send(wire *self, const void *bytes, size_t size, double now, double chance);
+
+/* The next packet that has arrived, which lasts until the wire is next used, or NULL. */
+const uint8_t *wire_receive(wire *self, double now, size_t *size);
+
+#endif
