@@ -143,6 +143,8 @@ def javascript_package() -> Names:
     declaration = r"^export (?:async )?(class|interface|type|function|const) (\w+)"
     member = r"^  (?:(?:readonly|async|get|override) )*(\w+)\??(?:[(<:]| =)"
     for chosen, module in re.findall(r'^export ([^;]*) from "\./(\w+)\.js"', index, re.MULTILINE):
+        if module == "catalogue":  # the build writes it from the names that served() holds
+            continue
         _, *parts = re.split(declaration, (folder / f"{module}.ts").read_text(), flags=re.MULTILINE)
         for kind, name, rest in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
             body = rest.split("\n}")[0] if kind in ("class", "interface") else ""

@@ -31,10 +31,8 @@ web-format:
 	@$(WEB)/setup.sh
 	$(WEB_BIN)/biome check --write
 
-# Of msgpack-c, a snapshot needs only the packer, which is all in the headers.
 WASM_CC := clang --target=wasm32-wasi --sysroot=/usr -mbulk-memory -O2 -flto -DNDEBUG
-WASM_OBJECTS := $(patsubst %.c,$(BUILD)/web/obj/%.o,$(call sources,core $(WEB)/wasm) \
-	proto/snapshot/snapshot.c proto/snapshot/event_log.c proto/pack/pack_write.c)
+WASM_OBJECTS := $(patsubst %.c,$(BUILD)/web/obj/%.o,$(SESSION_SOURCES) $(call sources,$(WEB)/wasm))
 
 $(BUILD)/web/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -46,8 +44,15 @@ $(WEB)/dist/camber.wasm: $(WASM_OBJECTS)
 	$(call show,link $@)$(WASM_CC) $(DETERMINISM) -nostartfiles $^ -o $@ \
 		-Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=1048576
 
-$(WEB)/dist/index.js: $(wildcard $(WEB)/src/*) $(WEB)/tsconfig.json $(WEB)/package-lock.json
-	$(call show,compile $(WEB)/src)$(WEB_BIN)/tsc -p $(WEB)
+$(BUILD)/web/catalogue_types: $(BUILD)/obj/$(WEB)/catalogue_types.o $(CORE_OBJECTS)
+	@mkdir -p $(@D)
+	$(call show,link $@)$(CC) $(LINK_FLAGS) $^ -lm -o $@
+
+$(WEB)/src/catalogue.ts: $(BUILD)/web/catalogue_types
+	@$< > $@
+
+$(WEB)/dist/index.js: $(WEB)/src/catalogue.ts $(wildcard $(WEB)/src/*) $(WEB)/tsconfig.json $(WEB)/package-lock.json
+	$(call show,compile $(WEB)/src)rm -f $(@D)/*.js $(@D)/*.d.ts && $(WEB_BIN)/tsc -p $(WEB)
 
 # It is built aside and moved in whole, so that a failure leaves no half of a viewer to serve.
 $(BUILD)/web/viewer.built: $(WEB)/dist/index.js $(WEB)/dist/camber.wasm $(shell find $(WEB)/viewer -type f) \
@@ -72,4 +77,4 @@ $(BUILD)/web/camber-without-viewer: $(CLI_OBJECTS) $(BUILD)/internal.a
 	$(call show,link $@)$(WEB)/bundle.sh | $(CC) $(LANGUAGE_FLAGS) $(PACKAGE_CFLAGS) $(LINK_FLAGS) \
 		-x c - -x none $^ $(LIBS) -o $@
 
--include $(WASM_OBJECTS:.o=.d) $(BUILD)/obj/tests/web/corpus.d
+-include $(WASM_OBJECTS:.o=.d) $(BUILD)/obj/tests/web/corpus.d $(BUILD)/obj/$(WEB)/catalogue_types.d

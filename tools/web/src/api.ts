@@ -1,7 +1,7 @@
 /** The server's HTTP routes. A page on another origin needs the server's `--allow-origin`. */
 import { routeUrl } from "./address.js";
 import { asCamberError, CamberError } from "./error.js";
-import type { Clock, Create, Lobby, Mark } from "./protocol.js";
+import type { Clock, Create, Lobby, Mark, Results } from "./protocol.js";
 import type { WorldEvent } from "./snapshot.js";
 
 export interface RoomInfo {
@@ -49,6 +49,18 @@ export interface RunInfo {
   pruned: boolean;
 }
 
+export interface RunResults extends Pick<RunInfo, "run" | "state" | "outcome" | "pruned"> {
+  results: Results["results"];
+  laps: {
+    car: string;
+    name: string | null;
+    account: string | null;
+    lap: number;
+    tick: number;
+    seconds: number;
+  }[];
+}
+
 export interface Field {
   type: string;
   help: string;
@@ -65,10 +77,23 @@ export interface FieldTable {
   fields: Record<string, Field>;
 }
 
+export interface EventTable {
+  help: string;
+  keys: string[];
+  /** By key, such as `number` or `list of text`. */
+  types: Record<string, string>;
+  /** The keys that it may lack. */
+  optional: string[];
+  /** What its `reason` may be, where that is one of a few words. */
+  reasons?: string[];
+  /** Whether it may have further keys. */
+  open: boolean;
+}
+
 export interface Catalogue {
   components: Record<string, FieldTable>;
   commands: Record<string, FieldTable>;
-  events: Record<string, { help: string; keys: string[] }>;
+  events: Record<string, EventTable>;
 }
 
 type Query = Record<string, string | number | undefined>;
@@ -104,6 +129,11 @@ export class Api {
     filter: { driver?: string; room?: string; since?: string; until?: string; limit?: number } = {},
   ): Promise<RunInfo[]> {
     return this.#json("runs", filter);
+  }
+
+  /** How a recorded race went, with the time of each lap. */
+  results(run: string): Promise<RunResults> {
+    return this.#json(`runs/${encodeURIComponent(run)}/results`);
   }
 
   runEvents(run: string, types: string[] = []): Promise<WorldEvent[]> {

@@ -1,11 +1,11 @@
 /** A place in a room, which outlives any one connection. */
 import { routeUrl } from "./address.js";
 import { Bus } from "./bus.js";
-import { type Axes, axesOf, Code } from "./compact.js";
+import type { Commands } from "./catalogue.js";
 import { CamberError } from "./error.js";
 import type { ConnectionState } from "./events.js";
-import { Link, seconds } from "./link.js";
-import { Mirror, type WasmSource } from "./mirror.js";
+import { Link } from "./link.js";
+import { pack } from "./pack.js";
 import type {
   Input,
   Join,
@@ -15,21 +15,20 @@ import type {
   PlaybackControl,
   PlaybackState,
   Player,
+  Results,
   Welcome,
 } from "./protocol.js";
-import type { Scene } from "./scene.js";
-import { Session } from "./session.js";
-import type { Snapshot, World } from "./snapshot.js";
-import { type View, viewOf } from "./view.js";
+import { Scene } from "./scene.js";
+import { Session, type WasmSource } from "./session.js";
+import type { Snapshot } from "./snapshot.js";
+import { centre, type View } from "./view.js";
 
-const PROTOCOL = 1;
-/** A run starts with a burst of pings to find the clock. After it, feedback does most of the work. */
-const BURST_PINGS = 8;
-const BURST_PING_S = 0.1;
-const PING_S = 2;
-const RETRY_S = 0.5;
-/** After these the seat is kept, so it is worth coming back. */
-const RESUMABLE = ["lost", "unreachable", "slow", "stalled", "overloaded"];
+const AXES = ["throttle", "brake", "steer"] as const;
+
+const seconds = (): number => performance.now() / 1000;
+
+/** It may be left out if all its keys may. */
+type Payload<Keys> = Partial<Keys> extends Keys ? [payload?: Keys] : [payload: Keys];
 
 export interface ConnectOptions extends Join {
   /** For how long to try to get back in after losing the connection: 15 s. With 0, not at all. */
@@ -78,22 +77,25 @@ export class Client extends Bus {
   };
   /** Who holds each seat. */
   players: Player[] = [];
+  /** The last `lobby` of this run, if there has been one. */
+  lobby?: Lobby;
+  /** The `results` of this run, once its race is over. */
+  results?: Results;
 
   readonly #url: URL;
   #state: ConnectionState = "joining";
-  #mirror?: Mirror;
-  #link?: Link;
   #session?: Session;
-  /** The newest snapshot, which lasts through the gap between a welcome and the next. */
+  #link?: Link;
+  #welcome?: Welcome;
+  #scene?: Scene;
   #snapshot?: Snapshot;
+  /** From a welcome, or a change of playback, until the snapshot that follows it. */
+  #awaitsSnapshot = true;
+  #complaint?: CamberError;
   #followed: string | null = null;
   #origin = { x: 0, y: 0, z: 0 };
-  #axes: Axes = [0, 0, 0];
+  #input: Input = {};
   #timer?: ReturnType<typeof setTimeout>;
-  #pings = 0;
-  #pingAt = 0;
-  #lostAt = 0;
-  #lateReported = 0;
 
   /** Unlike `connect`, this lets you listen before you `join`, and so hear the first events. */
   constructor(
@@ -105,10 +107,14 @@ export class Client extends Bus {
   }
 
   async join(): Promise<this> {
-    if ((this.options.stream ?? "mirror") === "mirror")
-      this.#mirror = await Mirror.load(this.options.wasm);
-    if (this.#link || this.#state === "closed")
+    const { resumeSeconds = 15, timeoutSeconds = 10, wasm, ...asked } = this.options;
+    const join = { ...asked, stream: asked.stream ?? "mirror" };
+    const send = (bytes: Uint8Array) => this.#link?.send(bytes);
+    const session = await Session.open({ join, resumeSeconds, timeoutSeconds, wasm, send });
+    if (this.#session || this.#state === "closed")
       throw new CamberError("not_now", "a client joins once");
+    this.#session = session;
+    session.hold(this.#input);
     await this.#dial();
     return this;
   }
@@ -119,11 +125,11 @@ export class Client extends Bus {
 
   /** The last one. A rematch, a resume and a take-over each bring another. */
   get welcome(): Welcome {
-    return joined(this.#session).welcome;
+    return joined(this.#welcome);
   }
 
   get scene(): Scene {
-    return joined(this.#session).scene;
+    return joined(this.#scene);
   }
 
   /** The newest that the server has confirmed, in the world's own coordinates. */
@@ -133,16 +139,22 @@ export class Client extends Bus {
 
   /** The world to draw now. */
   view(): View {
-    if (this.#state === "joined") this.#sendInput(seconds());
-    const world: World = this.#session?.world(seconds()) ?? this.snapshot;
-    const view = viewOf(world, this.#followed, this.#origin);
+    const session = joined(this.#session);
+    const now = seconds();
+    if (this.#state === "joined") session.tend(now);
+    const world = session.present(now) ?? structuredClone(this.snapshot);
+    const view = centre(world, this.#followed, this.#origin);
     this.#origin = view.origin;
     return view;
   }
 
   /** Holds an input until the next call. The client sends it for each tick, whatever is drawn. */
   drive(input: Input): void {
-    this.#axes = axesOf(input);
+    for (const axis of AXES)
+      if (input[axis] !== undefined && !Number.isFinite(input[axis]))
+        throw new RangeError(`${axis} must be a finite number, got ${input[axis]}`);
+    if (this.#session) this.#session.hold(input);
+    else this.#input = { ...input };
   }
 
   /** In a lockstep room: sends an input for `ticks` ticks, and gives the snapshot after them. */
@@ -151,7 +163,10 @@ export class Client extends Bus {
   }
 
   /** Sends a command, such as `roadSpawner.spawning.set`, and gives the tick at which it acts. */
-  async emit(command: string, payload: object = {}): Promise<number> {
+  async emit<Name extends keyof Commands>(
+    command: Name,
+    ...[payload]: Payload<Commands[Name] & { tick?: number }>
+  ): Promise<number> {
     return (await this.#request<{ tick: number }>({ ...payload, type: "command", command })).tick;
   }
 
@@ -167,6 +182,21 @@ export class Client extends Bus {
     this.#followed = car;
   }
 
+  /** Says that this driver is ready for the race, or with `false` that it no longer is. */
+  async ready(ready = true): Promise<void> {
+    await this.#request({ type: "ready", ready });
+  }
+
+  /** A driver asks for another race. A director starts one at once. */
+  async rematch(): Promise<void> {
+    await this.#request({ type: "rematch" });
+  }
+
+  /** As a director: frees a seat, and with a secret keeps its account out for `seconds`. */
+  async kick(car: string, seconds?: number): Promise<void> {
+    await this.#request({ type: "kick", car, seconds });
+  }
+
   /** In a room that plays a recording. When it resolves, `snapshot` and `view` show its effect. */
   async playback(control: PlaybackControl): Promise<PlaybackState> {
     const state = await this.#request<PlaybackState>({ type: "playback", ...control });
@@ -180,7 +210,7 @@ export class Client extends Bus {
     await this.#catchUp();
   }
 
-  /** Any other request of docs/protocol.md, such as `{type: "ready"}`. */
+  /** Any other request of docs/protocol.md, such as `{type: "save"}`. */
   request(message: Message): Promise<Message> {
     return this.#request(
       message,
@@ -191,7 +221,7 @@ export class Client extends Bus {
   /** Frees the seat, and closes. */
   leave(): void {
     const cause = new CamberError("left", "the client has left");
-    this.#link?.send({ type: "leave" });
+    this.#link?.send(pack({ type: "leave" }));
     this.#link?.end(cause);
     this.#enter("closed", cause);
   }
@@ -202,37 +232,29 @@ export class Client extends Bus {
 
   /** Waits for the snapshot that follows a welcome, or a change of playback. */
   async #catchUp(): Promise<void> {
-    if (!this.#session?.latest) await joined(this.#link).expect("snapshot");
+    if (this.#awaitsSnapshot) await joined(this.#link).expect("snapshot");
   }
 
-  async #dial(): Promise<void> {
-    const { resumeSeconds, timeoutSeconds = 10, wasm, stream = "mirror", ...asked } = this.options;
-    const last = this.#session?.welcome;
-    const again = last && { room: last.room, role: last.role, resume: last.resume, create: null };
-    const link = new Link(this.#url, timeoutSeconds, {
-      hear: (message) => this.#hear(message),
-      complain: (error) => this.tell("error", error),
+  /** Resolves with the first snapshot. */
+  #dial(): Promise<Snapshot> {
+    this.#link = new Link(this.#url, {
+      hear: (bytes) => this.#hear(bytes),
       end: (cause) => this.#lose(cause),
       traffic: this.stats,
     });
-    this.#link = link;
-    const join = { type: "join", protocol: PROTOCOL, rules: this.#mirror?.rules, stream };
-    await link.request({ ...asked, ...again, ...join }, "snapshot").catch((refusal) => {
-      link.end(refusal);
-      throw refusal;
-    });
+    const first = this.#link.expect<Snapshot>("snapshot");
+    joined(this.#session).join(seconds());
+    this.#tend();
+    return first;
   }
 
   #lose(cause: CamberError): void {
-    if (this.#state === "joined") this.#lostAt = seconds();
-    const inTime = seconds() - this.#lostAt < (this.options.resumeSeconds ?? 15);
-    if (this.#state === "joining" || !inTime || !RESUMABLE.includes(cause.code)) {
-      this.#enter("closed", cause);
-      return;
-    }
+    const session = joined(this.#session);
+    if (cause.code === "lost" || cause.code === "unreachable") session.lose(seconds());
+    const wait = session.retryWait(seconds());
     // A failure comes back here, as the end of the new link.
-    this.#wake(this.#state === "joined" ? 0 : RETRY_S, () => this.#dial().catch(() => {}));
-    this.#enter("resuming", cause);
+    if (wait < Infinity) this.#wake(wait, () => this.#dial().catch(() => {}));
+    this.#enter(wait < Infinity ? "resuming" : "closed", cause);
   }
 
   #enter(state: ConnectionState, cause?: CamberError): void {
@@ -243,93 +265,90 @@ export class Client extends Bus {
     this.tell("state", { state, cause });
   }
 
-  #hear(message: Message | unknown[]): void {
-    const wasDesynced = this.#mirror?.desynced;
-    const snapshot = this.#session?.read(message, seconds());
-    if (snapshot) {
-      if (this.#mirror?.desynced && !wasDesynced) this.#reportDesync(snapshot, this.#mirror);
-      this.#hearSnapshot(snapshot, joined(this.#session));
-    } else if (!Array.isArray(message) && message.type !== "pong") {
-      if (message.type === "welcome") this.#hearWelcome(message as unknown as Welcome);
-      if (message.type === "lobby") this.players = (message as unknown as Lobby).players;
-      if (message.type === "playback")
-        this.#session?.hearPlayback(message as unknown as PlaybackState);
-      this.tell(message.type, message);
+  #hear(bytes: Uint8Array): void {
+    const session = joined(this.#session);
+    const now = seconds();
+    const message = session.receive(bytes, now);
+    session.about(now, this.stats);
+    if (message?.type) this.#dispatch(message as Message);
+    this.#tend(); // a hidden tab's timers are slowed, but its messages are not
+  }
+
+  #dispatch(message: Message): void {
+    if (message.type === "snapshot") this.#hearSnapshot(message as unknown as Snapshot);
+    else if (message.type === "error") this.#hearError(message);
+    else if (message.type === "bye") this.#hearBye(String(message.reason));
+    else this.#hearMessage(message);
+  }
+
+  #hearError({ id, code, message }: Message): void {
+    const link = joined(this.#link);
+    const error = new CamberError(String(code), String(message));
+    this.#complaint = error;
+    if (this.#session?.failure) link.end(error);
+    else if (!link.refuse(id, error)) this.tell("error", error);
+  }
+
+  #hearBye(reason: string): void {
+    const plain = new CamberError(reason, `the server closed the connection: ${reason}`);
+    this.#link?.end(this.#complaint?.code === reason ? this.#complaint : plain);
+  }
+
+  #hearMessage(message: Message): void {
+    const known = message as unknown as Welcome | Lobby | Results | PlaybackState;
+    if (known.type === "welcome") {
+      this.#hearWelcome(known);
+    } else if (known.type === "lobby") {
+      this.lobby = known;
+      this.players = known.players;
+    } else if (known.type === "results") {
+      this.results = known;
+    } else if (known.type === "playback") {
+      Object.assign(this.welcome.playback ?? {}, { paused: known.paused, speed: known.speed });
+      this.#awaitsSnapshot = true;
     }
+    this.tell(message.type, message);
+    this.#link?.answer(message);
   }
 
   #hearWelcome(welcome: Welcome): void {
-    this.#session = new Session(welcome, this.#mirror);
+    const resumed = this.#state === "resuming" && welcome.run === this.#welcome?.run;
+    if (!resumed) this.lobby = this.results = undefined;
+    this.#welcome = welcome;
+    this.#scene = new Scene(welcome.scene);
+    joined(this.#session).onTrack = this.#scene.hasTrack;
     this.players = welcome.players ?? [];
     this.#followed = welcome.follow ?? welcome.car;
-    this.#pings = this.#pingAt = 0;
+    this.#awaitsSnapshot = true;
     this.#link?.deliver("welcome", welcome);
   }
 
-  #hearSnapshot(snapshot: Snapshot, session: Session): void {
+  #hearSnapshot(snapshot: Snapshot): void {
     this.#snapshot = snapshot;
-    this.#count(snapshot, session.correction);
+    this.#awaitsSnapshot = false;
     this.#enter("joined");
     for (const event of snapshot.events) {
-      session.scene.follow(event);
+      this.scene.follow(event);
       this.tell("event", event);
       this.tell(event.type, event);
     }
     this.tell("snapshot", snapshot);
     this.#link?.deliver("snapshot", snapshot);
-    this.#tend(); // a hidden tab's timers are slowed, but its messages are not
-  }
-
-  #count({ input }: Snapshot, correction: number): void {
-    const { stats } = this;
-    stats.snapshots++;
-    if (correction > 0) stats.corrections++;
-    stats.correctedMetres += correction;
-    if (!input) return;
-    stats.lead = input.lead ?? stats.lead;
-    // The server's count may start again with a run or a connection, and ours does not.
-    stats.lateInputs += Math.max(input.late - this.#lateReported, 0);
-    this.#lateReported = input.late;
-  }
-
-  #reportDesync({ tick }: Snapshot, mirror: Mirror): void {
-    this.stats.desyncs++;
-    this.#link?.send({ type: "desync", tick, state: mirror.save() });
   }
 
   /** Sends what is due, and sleeps until more is. */
   #tend(): void {
-    if (this.#state !== "joined") return;
+    if (!this.#link?.open) return;
     const session = joined(this.#session);
-    const now = seconds();
-    if (now >= this.#pingAt) this.#ping(session, now);
-    this.#sendInput(now);
-    const inputWait = session.driving ? session.timing.inputWait(now) : Infinity;
-    this.#wake(Math.min(inputWait, this.#pingAt - now), () => this.#tend());
+    const wait = session.tend(seconds());
+    const { failure } = session;
+    if (failure) this.#link.end(new CamberError("lost", failure));
+    else this.#wake(wait, () => this.#tend());
   }
 
   #wake(after: number, task: () => void): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(task, Math.ceil(after * 1000));
-  }
-
-  #sendInput(now: number): void {
-    const session = this.#session;
-    if (session?.driving && session.timing.inputWait(now) === 0)
-      this.#link?.send([Code.input, session.stamp(this.#axes, now), ...this.#axes]);
-  }
-
-  #ping({ timing, running }: Session, sent: number): void {
-    const pause = ++this.#pings < BURST_PINGS && running ? BURST_PING_S : PING_S;
-    this.#pingAt = sent + Math.min(pause, (this.options.timeoutSeconds ?? 10) / 2);
-    this.#request<{ tick: number; phase?: number }>({ type: "ping" }).then(
-      ({ tick, phase }) => {
-        timing.hearPong(sent, seconds(), tick + (phase ?? 0));
-        this.stats.roundTrip = timing.roundTrip;
-        this.#tend();
-      },
-      () => {}, // the link has ended, and says so itself
-    );
   }
 }
 

@@ -7,6 +7,7 @@
  *     draw(client.view()); // with each frame
  */
 export * from "./api.js";
+export type { Commands, WorldEvents } from "./catalogue.js";
 export { Client, type ConnectOptions, connect, type Stats } from "./client.js";
 export { CamberError } from "./error.js";
 export type * from "./events.js";

@@ -1,16 +1,12 @@
-/** One WebSocket to a server: values in and out, replies matched to requests, and a watchdog. */
+/** One WebSocket to a server: bytes in and out, and replies matched to requests. */
 import { openSocket } from "#platform";
 import { asCamberError, CamberError } from "./error.js";
-import { pack, unpack } from "./pack.js";
+import { pack } from "./pack.js";
 import type { Message } from "./protocol.js";
 
-export const seconds = (): number => performance.now() / 1000;
-
 export interface LinkOwner {
-  /** Gets all but errors and `bye`, before any request is answered. If it throws, the link ends. */
-  hear(message: Message | unknown[]): void;
-  /** An error that answers no request. */
-  complain(error: CamberError): void;
+  /** Gets each message. If it throws, the link ends. */
+  hear(bytes: Uint8Array): void;
   /** Called once, last. */
   end(cause: CamberError): void;
   traffic: { bytesDown: number; bytesUp: number };
@@ -26,17 +22,13 @@ interface Pending {
 export class Link {
   readonly #socket: WebSocket;
   readonly #pending = new Map<number, Pending>();
-  readonly #watchdog: ReturnType<typeof setInterval>;
   /** What was sent before the socket opened; undefined since. */
   #early: Uint8Array[] | undefined = [];
   #lastId = 0;
-  #silentSeconds = 0;
-  #complaint?: CamberError;
   #ended?: CamberError;
 
   constructor(
     url: URL,
-    timeoutSeconds: number,
     private readonly owner: LinkOwner,
   ) {
     this.#socket = openSocket(url);
@@ -52,23 +44,21 @@ export class Link {
         this.end(new CamberError("unreachable", `cannot connect to ${url}${detail}`));
       else this.end(new CamberError("lost", `the connection to ${url} was lost${detail}`));
     };
-    // It counts turns, not time, so that a page that was frozen does not blame the server.
-    this.#watchdog = setInterval(() => {
-      if (++this.#silentSeconds > timeoutSeconds)
-        this.end(new CamberError("lost", `the server has said nothing for ${timeoutSeconds} s`));
-    }, 1000);
   }
 
-  send(message: unknown): void {
+  get open(): boolean {
+    return !this.#ended;
+  }
+
+  send(bytes: Uint8Array): void {
     if (this.#ended) return;
-    const bytes = pack(message);
     this.owner.traffic.bytesUp += bytes.length;
     if (this.#early) this.#early.push(bytes);
     else this.#socket.send(bytes);
   }
 
   request<Reply>(message: Message, awaits?: string): Promise<Reply> {
-    this.send({ ...message, id: this.#lastId + 1 });
+    this.send(pack({ ...message, id: this.#lastId + 1 }));
     return this.expect(awaits);
   }
 
@@ -86,10 +76,21 @@ export class Link {
     this.#take(id)?.resolve(reply);
   }
 
+  /** Answers the request whose id the message echoes. */
+  answer(reply: Message): void {
+    if (!this.#pending.get(reply.id as number)?.awaits) this.#take(reply.id)?.resolve(reply);
+  }
+
+  /** Rejects the request with this id. Returns false if there is none. */
+  refuse(id: unknown, error: CamberError): boolean {
+    const pending = this.#take(id);
+    pending?.reject(error);
+    return pending !== undefined;
+  }
+
   end(cause: CamberError): void {
     if (this.#ended) return;
     this.#ended = cause;
-    clearInterval(this.#watchdog);
     this.#socket.close();
     for (const { reject } of this.#pending.values()) reject(cause);
     this.#pending.clear();
@@ -104,31 +105,11 @@ export class Link {
 
   #receive(bytes: Uint8Array): void {
     if (this.#ended) return;
-    this.#silentSeconds = 0;
     this.owner.traffic.bytesDown += bytes.length;
     try {
-      const message = unpack(bytes) as Message | unknown[];
-      if (Array.isArray(message)) this.owner.hear(message);
-      else this.#dispatch(message);
+      this.owner.hear(bytes);
     } catch (cause) {
       this.end(asCamberError(cause, "damaged", "what came is not a Camber message"));
-    }
-  }
-
-  #dispatch(message: Message): void {
-    if (message.type === "error") {
-      this.#complaint = new CamberError(String(message.code), String(message.message));
-      const pending = this.#take(message.id);
-      if (pending) pending.reject(this.#complaint);
-      else this.owner.complain(this.#complaint);
-    } else if (message.type === "bye") {
-      const reason = String(message.reason);
-      const plain = new CamberError(reason, `the server closed the connection: ${reason}`);
-      this.end(this.#complaint?.code === reason ? this.#complaint : plain);
-    } else {
-      this.owner.hear(message);
-      if (!this.#pending.get(message.id as number)?.awaits)
-        this.#take(message.id)?.resolve(message);
     }
   }
 }

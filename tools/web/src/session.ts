@@ -1,93 +1,187 @@
-/** What a client knows from one welcome to the next. It is told the time, and has no socket. */
-import { LISTS } from "./blend.js";
-import { type Axes, Code } from "./compact.js";
-import { DeltaDecoder, type DeltaMessage } from "./delta.js";
-import { History } from "./history.js";
-import type { Mirror, MirrorMessage } from "./mirror.js";
-import { Prediction } from "./prediction.js";
-import type { Message, PlaybackState, Welcome } from "./protocol.js";
-import { Scene } from "./scene.js";
+/** The C client's session, built to WebAssembly. It is told the time, and has no socket. */
+import { readWasm } from "#platform";
+import { asCamberError, CamberError } from "./error.js";
+import { pack, unpack } from "./pack.js";
+import type { Input, Join, Message } from "./protocol.js";
 import type { Snapshot, World } from "./snapshot.js";
-import { Timing } from "./timing.js";
+import { WorldReader } from "./world_reader.js";
 
+/** Where camber.wasm is, or its bytes. */
+export type WasmSource = string | URL | BufferSource;
+
+export interface SessionOptions {
+  join: Join;
+  timeoutSeconds: number;
+  resumeSeconds: number;
+  wasm?: WasmSource;
+  /** Takes each message for the server. */
+  send(bytes: Uint8Array): void;
+}
+
+/** wasm/shell.h */
+interface Shell {
+  memory: WebAssembly.Memory;
+  input(size: number): number;
+  open(timeoutSeconds: number, resumeSeconds: number): number;
+  failure(): number;
+  join(now: number): void;
+  lose(now: number): void;
+  retryWait(now: number): number;
+  receive(now: number): number;
+  hold(throttle: number, brake: number, steer: number): void;
+  tend(now: number): number;
+  snapshot(): number;
+  present(now: number): number;
+  about(now: number): number;
+}
+
+const Heard = { message: 1, snapshot: 2 };
+const TOTALS = [
+  "roundTrip",
+  "lead",
+  "lateInputs",
+  "corrections",
+  "correctedMetres",
+  "desyncs",
+  "snapshots",
+] as const;
+
+/** libc's snprintf links these in, for a complaint that the core never gives it cause to print. */
+const badFile = (): number => 8;
+const WASI = { fd_close: badFile, fd_seek: badFile, fd_write: badFile };
+
+let bundled: WebAssembly.Module | undefined;
+
+async function compile(source?: WasmSource): Promise<WebAssembly.Module> {
+  if (source === undefined) {
+    bundled ??= await compile(new URL("./camber.wasm", import.meta.url));
+    return bundled;
+  }
+  const named = typeof source === "string" || source instanceof URL;
+  return WebAssembly.compile(named ? await readWasm(source) : source);
+}
+
+const hex = (half = 0): string => half.toString(16).padStart(8, "0");
+
+/** Each method is the call of camber_session.h that has its name. Times are in seconds. */
 export class Session {
-  readonly scene: Scene;
-  timing: Timing;
-  /** None from a welcome, or a change of playback, until the snapshot that follows it. */
-  latest?: Snapshot;
-  /** How far the last snapshot moved the prediction of the client's own car, in metres. */
-  correction = 0;
+  /** Whether entities have `along` and `across`. */
+  onTrack = false;
 
-  readonly #delta = new DeltaDecoder();
-  #history = new History();
-  #prediction?: Prediction;
+  readonly #snapshots = new WorldReader();
+  readonly #views = new WorldReader();
+  #bytes = new Uint8Array();
+  #numbers = new Float64Array();
 
-  constructor(
-    readonly welcome: Welcome,
-    private readonly mirror?: Mirror,
-  ) {
-    this.scene = new Scene(welcome.scene);
-    this.timing = new Timing(welcome.tickRate * (welcome.playback?.speed ?? 1), welcome.tick);
-  }
+  private constructor(private readonly shell: Shell) {}
 
-  /** Whether the room's ticks follow a clock. */
-  get running(): boolean {
-    return this.welcome.clock !== "lockstep" && !this.welcome.playback?.paused;
-  }
-
-  /** Whether it owes the server an input for each tick. */
-  get driving(): boolean {
-    return this.running && this.welcome.car !== null && this.latest !== undefined;
-  }
-
-  /** Returns the message as a snapshot, if it is one of any stream. */
-  read(message: Message | unknown[], now: number): Snapshot | undefined {
-    const snapshot = this.#decode(message);
-    if (!snapshot) return undefined;
-    this.latest = snapshot;
-    this.#history.add(snapshot);
-    this.timing.hearSnapshot(now, snapshot.tick, snapshot.input?.lead ?? null);
-    if (this.mirror && this.welcome.stream === "mirror" && this.welcome.car && this.running) {
-      const predicted = this.mirror.predicted();
-      this.#prediction ??= new Prediction(predicted);
-      this.correction = this.#prediction.correct(predicted, this.welcome.car, now);
+  static async open(options: SessionOptions): Promise<Session> {
+    let session: Session;
+    const send = (at: number, size: number) => options.send(session.#copy(at >>> 0, size));
+    try {
+      const imports = { camber: { send }, wasi_snapshot_preview1: WASI };
+      const instance = await WebAssembly.instantiate(await compile(options.wasm), imports);
+      session = new Session(instance.exports as unknown as Shell);
+    } catch (cause) {
+      throw asCamberError(cause, "no_wasm", "the client needs camber.wasm");
     }
-    return snapshot;
+    session.#put(pack(options.join));
+    if (!session.shell.open(options.timeoutSeconds, options.resumeSeconds))
+      throw new CamberError("invalid", `the options cannot be sent: ${session.failure}`);
+    return session;
   }
 
-  /** A recording has paused, jumped or changed speed, so its clock starts again. */
-  hearPlayback({ tick, paused, speed }: PlaybackState): void {
-    if (this.welcome.playback) Object.assign(this.welcome.playback, { paused, speed });
-    this.timing = new Timing(this.welcome.tickRate * speed, tick);
-    this.#history = new History();
-    this.latest = undefined;
+  /** Why the connection is over, if it is. */
+  get failure(): string | undefined {
+    const at = this.shell.failure() >>> 0;
+    if (at === 0) return undefined;
+    this.#look();
+    return new TextDecoder().decode(this.#bytes.subarray(at, this.#bytes.indexOf(0, at)));
   }
 
-  /** Stamps an input that is due, and predicts with it. */
-  stamp(axes: Axes, now: number): number {
-    const tick = this.timing.stamp(now);
-    if (this.#prediction && this.mirror?.predict(tick, axes))
-      this.#prediction.advance(this.mirror.predicted());
-    return tick;
+  join(now: number): void {
+    this.shell.join(now);
   }
 
-  /** The world to draw: predicted if it can be, and else a little behind the newest snapshot. */
-  world(now: number): World | undefined {
-    const { tickRate } = this.welcome;
-    if (this.#prediction) return this.#prediction.at(this.timing.inputTick(now) - 1, tickRate, now);
-    return (this.running && this.#history.at(this.timing.renderTick(now), tickRate)) || this.latest;
+  lose(now: number): void {
+    this.shell.lose(now);
   }
 
-  #decode(message: Message | unknown[]): Snapshot | undefined {
-    if (!Array.isArray(message)) {
-      if (message.type !== "snapshot") return undefined;
-      for (const list of LISTS) message[list] ??= []; // what `omit` left out
-      return message as unknown as Snapshot;
-    }
-    if (message[0] === Code.delta)
-      return this.#delta.read(message as DeltaMessage, this.scene.hasTrack);
-    if (message[0] === Code.mirrorState || message[0] === Code.mirrorFrames)
-      return this.mirror?.read(message as MirrorMessage, this.welcome.seat);
-    return undefined;
+  retryWait(now: number): number {
+    return this.shell.retryWait(now);
+  }
+
+  /** Takes one message, and gives it back unless it was only for the session. */
+  receive(bytes: Uint8Array, now: number): Snapshot | Message | undefined {
+    this.#put(bytes);
+    const heard = this.shell.receive(now);
+    if (heard === Heard.message) return unpack(bytes) as Message;
+    if (this.failure) throw new CamberError("damaged", this.failure);
+    return heard === Heard.snapshot ? this.#snapshot() : undefined;
+  }
+
+  /** Holds an input, which `tend` sends for each tick. */
+  hold({ throttle = 0, brake = 0, steer = 0 }: Input): void {
+    this.shell.hold(throttle, brake, steer);
+  }
+
+  tend(now: number): number {
+    return this.shell.tend(now);
+  }
+
+  /** A world that is the caller's to change. */
+  present(now: number): World | undefined {
+    const address = this.shell.present(now);
+    if (address === 0) return undefined;
+    const at = this.#index(address);
+    return this.#views.read(this.#numbers, at, this.onTrack);
+  }
+
+  about(now: number, totals: Record<(typeof TOTALS)[number], number>): void {
+    let at = this.#index(this.shell.about(now));
+    for (const key of TOTALS) totals[key] = this.#numbers[at++] as number;
+  }
+
+  #snapshot(): Snapshot {
+    const at = this.#index(this.shell.snapshot());
+    const head = this.#numbers.subarray(at, at + 9);
+    const [hasHash, high, low, hasInput, tick = 0, lead = 0, late = 0, rest = 0, size = 0] = head;
+    const snapshot = this.#snapshots.read(
+      this.#numbers,
+      at + head.length,
+      this.onTrack,
+    ) as Snapshot;
+    snapshot.type = "snapshot";
+    snapshot.events = [];
+    if (hasHash) snapshot.hash = hex(high) + hex(low);
+    if (hasInput) snapshot.input = { tick, lead: Number.isNaN(lead) ? null : lead, late };
+    return size > 0 ? Object.assign(snapshot, unpack(this.#copy(rest, size))) : snapshot;
+  }
+
+  /** The module's memory moves when it grows, which empties the arrays over it. */
+  #look(): void {
+    if (this.#bytes.length > 0) return;
+    this.#bytes = new Uint8Array(this.shell.memory.buffer);
+    this.#numbers = new Float64Array(this.shell.memory.buffer);
+  }
+
+  #require(address: number): number {
+    if (address === 0) throw new CamberError("damaged", "the client is out of memory");
+    this.#look();
+    return address >>> 0;
+  }
+
+  #index(address: number): number {
+    return this.#require(address) / Float64Array.BYTES_PER_ELEMENT;
+  }
+
+  #put(bytes: Uint8Array): void {
+    const at = this.#require(this.shell.input(bytes.length));
+    this.#bytes.set(bytes, at);
+  }
+
+  #copy(at: number, size: number): Uint8Array {
+    this.#look();
+    return this.#bytes.slice(at, at + size);
   }
 }

@@ -1,5 +1,4 @@
-import { LISTS } from "./blend.js";
-import type { Car, Pose, World } from "./snapshot.js";
+import type { Car, World } from "./snapshot.js";
 
 /**
  * The world to draw now. Every x, y and z in it is relative to the followed car, so that float32
@@ -12,15 +11,17 @@ export interface View extends World {
   car?: Car;
 }
 
-/** `lastOrigin` stays while there is no driver. */
-export function viewOf(world: World, followed: string | null, lastOrigin: View["origin"]): View {
-  const car =
-    world.cars.find(({ id }) => id === followed) ??
-    world.cars.find(({ kind }) => kind === "driver");
+/** Moves all of `world`, which becomes the view. `lastOrigin` stays while there is no driver. */
+export function centre(world: World, followed: string | null, lastOrigin: View["origin"]): View {
+  const { cars, slabs, patches, obstacles, triggers, props } = world;
+  const car = cars.find(({ id }) => id === followed) ?? cars.find(({ kind }) => kind === "driver");
   const { x, y, z } = car ?? lastOrigin;
-  const relative = (item: Pose): Pose => ({ ...item, x: item.x - x, y: item.y - y, z: item.z - z });
-  const lists = Object.fromEntries(LISTS.map((list) => [list, world[list].map(relative)]));
-  const view = { ...lists, tick: world.tick, race: world.race, origin: { x, y, z } } as View;
-  view.car = view.cars.find(({ id }) => id === car?.id);
-  return view;
+  for (const list of [cars, slabs, patches, obstacles, triggers, props]) {
+    for (const item of list) {
+      item.x -= x;
+      item.y -= y;
+      item.z -= z;
+    }
+  }
+  return Object.assign(world, { origin: { x, y, z }, car });
 }

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { decode, encode } from "@msgpack/msgpack";
 import { Api, Client, connect } from "camber-client";
 import { WebSocket, WebSocketServer } from "ws";
@@ -122,7 +123,7 @@ test("a mirror whose hash is wrong leaves a mark, and goes on from a fresh state
     far.on("error", () => near.close());
     far.on("message", (bytes) => {
       const message = decode(bytes);
-      if (Array.isArray(message) && codes.push(message[0]) === 3) message[2] ^= 1;
+      if (Array.isArray(message) && codes.push(message[0]) === 3) message[2] = ~message[2] >>> 0;
       near.send(encode(message));
     });
   });
@@ -190,11 +191,73 @@ test("a rematch starts a mirror anew, with its inputs on the new run's ticks", a
   const director = await joined(t, address, { room: client.welcome.room, role: "director" });
   const { run } = client.welcome;
   await until("it has run a while", () => client.snapshot.tick > 30);
-  await director.request({ type: "rematch" });
+  await director.rematch();
   await until("it is a new run", () => client.welcome.run !== run);
   client.drive({ throttle: 1 });
   await until("it drives off", () => client.snapshot.cars[0].speed > 1);
   assert.equal(client.stats.desyncs, 0);
+});
+
+test("a late listener finds the lobby and the results, which the API has too", async (t) => {
+  const { address } = await serve(t);
+  const scene = {
+    Car: { tags: ["player"], components: { CarDrive: {} } },
+    Road: { components: { RoadTreadmill: { player: "Car" } } },
+    Race: { components: { Race: { distance: 5, countdownSeconds: 0 } } },
+  };
+  const client = await joined(t, address, { name: "Ada", create: { scene, lobbySeconds: 600 } });
+  const { room, run, car } = client.welcome;
+  await until("there is a lobby", () => client.lobby?.phase === "waiting");
+  assert.equal(client.results, undefined);
+  client.drive({ throttle: 1 });
+  await client.ready();
+  const { results } = await until("there are results", () => client.results);
+  assert.deepEqual([results[0].name, results[0].finished], ["Ada", true]);
+  const stored = await new Api(address).results(run);
+  assert.deepEqual([stored.results, stored.outcome], [results, "complete"]);
+
+  await client.rematch();
+  await until("it is a new run", () => client.welcome.run !== run);
+  assert.equal(client.results, undefined);
+
+  const director = await joined(t, address, { room, role: "director" });
+  const closed = new Promise((resolve) => client.on("state", resolve));
+  await director.kick(car);
+  assert.equal((await closed).cause.code, "kicked");
+});
+
+test("a driver's inputs act at once after the server was stopped, on each stream", async (t) => {
+  const { address, child } = await serve(t);
+  const join = (stream) => joined(t, address, { stream, create: { scene: "skidpad" } });
+  const clients = await Promise.all(["plain", "delta", "mirror"].map(join));
+  const all = (check) => () => clients.every(({ snapshot }) => check(snapshot));
+  await until(
+    "they have the clock",
+    all(({ tick }) => tick > 90),
+  );
+  child.kill("SIGSTOP");
+  await sleep(2000);
+  const stoppedAt = clients.map(({ snapshot }) => snapshot.tick);
+  const movedAt = clients.map((client) => {
+    client.drive({ throttle: 1 });
+    return new Promise((resolve) =>
+      client.on("snapshot", ({ cars, tick }) => cars[0].speed > 0 && resolve(tick)),
+    );
+  });
+  child.kill("SIGCONT");
+  // Counted in the room's ticks, of which the inputs that were made blind would fill 120.
+  for (const [i, tick] of (await Promise.all(movedAt)).entries())
+    assert.ok(tick - stoppedAt[i] < 60, `${clients[i].welcome.stream}: ${tick - stoppedAt[i]}`);
+});
+
+test("a server that falls silent is given up, and the seat taken back when it wakes", async (t) => {
+  const { address, child } = await serve(t, ["skidpad"]);
+  const client = await joined(t, address, { timeoutSeconds: 1 });
+  const lost = new Promise((resolve) => client.on("state", resolve));
+  child.kill("SIGSTOP");
+  assert.match((await lost).cause.message, /said nothing for 1 s/);
+  child.kill("SIGCONT");
+  await until("it is back", () => client.state === "joined");
 });
 
 test("refusals and ends come with their codes", async (t) => {

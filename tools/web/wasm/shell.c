@@ -1,0 +1,233 @@
+#include "tools/web/wasm/shell.h"
+
+#include <string.h>
+
+#include "core/data/error.h"
+#include "core/data/field.h"
+#include "proto/pack/pack.h"
+#include "proto/stream/snapshot_tables.h"
+#include "tools/client/camber_session.h"
+#include "tools/client/session/unpack.h"
+
+_Static_assert(offsetof(camber_client_standing, standing) == offsetof(standing_record, standing),
+               "a view's standings are read by the layout of a snapshot's");
+
+static struct {
+    camber_session *session;
+    camber_error error;
+    camber_input held;
+    bool lockstep;
+    shell_heard heard;
+    camber_client_snapshot snapshot;
+    camber_buffer in, numbers, texts, rest, packed_rest;
+    camber_buffer snapshot_texts, present_texts; /* that JavaScript has */
+} shell;
+
+/* ---- The session ---- */
+
+static bool shell_pass_on(void *transport, const uint8_t *bytes, size_t size) {
+    (void)transport;
+    shell_send(bytes, size);
+    return true;
+}
+
+static void shell_hear_message(void *context, camber_value message) {
+    (void)context;
+    shell.heard = SHELL_MESSAGE;
+    if (strcmp(camber_text(camber_get(message, "type")), "welcome") == 0)
+        shell.lockstep = strcmp(camber_text(camber_get(message, "clock")), "lockstep") == 0;
+}
+
+static void shell_hear_snapshot(void *context, const camber_client_snapshot *snapshot) {
+    (void)context;
+    shell.heard = SHELL_SNAPSHOT;
+    shell.snapshot = *snapshot;
+}
+
+uint8_t *shell_input(size_t size) {
+    camber_buffer_clear(&shell.in);
+    return camber_buffer_extend(&shell.in, size);
+}
+
+bool shell_open(double timeout_seconds, double resume_seconds) {
+    camber_buffer keys = {0};
+    size_t length;
+    if (pack_scan(&(pack_scanner){0}, shell.in.data, shell.in.size, shell.in.size, &length,
+                  &shell.error) == PACK_COMPLETE &&
+        unpack_message(shell.in.data, &shell.texts, &keys, &shell.error)) {
+        camber_client_options options = {.other_keys = camber_value_in(&keys),
+                                         .timeout_seconds = timeout_seconds,
+                                         .resume_seconds = resume_seconds,
+                                         .on_message = shell_hear_message,
+                                         .on_snapshot = shell_hear_snapshot};
+        shell.session = camber_session_create(&options, shell_pass_on, NULL, &shell.error);
+    }
+    camber_buffer_free(&keys);
+    return shell.session;
+}
+
+const char *shell_failure(void) {
+    bool lives = shell.session && camber_session_lives(shell.session, &shell.error);
+    return lives ? NULL : shell.error.message;
+}
+
+void shell_join(double now) {
+    camber_session_join(shell.session, now);
+}
+
+void shell_lose(double now) {
+    error_set(&shell.error, CAMBER_ENVIRONMENT, "the connection was lost");
+    camber_session_lose(shell.session, &shell.error, now);
+}
+
+double shell_retry_wait(double now) {
+    return camber_session_retry_wait(shell.session, now);
+}
+
+shell_heard shell_receive(double now) {
+    shell.heard = SHELL_NOTHING;
+    camber_session_receive(shell.session, shell.in.data, shell.in.size, now);
+    return shell.heard;
+}
+
+void shell_hold(double throttle, double brake, double steer) {
+    shell.held = camber_input_of(throttle, brake, steer);
+}
+
+double shell_tend(double now) {
+    double wait = camber_session_tend(shell.session, now);
+    if (shell.lockstep)
+        return wait;
+    camber_session_drive(shell.session, shell.held, now);
+    return real_min(wait, camber_session_input_wait(shell.session, now));
+}
+
+/* ---- Numbers for JavaScript ---- */
+
+static void shell_put(const double *numbers, size_t count) {
+    camber_buffer_append(&shell.numbers, numbers, count * sizeof *numbers);
+}
+
+#define SHELL_PUT(...) shell_put((double[]){__VA_ARGS__}, COUNT_OF(((double[]){__VA_ARGS__})))
+
+static const double *shell_numbers(void) {
+    return shell.numbers.failed ? NULL : (const void *)shell.numbers.data;
+}
+
+typedef struct shell_rows {
+    const void *first;
+    size_t count, size;
+} shell_rows;
+
+static shell_rows shell_entities(camber_client_entities list) {
+    return (shell_rows){list.items, list.count, sizeof *list.items};
+}
+
+static const void *shell_row(shell_rows rows, size_t index) {
+    return (const char *)rows.first + index * rows.size;
+}
+
+/* Making strings is JavaScript's greatest cost here, and ids seldom change. */
+static void shell_put_texts(const shell_rows *tables, camber_buffer *known) {
+    camber_buffer *texts = &shell.texts;
+    camber_buffer_clear(texts);
+    for (snapshot_table table = 0; table < TABLE_COUNT; table++) {
+        const snapshot_layout *layout = &snapshot_layouts[table];
+        for (size_t row = 0; row < tables[table].count; row++) {
+            for (size_t i = 0; i < layout->text_count; i++) {
+                const char *text =
+                    snapshot_column_get_text(&layout->texts[i], shell_row(tables[table], row));
+                camber_buffer_append(texts, text, strlen(text) + 1);
+            }
+        }
+    }
+    shell.numbers.failed |= texts->failed;
+    if (texts->size == known->size &&
+        (texts->size == 0 || memcmp(texts->data, known->data, texts->size) == 0)) {
+        SHELL_PUT(0, 0);
+        return;
+    }
+    camber_buffer spare = *known;
+    *known = *texts;
+    *texts = spare;
+    SHELL_PUT((double)(uintptr_t)known->data, (double)known->size);
+}
+
+static void shell_put_view(const camber_client_view *view, camber_buffer *known_texts) {
+    const shell_rows tables[TABLE_COUNT] = {
+        [TABLE_CARS] = shell_entities(view->cars),
+        [TABLE_PATCHES] = shell_entities(view->patches),
+        [TABLE_OBSTACLES] = shell_entities(view->obstacles),
+        [TABLE_TRIGGERS] = shell_entities(view->triggers),
+        [TABLE_PROPS] = shell_entities(view->props),
+        [TABLE_RACE] = {view->race, view->race != NULL, sizeof *view->race},
+        [TABLE_STANDINGS] = {view->standings, view->standing_count, sizeof *view->standings},
+        [TABLE_SLABS] = {view->slabs, view->slab_count, sizeof *view->slabs}};
+    SHELL_PUT(view->tick);
+    shell_put_texts(tables, known_texts);
+    for (snapshot_table table = 0; table < TABLE_COUNT; table++) {
+        const snapshot_layout *layout = &snapshot_layouts[table];
+        SHELL_PUT((double)tables[table].count);
+        for (size_t row = 0; row < tables[table].count; row++) {
+            double numbers[TABLE_MAX_NUMBERS];
+            for (size_t i = 0; i < layout->number_count; i++)
+                numbers[i] =
+                    snapshot_column_get(&layout->numbers[i], shell_row(tables[table], row));
+            shell_put(numbers, layout->number_count);
+        }
+    }
+}
+
+static bool shell_is_in_numbers(const char *key) {
+    static const char *const keys[] = {"type", "tick", "hash", "input", "events", NULL};
+    for (snapshot_table table = 0; table < TABLE_COUNT; table++)
+        if (strcmp(key, snapshot_layouts[table].key) == 0)
+            return true;
+    return field_choice(keys, key) >= 0;
+}
+
+static void shell_put_rest(const camber_client_snapshot *snapshot) {
+    camber_buffer *rest = &shell.rest, *packed = &shell.packed_rest;
+    camber_buffer_clear(rest);
+    camber_buffer_clear(packed);
+    size_t map = camber_open_map(rest, NULL);
+    if (camber_count(snapshot->events) > 0)
+        camber_put(rest, "events", snapshot->events);
+    CAMBER_EACH (item, snapshot->plain)
+        if (!shell_is_in_numbers(item.key))
+            camber_put(rest, item.key, item.value);
+    camber_close(rest, map);
+    if (camber_count(camber_value_in(rest)) > 0)
+        pack_write(camber_value_in(rest), packed);
+    shell.numbers.failed |= rest->failed || packed->failed;
+    SHELL_PUT((double)(uintptr_t)packed->data, (double)packed->size);
+}
+
+const double *shell_snapshot(void) {
+    const camber_client_snapshot *snapshot = &shell.snapshot;
+    const camber_client_view *view = snapshot->view;
+    camber_buffer_clear(&shell.numbers);
+    SHELL_PUT(view->has_hash, (double)(view->hash >> 32), (uint32_t)view->hash);
+    SHELL_PUT(snapshot->has_input, (double)snapshot->input_tick,
+              snapshot->has_lead ? snapshot->lead : NAN, (double)snapshot->late_inputs);
+    shell_put_rest(snapshot);
+    shell_put_view(view, &shell.snapshot_texts);
+    return shell_numbers();
+}
+
+const double *shell_present(double now) {
+    const camber_client_view *view = camber_session_present(shell.session, now);
+    if (!view)
+        return NULL;
+    camber_buffer_clear(&shell.numbers);
+    shell_put_view(view, &shell.present_texts);
+    return shell_numbers();
+}
+
+const double *shell_about(double now) {
+    camber_client_info info = camber_session_about(shell.session, now);
+    camber_buffer_clear(&shell.numbers);
+    SHELL_PUT(info.round_trip_seconds, info.lead, (double)info.late_inputs, (double)info.own.count,
+              info.own.total_m, (double)info.desyncs, (double)info.snapshots);
+    return shell_numbers();
+}
