@@ -9,7 +9,7 @@ enum { SERVICE_PATIENCE_MS = 2000, SERVICE_LANE_WIDTH = 2 };
 
 static void service_on_chore(task *chore) {
     service *self = OWNER_OF(chore, service, chore);
-    sweeper_tend(&self->sweeper, &self->reading);
+    heap_trim_tend(&self->heap_trim, &self->reading);
     if (!self->meshing.running)
         mesh_cache_expire(&self->meshes, loop_now_ms(self->front));
 }

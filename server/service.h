@@ -31,7 +31,7 @@ typedef struct service {
     /* Reads that are known to be short, those that may be long, and those that have proved so. */
     job_lane reading, trial_reading, slow_reading;
     mesh_cache meshes; /* lent to whichever job runs in `meshing` */
-    sweeper sweeper;
+    heap_trim heap_trim;
     task chore;
     batch_crew *batch_crew; /* NULL until the first batch */
 } service;

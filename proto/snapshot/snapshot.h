@@ -1,4 +1,4 @@
-/* The one readable picture of a world, for traces, replays and the plain stream:
+/* The one readable snapshot of a world, for traces, replays and the plain stream:
  *
  *     {type: "snapshot", tick, hash,
  *      cars:      [{PLACE, kind, vx, vz, speed, handling}],

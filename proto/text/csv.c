@@ -162,7 +162,7 @@ csv_reading csv_number(csv_span cell, const csv_dialect *dialect, double *number
     return foreign && !certain ? CSV_AMBIGUOUS : CSV_NUMBER;
 }
 
-static size_t csv_survey(const csv_row *row, csv_dialect *dialect) {
+static size_t csv_note_marks(const csv_row *row, csv_dialect *dialect) {
     size_t numbers = 0;
     for (size_t i = 0; i < row->count; i++) {
         double number;
@@ -178,7 +178,7 @@ static size_t csv_survey(const csv_row *row, csv_dialect *dialect) {
 }
 
 size_t csv_count_numbers(const csv_row *row) {
-    return csv_survey(row, &(csv_dialect){0});
+    return csv_note_marks(row, &(csv_dialect){0});
 }
 
 /* The right separator is the one that leaves the least that is not a number. */
@@ -195,7 +195,7 @@ csv_dialect csv_sniff(csv_span text) {
                 continue;
             lines++;
             csv_split(line.text, *separator, &row);
-            size_t numbers = csv_survey(&row, &dialect);
+            size_t numbers = csv_note_marks(&row, &dialect);
             score += numbers >= 2 ? (double)numbers / (double)row.count : 0;
         }
         if (score > best_score) {

@@ -11,24 +11,24 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { MAX_EXTRA_SEATS = 3, MAX_MOOD_TICKS = 180 };
+enum { MAX_EXTRA_SEATS = 3, MAX_STEADY_TICKS = 180 };
 enum { INPUT_STREAM = 1, COMMAND_STREAM };
 
 typedef struct hunt_driver {
-    uint64_t mood_ends;
-    bool sober; /* a bot drives, which keeps the car on the road and among the traffic */
+    uint64_t changes_at;
+    bool by_bot; /* which keeps the car on the road and among the traffic */
     camber_bot bot;
 } hunt_driver;
 
 /* One seed's world, and where its frames come from. */
-typedef struct outing {
+typedef struct hunt_trial {
     camber_world *world;
     camber_frame frame;
     uint64_t stream;
     double command_chance;
-    dice commands;
+    random_commands commands;
     hunt_driver drivers[CAMBER_MAX_SEATS];
-} outing;
+} hunt_trial;
 
 static _Thread_local uint64_t current_seed;
 
@@ -36,29 +36,29 @@ uint64_t hunt_current_seed(void) {
     return current_seed;
 }
 
-static bool hunt_set_out(outing *trip, const hunt_options *options, camber_value catalogue,
-                         uint64_t seed, camber_error *error) {
+static bool hunt_begin_trial(hunt_trial *trial, const hunt_options *options, camber_value catalogue,
+                             uint64_t seed, camber_error *error) {
     /* Commands soon wreck a scene, so some seeds have few or none. */
     static const double command_chances[] = {0, 0.005, 0.02, 0.1};
     current_seed = seed;
-    *trip = (outing){.stream = random_stream(seed, INPUT_STREAM),
-                     .commands = {random_stream(seed, COMMAND_STREAM), catalogue, {0}, {0}}};
-    trip->frame.rules = camber_scene_about(options->scene).rules;
+    *trial = (hunt_trial){.stream = random_stream(seed, INPUT_STREAM),
+                          .commands = {random_stream(seed, COMMAND_STREAM), catalogue, {0}, {0}}};
+    trial->frame.rules = camber_scene_about(options->scene).rules;
     uint32_t own = camber_scene_about(options->scene).seats;
-    uint32_t seats = own + random_below(&trip->stream, MAX_EXTRA_SEATS + 1);
+    uint32_t seats = own + random_below(&trial->stream, MAX_EXTRA_SEATS + 1);
     if (options->seats || !own || seats > CAMBER_MAX_SEATS)
         seats = options->seats;
-    double chance = command_chances[random_below(&trip->stream, COUNT_OF(command_chances))];
-    trip->command_chance = options->commands ? chance : 0;
-    trip->world = camber_world_create(options->scene,
-                                      &(camber_world_options){.seed = seed, .seats = seats}, error);
-    return trip->world || error_prefix(error, "seed %" PRIu64, seed);
+    double chance = command_chances[random_below(&trial->stream, COUNT_OF(command_chances))];
+    trial->command_chance = options->commands ? chance : 0;
+    trial->world = camber_world_create(
+        options->scene, &(camber_world_options){.seed = seed, .seats = seats}, error);
+    return trial->world || error_prefix(error, "seed %" PRIu64, seed);
 }
 
-static void hunt_come_home(outing *trip) {
-    dice_free(&trip->commands);
-    camber_frame_free(&trip->frame);
-    camber_world_destroy(trip->world);
+static void hunt_end_trial(hunt_trial *trial) {
+    random_commands_free(&trial->commands);
+    camber_frame_free(&trial->frame);
+    camber_world_destroy(trial->world);
 }
 
 /* Keys give full scale or nothing, and sticks what lies between. */
@@ -68,32 +68,32 @@ static double hunt_axis(uint64_t *stream, double key) {
     return kind < 3 ? key : kind < 6 ? stick : kind == 6 ? 1 : -1;
 }
 
-static camber_input hunt_wild_input(uint64_t *stream) {
+static camber_input hunt_random_input(uint64_t *stream) {
     double throttle = hunt_axis(stream, 1);
     double brake = random_below(stream, 4) ? 0 : hunt_axis(stream, 1);
     double steer = hunt_axis(stream, 0);
     return camber_input_of(throttle, brake, steer);
 }
 
-static const camber_frame *hunt_next_frame(outing *trip) {
-    uint64_t tick = camber_world_tick(trip->world);
-    for (uint32_t seat = 0; seat < camber_world_seats(trip->world); seat++) {
-        hunt_driver *driver = &trip->drivers[seat];
-        if (tick >= driver->mood_ends) {
-            driver->mood_ends = tick + 1 + random_below(&trip->stream, MAX_MOOD_TICKS);
-            driver->sober = random_below(&trip->stream, 2);
-            trip->frame.inputs[seat] = hunt_wild_input(&trip->stream);
+static const camber_frame *hunt_next_frame(hunt_trial *trial) {
+    uint64_t tick = camber_world_tick(trial->world);
+    for (uint32_t seat = 0; seat < camber_world_seats(trial->world); seat++) {
+        hunt_driver *driver = &trial->drivers[seat];
+        if (tick >= driver->changes_at) {
+            driver->changes_at = tick + 1 + random_below(&trial->stream, MAX_STEADY_TICKS);
+            driver->by_bot = random_below(&trial->stream, 2);
+            trial->frame.inputs[seat] = hunt_random_input(&trial->stream);
         }
-        if (driver->sober)
-            trip->frame.inputs[seat] = camber_bot_drive(&driver->bot, trip->world, seat);
+        if (driver->by_bot)
+            trial->frame.inputs[seat] = camber_bot_drive(&driver->bot, trial->world, seat);
     }
-    camber_frame_clear_commands(&trip->frame);
+    camber_frame_clear_commands(&trial->frame);
     /* One command makes another likely, since bugs hide where two meet in a tick. */
-    for (bool more = random_unit(&trip->stream) < trip->command_chance; more;) {
-        camber_frame_add(&trip->frame, dice_command(&trip->commands, trip->world), NULL);
-        more = random_below(&trip->stream, 4) == 0;
+    for (bool more = random_unit(&trial->stream) < trial->command_chance; more;) {
+        camber_frame_add(&trial->frame, random_command_next(&trial->commands, trial->world), NULL);
+        more = random_below(&trial->stream, 4) == 0;
     }
-    return &trip->frame;
+    return &trial->frame;
 }
 
 typedef struct hunt {
@@ -111,17 +111,17 @@ typedef struct hunt {
 static bool hunt_seed(const hunt *shared, uint64_t check_every, hunt_find *find,
                       camber_error *error) {
     const hunt_options *options = shared->options;
-    outing trip;
+    hunt_trial trial;
     bool found = false;
-    if (!hunt_set_out(&trip, options, shared->catalogue, find->seed, error))
+    if (!hunt_begin_trial(&trial, options, shared->catalogue, find->seed, error))
         return false;
     for (uint64_t tick = 1; tick <= options->ticks && !found; tick++) {
-        const camber_frame *frame = hunt_next_frame(&trip);
+        const camber_frame *frame = hunt_next_frame(&trial);
         bool check =
             tick % check_every == 0 || tick == options->ticks || camber_frame_commands(frame).at;
-        found = goal_step(&options->wanted, trip.world, frame, check, &find->sighting);
+        found = goal_step(&options->wanted, trial.world, frame, check, &find->sighting);
     }
-    hunt_come_home(&trip);
+    hunt_end_trial(&trial);
     return found;
 }
 
@@ -190,18 +190,19 @@ bool hunt_write_report(const hunt_options *options, const hunt_find *find, const
                        camber_error *error) {
     camber_buffer catalogue = {0};
     camber_catalogue_under(camber_scene_about(options->scene).rules, &catalogue);
-    outing trip;
+    hunt_trial trial;
     report file;
     recording_options about = {.room = "hunt", .scene = options->scene_name, .fresh = true};
-    bool written = hunt_set_out(&trip, options, camber_value_in(&catalogue), find->seed, error) &&
-                   (!catalogue.failed || error_no_memory(error)) &&
-                   report_begin(&file, path, trip.world, about, error);
+    bool written =
+        hunt_begin_trial(&trial, options, camber_value_in(&catalogue), find->seed, error) &&
+        (!catalogue.failed || error_no_memory(error)) &&
+        report_begin(&file, path, trial.world, about, error);
     if (written) {
-        while (camber_world_tick(trip.world) < find->sighting.tick)
-            report_step(&file, trip.world, hunt_next_frame(&trip));
+        while (camber_world_tick(trial.world) < find->sighting.tick)
+            report_step(&file, trial.world, hunt_next_frame(&trial));
         written = report_finish_at(&file, &find->sighting, error);
     }
-    hunt_come_home(&trip);
+    hunt_end_trial(&trial);
     camber_buffer_free(&catalogue);
     return written;
 }

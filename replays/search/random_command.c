@@ -12,76 +12,76 @@
 #define USUAL_SIZE 40 /* of a number that has no default to go by */
 
 /* One command in the making. */
-typedef struct roll {
-    dice *dice;
+typedef struct command_draft {
+    random_commands *source;
     const camber_world *world;
     camber_value entities;
     camber_entity near; /* some car, or the origin */
     camber_buffer *out;
-} roll;
+} command_draft;
 
-static bool dice_chance(const roll *at, double chance) {
-    return random_unit(&at->dice->stream) < chance;
+static bool draft_chance(const command_draft *at, double chance) {
+    return random_unit(&at->source->stream) < chance;
 }
 
 /* Whether the `seen`th candidate replaces the pick so far, which leaves each as likely. */
-static bool dice_prefers(const roll *at, uint32_t *seen) {
-    return random_below(&at->dice->stream, ++*seen) == 0;
+static bool draft_prefers(const command_draft *at, uint32_t *seen) {
+    return random_below(&at->source->stream, ++*seen) == 0;
 }
 
-static camber_item dice_item(const roll *at, camber_value list_or_map) {
+static camber_item pick_item(const command_draft *at, camber_value list_or_map) {
     camber_item picked = {.key = ""};
     uint32_t seen = 0;
     CAMBER_EACH (item, list_or_map)
-        if (dice_prefers(at, &seen))
+        if (draft_prefers(at, &seen))
             picked = item;
     return picked;
 }
 
-static camber_entity dice_entity(const roll *at, unsigned roles) {
+static camber_entity pick_entity(const command_draft *at, unsigned roles) {
     camber_entity picked = {.id = "nothing"}, member;
     uint32_t seen = 0;
     for (uint32_t cursor = 0; camber_world_next(at->world, roles, &cursor, &member);)
-        if (dice_prefers(at, &seen))
+        if (draft_prefers(at, &seen))
             picked = member;
     return picked;
 }
 
-static const char *dice_any_id(const roll *at) {
-    return dice_chance(at, 0.5) ? dice_entity(at, CAMBER_ROLE_ANY).id
-                                : dice_item(at, at->entities).key;
+static const char *pick_any_id(const command_draft *at) {
+    return draft_chance(at, 0.5) ? pick_entity(at, CAMBER_ROLE_ANY).id
+                                 : pick_item(at, at->entities).key;
 }
 
 /* "roadSpawner.clear" is mostly aimed at an entity with a RoadSpawner, and so on. */
-static const char *dice_target(const roll *at, const char *command) {
+static const char *pick_target(const command_draft *at, const char *command) {
     size_t length = strcspn(command, ".");
     uint32_t seats = camber_world_seats(at->world), seen = 0;
     const char *picked = NULL;
     CAMBER_EACH (member, at->entities)
         CAMBER_EACH (part, camber_get(member.value, "components"))
             if (strlen(part.key) == length && !strncasecmp(part.key, command, length) &&
-                dice_prefers(at, &seen))
+                draft_prefers(at, &seen))
                 picked = member.key;
     if (strncmp(command, "seat.", length + 1) == 0 && seats)
-        return camber_world_seat_id(at->world, random_below(&at->dice->stream, seats));
-    return picked && dice_chance(at, 0.9) ? picked : dice_any_id(at);
+        return camber_world_seat_id(at->world, random_below(&at->source->stream, seats));
+    return picked && draft_chance(at, 0.9) ? picked : pick_any_id(at);
 }
 
 /* What the scene gives to props of a like name, as "trafficPool" is to "pool", or else an id. */
-static const char *dice_text(const roll *at, const char *name) {
+static const char *pick_text(const command_draft *at, const char *name) {
     const char *picked = NULL;
     uint32_t seen = 0;
     CAMBER_EACH (member, at->entities)
         CAMBER_EACH (part, camber_get(member.value, "components"))
             CAMBER_EACH (prop, part.value)
                 if (camber_kind_of(prop.value) == CAMBER_TEXT && strcasestr(prop.key, name) &&
-                    dice_prefers(at, &seen))
+                    draft_prefers(at, &seen))
                     picked = camber_text(prop.value);
-    return picked && dice_chance(at, 0.8) ? picked : dice_any_id(at);
+    return picked && draft_chance(at, 0.8) ? picked : pick_any_id(at);
 }
 
-static double dice_usual(const roll *at, const char *name, camber_value row) {
-    double spread = random_between(&at->dice->stream, -1, 1);
+static double pick_usual(const command_draft *at, const char *name, camber_value row) {
+    double spread = random_between(&at->source->stream, -1, 1);
     double preset = camber_number(camber_get(row, "default"));
     if (strcmp(name, "x") == 0)
         return at->near.x + spread * NEAR_M / 4;
@@ -91,10 +91,10 @@ static double dice_usual(const roll *at, const char *name, camber_value row) {
 }
 
 /* Mostly what a user might give, and now and then the very end of the range. */
-static double dice_number(const roll *at, const char *name, camber_value row) {
+static double pick_number(const command_draft *at, const char *name, camber_value row) {
     double min = camber_number(camber_get(row, "min"));
     double max = camber_number(camber_get(row, "max"));
-    switch (random_below(&at->dice->stream, 16)) {
+    switch (random_below(&at->source->stream, 16)) {
     case 0:
         return min;
     case 1:
@@ -102,110 +102,111 @@ static double dice_number(const roll *at, const char *name, camber_value row) {
     case 2:
         return real_clamp(0, min, max);
     default: {
-        double usual = dice_usual(at, name, row);
+        double usual = pick_usual(at, name, row);
         return usual >= min && usual <= max
                    ? usual
-                   : random_between(&at->dice->stream, min, real_min(max, min + USUAL_SIZE));
+                   : random_between(&at->source->stream, min, real_min(max, min + USUAL_SIZE));
     }
     }
 }
 
-static void dice_put_axes(const roll *at, const char *name, const char *axes, camber_value row) {
+static void draft_put_axes(const command_draft *at, const char *name, const char *axes,
+                           camber_value row) {
     size_t list = camber_open_list(at->out, name);
     for (; *axes; axes++)
         camber_put_number(at->out, NULL,
-                          dice_number(at, strcmp(name, "position") ? "" : (char[]){*axes, 0}, row));
+                          pick_number(at, strcmp(name, "position") ? "" : (char[]){*axes, 0}, row));
     camber_close(at->out, list);
 }
 
-static void dice_put(const roll *at, const char *name, camber_value row) {
+static void draft_put(const command_draft *at, const char *name, camber_value row) {
     const char *type = camber_text(camber_get(row, "type"));
     if (strcmp(type, "number") == 0)
-        camber_put_number(at->out, name, dice_number(at, name, row));
+        camber_put_number(at->out, name, pick_number(at, name, row));
     else if (strcmp(type, "integer") == 0)
-        camber_put_number(at->out, name, floor(dice_number(at, name, row)));
+        camber_put_number(at->out, name, floor(pick_number(at, name, row)));
     else if (strcmp(type, "boolean") == 0)
-        camber_put_bool(at->out, name, dice_chance(at, 0.6));
+        camber_put_bool(at->out, name, draft_chance(at, 0.6));
     else if (strcmp(type, "choice") == 0)
-        camber_put(at->out, name, dice_item(at, camber_get(row, "choices")).value);
+        camber_put(at->out, name, pick_item(at, camber_get(row, "choices")).value);
     else if (strcmp(type, "vector") == 0 || strcmp(type, "pair") == 0)
-        dice_put_axes(at, name, strcmp(type, "pair") ? "xyz" : "xz", row);
+        draft_put_axes(at, name, strcmp(type, "pair") ? "xyz" : "xz", row);
     else if (strcmp(type, "text") == 0 || strcmp(type, "any") == 0)
-        camber_put_text(at->out, name, dice_text(at, name));
+        camber_put_text(at->out, name, pick_text(at, name));
 }
 
 /* A command that takes `component` and `props` retunes a component that some entity has. */
-static void dice_put_retuning(const roll *at) {
-    camber_item member = dice_item(at, at->entities);
-    const char *part = dice_item(at, camber_get(member.value, "components")).key;
-    camber_value known = camber_get(camber_get(at->dice->catalogue, "components"), part);
-    camber_put_text(at->out, "entityId", dice_chance(at, 0.85) ? member.key : dice_any_id(at));
+static void draft_put_retuning(const command_draft *at) {
+    camber_item member = pick_item(at, at->entities);
+    const char *part = pick_item(at, camber_get(member.value, "components")).key;
+    camber_value known = camber_get(camber_get(at->source->catalogue, "components"), part);
+    camber_put_text(at->out, "entityId", draft_chance(at, 0.85) ? member.key : pick_any_id(at));
     camber_put_text(at->out, "component", part);
     size_t props = camber_open_map(at->out, "props");
     camber_value fields = camber_get(known, "fields");
     double share = 2 / (double)(camber_count(fields) + 1);
     CAMBER_EACH (row, fields)
-        if (camber_bool(camber_get(row.value, "live")) && dice_chance(at, share))
-            dice_put(at, row.key, row.value);
+        if (camber_bool(camber_get(row.value, "live")) && draft_chance(at, share))
+            draft_put(at, row.key, row.value);
     camber_close(at->out, props);
 }
 
 /* One that takes `components` adds a copy of some entity. */
-static void dice_put_copy(const roll *at) {
+static void draft_put_copy(const command_draft *at) {
     char id[32];
-    snprintf(id, sizeof id, "Added%u", (unsigned)random_below(&at->dice->stream, 100));
-    camber_value original = dice_item(at, at->entities).value;
+    snprintf(id, sizeof id, "Added%u", (unsigned)random_below(&at->source->stream, 100));
+    camber_value original = pick_item(at, at->entities).value;
     camber_put_text(at->out, "entityId", id);
     camber_put(at->out, "tags", camber_get(original, "tags"));
     camber_put(at->out, "components", camber_get(original, "components"));
 }
 
-static void dice_put_arguments(const roll *at, const char *command, camber_value fields) {
+static void draft_put_arguments(const command_draft *at, const char *command, camber_value fields) {
     CAMBER_EACH (row, fields) {
-        if (!camber_bool(camber_get(row.value, "required")) && dice_chance(at, 0.3))
+        if (!camber_bool(camber_get(row.value, "required")) && draft_chance(at, 0.3))
             continue;
         if (strcmp(row.key, "entityId") == 0)
-            camber_put_text(at->out, row.key, dice_target(at, command));
+            camber_put_text(at->out, row.key, pick_target(at, command));
         else if (strcmp(row.key, "command") != 0)
-            dice_put(at, row.key, row.value);
+            draft_put(at, row.key, row.value);
     }
 }
 
 /* Retuning has a hundred props to try where other commands have a few arguments. */
-static camber_item dice_kind(const roll *at) {
-    camber_value commands = camber_get(at->dice->catalogue, "commands");
-    if (dice_chance(at, 0.3))
+static camber_item pick_kind(const command_draft *at) {
+    camber_value commands = camber_get(at->source->catalogue, "commands");
+    if (draft_chance(at, 0.3))
         CAMBER_EACH (command, commands)
             if (camber_get(camber_get(command.value, "fields"), "props").at)
                 return command;
-    return dice_item(at, commands);
+    return pick_item(at, commands);
 }
 
-camber_value dice_command(dice *self, const camber_world *world) {
+camber_value random_command_next(random_commands *self, const camber_world *world) {
     camber_buffer_clear(&self->document);
     camber_buffer_clear(&self->command);
     camber_world_describe(world, &self->document);
-    roll at = {.dice = self,
-               .world = world,
-               .entities = scene_entities_of(camber_value_in(&self->document)),
-               .out = &self->command};
-    at.near = dice_entity(&at, CAMBER_ROLE_CAR);
-    camber_item kind = dice_kind(&at);
+    command_draft at = {.source = self,
+                        .world = world,
+                        .entities = scene_entities_of(camber_value_in(&self->document)),
+                        .out = &self->command};
+    at.near = pick_entity(&at, CAMBER_ROLE_CAR);
+    camber_item kind = pick_kind(&at);
     camber_value fields = camber_get(kind.value, "fields");
 
     size_t map = camber_open_map(at.out, NULL);
     camber_put_text(at.out, "command", kind.key);
     if (camber_get(fields, "props").at)
-        dice_put_retuning(&at);
+        draft_put_retuning(&at);
     else if (camber_get(fields, "components").at)
-        dice_put_copy(&at);
+        draft_put_copy(&at);
     else
-        dice_put_arguments(&at, kind.key, fields);
+        draft_put_arguments(&at, kind.key, fields);
     camber_close(at.out, map);
     return camber_value_in(at.out);
 }
 
-void dice_free(dice *self) {
+void random_commands_free(random_commands *self) {
     camber_buffer_free(&self->document);
     camber_buffer_free(&self->command);
 }

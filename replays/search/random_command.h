@@ -6,15 +6,15 @@
 #include "core/camber.h"
 
 /* Start from {.stream, .catalogue}. */
-typedef struct dice {
+typedef struct random_commands {
     uint64_t stream;
     camber_value catalogue;
     camber_buffer document, command;
-} dice;
+} random_commands;
 
 /* Most are well formed and many apply, but not all. It lasts until the next call. */
-camber_value dice_command(dice *self, const camber_world *world);
+camber_value random_command_next(random_commands *self, const camber_world *world);
 
-void dice_free(dice *self);
+void random_commands_free(random_commands *self);
 
 #endif

@@ -70,7 +70,7 @@ static double plot_y(const plot_panel *panel, double value) {
     return panel->top + (value - range.low) / (range.high - range.low) * panel->height;
 }
 
-static void plot_put_point(const plot_panel *panel, const char *before, const survey_point *at) {
+static void plot_put_point(const plot_panel *panel, const char *before, const plot_data_point *at) {
     svg_print(panel->out, "%s%.1f %.1f", before, plot_x(panel, panel->speeds ? at->tick : at->u),
               plot_y(panel, panel->speeds ? at->speed : at->v));
 }
@@ -85,8 +85,8 @@ static void plot_end_titled(camber_buffer *out, const char *element, const char 
 /* Leaves out the points that lie within a few pixels of the last, which keeps the file small. */
 static void plot_line(const plot_panel *panel, const camber_buffer *points, const char *color,
                       double width, const char *title) {
-    const survey_point *point = SURVEY_BEGIN(survey_point, *points);
-    size_t count = SURVEY_COUNT(survey_point, *points);
+    const plot_data_point *point = PLOT_DATA_BEGIN(plot_data_point, *points);
+    size_t count = PLOT_DATA_COUNT(plot_data_point, *points);
     double last_x = 0, last_y = 0;
     svg_print(panel->out, "<path fill='none' stroke='%s' stroke-width='%g' d='", color, width);
     for (size_t i = 0; i < count; i++) {
@@ -153,7 +153,7 @@ static const char *plot_surface_color(const char *name) {
     return surfaces[i].color;
 }
 
-static void plot_hazard(const plot_panel *panel, const survey_spot *spot) {
+static void plot_hazard(const plot_panel *panel, const plot_data_spot *spot) {
     const char *element = spot->disc ? "ellipse" : "path", *color = plot_surface_color(spot->what);
     svg_print(panel->out, "<%s class='patch' fill='%s' stroke='%s' opacity='.6'", element, color,
               color);
@@ -172,24 +172,24 @@ static void plot_hazard(const plot_panel *panel, const survey_spot *spot) {
     plot_end_titled(panel->out, element, title);
 }
 
-static const char *plot_trail_color(const survey_trail *trail) {
+static const char *plot_trail_color(const plot_data_trail *trail) {
     if (trail->seat >= 0)
         return seat_colors[(size_t)trail->seat % COUNT_OF(seat_colors)];
     return trail->enemy ? "#e8a0a0" : "#c4c4c4";
 }
 
 /* Draws traffic under drivers and contacts over both, and closes the panel. */
-static void plot_cars(const plot_panel *panel, const survey *seen, bool with_traffic) {
+static void plot_cars(const plot_panel *panel, const plot_data *seen, bool with_traffic) {
     for (int drivers = !with_traffic; drivers < 2; drivers++) {
-        for (size_t i = 0; i < SURVEY_COUNT(survey_trail, seen->trails); i++) {
-            const survey_trail *trail = &SURVEY_BEGIN(survey_trail, seen->trails)[i];
+        for (size_t i = 0; i < PLOT_DATA_COUNT(plot_data_trail, seen->trails); i++) {
+            const plot_data_trail *trail = &PLOT_DATA_BEGIN(plot_data_trail, seen->trails)[i];
             if ((trail->seat >= 0) == drivers)
                 plot_line(panel, &trail->points, plot_trail_color(trail), drivers ? 1.6 : 1,
                           trail->id);
         }
     }
-    for (size_t i = 0; i < SURVEY_COUNT(survey_spot, seen->contacts); i++) {
-        const survey_spot *contact = &SURVEY_BEGIN(survey_spot, seen->contacts)[i];
+    for (size_t i = 0; i < PLOT_DATA_COUNT(plot_data_spot, seen->contacts); i++) {
+        const plot_data_spot *contact = &PLOT_DATA_BEGIN(plot_data_spot, seen->contacts)[i];
         char title[4 * CAMBER_MAX_ID_BYTES];
         snprintf(title, sizeof title, "contact at tick %.0f: %s and %s", contact->at.tick,
                  contact->id, contact->what);
@@ -202,13 +202,14 @@ static void plot_cars(const plot_panel *panel, const survey *seen, bool with_tra
 }
 
 /* Fits both panels around the drivers, or around whatever moves if nobody drives. */
-static void plot_fit(const survey *seen, bool all, plot_panel *map, plot_panel *speeds) {
+static void plot_fit(const plot_data *seen, bool all, plot_panel *map, plot_panel *speeds) {
     plot_range u = no_range, v = no_range, speed = {0, 1};
-    for (size_t i = 0; i < SURVEY_COUNT(survey_trail, seen->trails); i++) {
-        const survey_trail *trail = &SURVEY_BEGIN(survey_trail, seen->trails)[i];
+    for (size_t i = 0; i < PLOT_DATA_COUNT(plot_data_trail, seen->trails); i++) {
+        const plot_data_trail *trail = &PLOT_DATA_BEGIN(plot_data_trail, seen->trails)[i];
         for (size_t j = 0;
-             (all || trail->seat >= 0) && j < SURVEY_COUNT(survey_point, trail->points); j++) {
-            const survey_point *point = &SURVEY_BEGIN(survey_point, trail->points)[j];
+             (all || trail->seat >= 0) && j < PLOT_DATA_COUNT(plot_data_point, trail->points);
+             j++) {
+            const plot_data_point *point = &PLOT_DATA_BEGIN(plot_data_point, trail->points)[j];
             plot_include(&u, point->u);
             plot_include(&v, point->v);
             plot_include(&speed, point->speed);
@@ -247,25 +248,25 @@ static void plot_key(camber_buffer *out, double top, size_t place, const char *c
     svg_text(out, x + 14, y, "", name);
 }
 
-static void plot_legend(const survey *seen, double top, camber_buffer *out) {
+static void plot_legend(const plot_data *seen, double top, camber_buffer *out) {
     size_t place = 0;
     for (; place < COUNT_OF(surfaces); place++)
         plot_key(out, top, place, surfaces[place].color, surfaces[place].name);
-    plot_key(out, top, place++, plot_trail_color(&(survey_trail){.seat = -1}), "traffic");
-    plot_key(out, top, place++, plot_trail_color(&(survey_trail){.seat = -1, .enemy = true}),
+    plot_key(out, top, place++, plot_trail_color(&(plot_data_trail){.seat = -1}), "traffic");
+    plot_key(out, top, place++, plot_trail_color(&(plot_data_trail){.seat = -1, .enemy = true}),
              "enemy");
     plot_key(out, top, place++, CONTACT_COLOR, "contact");
-    for (size_t i = 0; i < SURVEY_COUNT(survey_trail, seen->trails); i++) {
-        const survey_trail *trail = &SURVEY_BEGIN(survey_trail, seen->trails)[i];
+    for (size_t i = 0; i < PLOT_DATA_COUNT(plot_data_trail, seen->trails); i++) {
+        const plot_data_trail *trail = &PLOT_DATA_BEGIN(plot_data_trail, seen->trails)[i];
         if (trail->seat >= 0)
             plot_key(out, top, place++, plot_trail_color(trail), trail->id);
     }
 }
 
-void plot_write(const survey *seen, const char *title, camber_value marks, camber_buffer *out) {
+void plot_write(const plot_data *seen, const char *title, camber_value marks, camber_buffer *out) {
     size_t drivers = 0;
-    for (size_t i = 0; i < SURVEY_COUNT(survey_trail, seen->trails); i++)
-        drivers += SURVEY_BEGIN(survey_trail, seen->trails)[i].seat >= 0;
+    for (size_t i = 0; i < PLOT_DATA_COUNT(plot_data_trail, seen->trails); i++)
+        drivers += PLOT_DATA_BEGIN(plot_data_trail, seen->trails)[i].seat >= 0;
     plot_panel map = {
         .top = TOP, .height = seen->on_track ? TRACK_HEIGHT : ROAD_HEIGHT, .out = out};
     plot_panel speeds = {
@@ -281,8 +282,8 @@ void plot_write(const survey *seen, const char *title, camber_value marks, cambe
                                            "road's width has a scale of its own");
     plot_line(&map, &seen->road, seen->on_track ? "#888" : "#ddd", seen->on_track ? 1 : 6,
               seen->on_track ? "the lane's edges" : "the road's middle");
-    for (size_t i = 0; i < SURVEY_COUNT(survey_spot, seen->hazards); i++)
-        plot_hazard(&map, &SURVEY_BEGIN(survey_spot, seen->hazards)[i]);
+    for (size_t i = 0; i < PLOT_DATA_COUNT(plot_data_spot, seen->hazards); i++)
+        plot_hazard(&map, &PLOT_DATA_BEGIN(plot_data_spot, seen->hazards)[i]);
     plot_cars(&map, seen, true);
 
     plot_open_panel(&speeds, "Speed in m/s, by tick");

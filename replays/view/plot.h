@@ -1,4 +1,5 @@
-/* A survey as one SVG for a bug tracker: the scene from above, and the drivers' speeds over time.
+/* A plot's data as one SVG for a bug tracker: the scene from above, and the drivers' speeds over
+ * time.
  */
 #ifndef REPLAYS_VIEW_PLOT_H
 #define REPLAYS_VIEW_PLOT_H
@@ -6,6 +7,6 @@
 #include "replays/view/plot_data.h"
 
 /* `marks` is the run's list of them, as catalog.h writes it. Check `out->failed`. */
-void plot_write(const survey *seen, const char *title, camber_value marks, camber_buffer *out);
+void plot_write(const plot_data *seen, const char *title, camber_value marks, camber_buffer *out);
 
 #endif

@@ -57,7 +57,7 @@ typedef struct client {
     bool needs_welcome, needs_run; /* it has yet to hear of the present run */
     bool behind;                   /* it has yet to be sent the present tick */
     bool bulky;                    /* its last snapshot was large */
-    bool served;                   /* with a large message, since audience_take_turns */
+    bool served;                   /* with a large message, since broadcast_take_turns */
     uint32_t lobby_seen, results_seen;
     struct client_marks {
         uint64_t asker;      /* its number among those whom mark_replies.h owes */

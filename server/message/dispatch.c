@@ -22,7 +22,8 @@ static const client_request *dispatch_find(const client_request *table, const ch
 }
 
 static void dispatch_refuse_type(const char *type, refusal *why) {
-    static const room_clock *const clocks[] = {&realtime_clock, &lockstep_clock, &theatre_clock};
+    static const room_clock *const clocks[] = {&realtime_clock, &lockstep_clock,
+                                               &playback_room_clock};
     text_guess guess = {.wanted = type};
     for (const client_request *each = handlers_requests; each->type; each++)
         text_guess_offer(&guess, each->type);

@@ -8,54 +8,59 @@
 
 #include <inttypes.h>
 
-enum { THEATRE_MAX_STEP = 10000, THEATRE_MAX_SPEED = 64 };
+enum { PLAYBACK_ROOM_MAX_STEP = 10000, PLAYBACK_ROOM_MAX_SPEED = 64 };
 
-#define THEATRE_MIN_SPEED 0.01
+#define PLAYBACK_ROOM_MIN_SPEED 0.01
 #define MILLISECOND_NS 1e6
 
-typedef struct theatre {
+typedef struct playback_room {
     room room;
-    screen screen;
+    playback_cursor cursor;
     bool paused;
     double speed;
     double due_ns; /* of the next tick */
 
     /* The request that is being carried out. */
-    enum { THEATRE_IDLE, THEATRE_TO_SEEK, THEATRE_SEEKING, THEATRE_STEPPING } activity;
+    enum {
+        PLAYBACK_ROOM_IDLE,
+        PLAYBACK_ROOM_TO_SEEK,
+        PLAYBACK_ROOM_SEEKING,
+        PLAYBACK_ROOM_STEPPING
+    } activity;
     uint64_t target;
     uint32_t steps;
     client *asker; /* NULL once it has left */
     request_id asked;
-} theatre;
+} playback_room;
 
-static theatre *theatre_of(room *host) {
-    return OWNER_OF(host, theatre, room);
+static playback_room *playback_room_of(room *host) {
+    return OWNER_OF(host, playback_room, room);
 }
 
-static double theatre_period_ns(const theatre *self) {
+static double playback_room_period_ns(const playback_room *self) {
     return 1e9 / (room_tick_rate(&self->room) * self->speed);
 }
 
-static bool theatre_running(const theatre *self) {
-    return self->activity == THEATRE_IDLE && !self->paused && self->room.client_count;
+static bool playback_room_running(const playback_room *self) {
+    return self->activity == PLAYBACK_ROOM_IDLE && !self->paused && self->room.client_count;
 }
 
 /* ---- Telling the clients ---- */
 
-static void theatre_announce(const theatre *self, client *member) {
+static void playback_room_announce(const playback_room *self, client *member) {
     camber_buffer *out =
         client_message(member, "playback", member == self->asker ? &self->asked : NULL);
     camber_put_number(out, "tick", (double)room_tick(&self->room));
     camber_put_bool(out, "paused", self->paused);
     camber_put_number(out, "speed", self->speed);
-    if (self->screen.trouble.status)
-        camber_put_text(out, "trouble", self->screen.trouble.message);
+    if (self->cursor.trouble.status)
+        camber_put_text(out, "trouble", self->cursor.trouble.message);
     client_send(member);
 }
 
-static void theatre_greet(const room *host, camber_buffer *out) {
-    const theatre *self = OWNER_OF(host, const theatre, room);
-    const projector *source = host->plan.projector;
+static void playback_room_greet(const room *host, camber_buffer *out) {
+    const playback_room *self = OWNER_OF(host, const playback_room, room);
+    const read_ahead *source = host->plan.read_ahead;
     camber_value about = camber_value_in(&source->about);
     size_t map = camber_open_map(out, "playback");
     camber_put_text(out, "run", source->run.id);
@@ -68,9 +73,9 @@ static void theatre_greet(const room *host, camber_buffer *out) {
     camber_close(out, map);
 }
 
-static void theatre_send(client *member) {
+static void playback_room_send(client *member) {
     const room *host = member->room;
-    if (!audience_keeps_up(member))
+    if (!broadcast_keeps_up(member))
         return;
     if (member->lobby_seen != host->roster && !member->needs_welcome) {
         camber_buffer *out = client_message(member, "lobby", NULL);
@@ -79,120 +84,121 @@ static void theatre_send(client *member) {
         client_send(member);
     }
     member->lobby_seen = host->roster;
-    audience_send(member, NULL);
+    broadcast_send(member, NULL);
 }
 
 /* Sends the present tick to those who lack it: to `all`, or else to those whose rate asks for it.
  * Slow motion has every tick sent, for as long as that stays within the rate. */
-static void theatre_publish(theatre *self, bool all) {
+static void playback_room_publish(playback_room *self, bool all) {
     double ticks_a_second = room_tick_rate(&self->room) * self->speed;
-    audience_take_turns(&self->room);
+    broadcast_take_turns(&self->room);
     LIST_EACH (client, member, &self->room.clients)
         if (member->behind && peer_is_open(member->peer) &&
             (all || member->needs_welcome || ticks_a_second <= member->stream.rate ||
              stream_due(member->subscriber)))
-            theatre_send(member);
+            playback_room_send(member);
 }
 
-static void theatre_tell_news(theatre *self) {
+static void playback_room_tell_news(playback_room *self) {
     LIST_EACH (client, member, &self->room.clients) {
-        theatre_announce(self, member);
+        playback_room_announce(self, member);
         member->behind = true;
         peer_resume(member->peer);
     }
-    theatre_publish(self, true);
-    self->screen.news = false;
-    self->screen.trouble.status = CAMBER_OK;
+    playback_room_publish(self, true);
+    self->cursor.news = false;
+    self->cursor.trouble.status = CAMBER_OK;
     self->asker = NULL;
 }
 
 /* ---- Keeping time ---- */
 
-static void theatre_on_timer(uv_timer_t *timer);
+static void playback_room_on_timer(uv_timer_t *timer);
 
-static void theatre_stop_at_end(theatre *self) {
-    if (!screen_settle(&self->screen))
+static void playback_room_stop_at_end(playback_room *self) {
+    if (!playback_cursor_settle(&self->cursor))
         return;
-    self->screen.news |= !self->paused;
+    self->cursor.news |= !self->paused;
     self->paused = true;
     self->steps = 0;
 }
 
 /* Moves by a tick, or past what cannot be played. Returns false if it must wait for the disk. */
-static bool theatre_move(theatre *self) {
-    if (!screen_play_frame(&self->screen)) {
-        if (!screen_has_next_reel(&self->screen))
+static bool playback_room_move(playback_room *self) {
+    if (!playback_cursor_play_frame(&self->cursor)) {
+        if (!playback_cursor_has_next_block(&self->cursor))
             return false;
-        theatre_publish(self, true); /* with the last events before a jump */
-        screen_change_reel(&self->screen);
+        playback_room_publish(self, true); /* with the last events before a jump */
+        playback_cursor_next_block(&self->cursor);
     }
     self->steps -= self->steps > 0;
-    theatre_stop_at_end(self);
+    playback_room_stop_at_end(self);
     return true;
 }
 
-static void theatre_carry_out_seek(theatre *self) {
-    projector *source = self->room.plan.projector;
+static void playback_room_carry_out_seek(playback_room *self) {
+    read_ahead *source = self->room.plan.read_ahead;
     if (source->busy)
         return;
-    if (self->activity == THEATRE_TO_SEEK) {
-        theatre_publish(self, true);
-        projector_seek(source, self->target, self->room.world);
-        self->activity = THEATRE_SEEKING;
+    if (self->activity == PLAYBACK_ROOM_TO_SEEK) {
+        playback_room_publish(self, true);
+        read_ahead_seek(source, self->target, self->room.world);
+        self->activity = PLAYBACK_ROOM_SEEKING;
     } else {
-        screen_change_reel(&self->screen);
-        self->activity = THEATRE_STEPPING;
+        playback_cursor_next_block(&self->cursor);
+        self->activity = PLAYBACK_ROOM_STEPPING;
     }
 }
 
 /* Returns false if it must wait for the disk. */
-static bool theatre_catch_up(theatre *self) {
+static bool playback_room_catch_up(playback_room *self) {
     double now_ns = (double)uv_hrtime();
     self->due_ns = real_max(self->due_ns, now_ns - TICK_CLOCK_MAX_DEBT_MS * MILLISECOND_NS);
-    theatre_stop_at_end(self);
-    while (self->steps || (theatre_running(self) && self->due_ns <= now_ns && !self->screen.news)) {
+    playback_room_stop_at_end(self);
+    while (self->steps ||
+           (playback_room_running(self) && self->due_ns <= now_ns && !self->cursor.news)) {
         if (step_meter_wait_ms(&self->room.meter))
             break;
-        if (!theatre_move(self))
+        if (!playback_room_move(self))
             return false;
-        self->due_ns += theatre_period_ns(self);
+        self->due_ns += playback_room_period_ns(self);
         if (!loop_has_time(self->room.loop))
             break;
     }
-    if (self->activity == THEATRE_STEPPING && !self->steps) {
-        self->activity = THEATRE_IDLE;
-        self->due_ns = now_ns + theatre_period_ns(self);
-        self->screen.news = true;
+    if (self->activity == PLAYBACK_ROOM_STEPPING && !self->steps) {
+        self->activity = PLAYBACK_ROOM_IDLE;
+        self->due_ns = now_ns + playback_room_period_ns(self);
+        self->cursor.news = true;
     }
     return true;
 }
 
-/* Does whatever can be done now. The timer or the projector has it called again. */
-static void theatre_advance(void *context) {
-    theatre *self = context;
-    if (self->activity == THEATRE_TO_SEEK || self->activity == THEATRE_SEEKING)
-        theatre_carry_out_seek(self);
-    if (self->activity == THEATRE_TO_SEEK || self->activity == THEATRE_SEEKING)
+/* Does whatever can be done now. The timer or the read_ahead has it called again. */
+static void playback_room_advance(void *context) {
+    playback_room *self = context;
+    if (self->activity == PLAYBACK_ROOM_TO_SEEK || self->activity == PLAYBACK_ROOM_SEEKING)
+        playback_room_carry_out_seek(self);
+    if (self->activity == PLAYBACK_ROOM_TO_SEEK || self->activity == PLAYBACK_ROOM_SEEKING)
         return;
-    bool fed = theatre_catch_up(self);
-    if (self->activity == THEATRE_IDLE && self->screen.news)
-        theatre_tell_news(self);
-    else if (!self->screen.news)
-        theatre_publish(self, false);
+    bool fed = playback_room_catch_up(self);
+    if (self->activity == PLAYBACK_ROOM_IDLE && self->cursor.news)
+        playback_room_tell_news(self);
+    else if (!self->cursor.news)
+        playback_room_publish(self, false);
     double wait_ms = self->steps ? 0 : (self->due_ns - (double)uv_hrtime()) / MILLISECOND_NS;
     wait_ms = real_max(wait_ms, (double)step_meter_wait_ms(&self->room.meter));
-    if (fed && (self->steps || theatre_running(self)))
-        uv_timer_start(&self->room.timer, theatre_on_timer, (uint64_t)wait_ms + 1, 0);
+    if (fed && (self->steps || playback_room_running(self)))
+        uv_timer_start(&self->room.timer, playback_room_on_timer, (uint64_t)wait_ms + 1, 0);
 }
 
-static void theatre_on_timer(uv_timer_t *timer) {
-    theatre_advance(OWNER_OF(timer, theatre, room.timer));
+static void playback_room_on_timer(uv_timer_t *timer) {
+    playback_room_advance(OWNER_OF(timer, playback_room, room.timer));
 }
 
-static double theatre_phase(const room *host) {
-    const theatre *self = OWNER_OF(host, const theatre, room);
-    double left = (self->due_ns - (double)uv_hrtime()) / theatre_period_ns(self);
-    return theatre_running(self) ? real_clamp(1 - left, 0, 0.999) : 0;
+static double playback_room_phase(const room *host) {
+    const playback_room *self = OWNER_OF(host, const playback_room, room);
+    double left = (self->due_ns - (double)uv_hrtime()) / playback_room_period_ns(self);
+    return playback_room_running(self) ? real_clamp(1 - left, 0, 0.999) : 0;
 }
 
 /* ---- Requests ---- */
@@ -205,15 +211,15 @@ typedef struct control_request {
 
 static const field control_rows[] = {
     FIELD(BOOL, control_request, paused, "paused"),
-    FIELD(NUMBER, control_request, speed, "speed", .min = THEATRE_MIN_SPEED,
-          .max = THEATRE_MAX_SPEED),
+    FIELD(NUMBER, control_request, speed, "speed", .min = PLAYBACK_ROOM_MIN_SPEED,
+          .max = PLAYBACK_ROOM_MAX_SPEED),
     REQUEST_TICK(control_request, seek, "seek", .preset = -1),
-    FIELD(INTEGER, control_request, step, "step", FIELD_RANGE(THEATRE_MAX_STEP))};
+    FIELD(INTEGER, control_request, step, "step", FIELD_RANGE(PLAYBACK_ROOM_MAX_STEP))};
 
-static bool theatre_on_control(client *sender, camber_value message, refusal *why) {
+static bool playback_room_on_control(client *sender, camber_value message, refusal *why) {
     static const field_table table = REQUEST_TABLE(control_request, control_rows);
-    theatre *self = theatre_of(sender->room);
-    const run_info *run = &self->room.plan.projector->run;
+    playback_room *self = playback_room_of(sender->room);
+    const run_info *run = &self->room.plan.read_ahead->run;
     control_request asked;
     if (!request_read(&table, message, &asked, why))
         return false;
@@ -227,81 +233,82 @@ static bool theatre_on_control(client *sender, camber_value message, refusal *wh
     self->steps = asked.step > 0 ? (uint32_t)asked.step : 0;
     self->target =
         (uint64_t)real_max((double)from + real_min((double)asked.step, 0), (double)run->first_tick);
-    self->activity = asked.seek >= 0 || asked.step < 0 ? THEATRE_TO_SEEK : THEATRE_STEPPING;
+    self->activity =
+        asked.seek >= 0 || asked.step < 0 ? PLAYBACK_ROOM_TO_SEEK : PLAYBACK_ROOM_STEPPING;
     self->asker = sender;
     self->asked = sender->asked;
-    theatre_advance(self);
+    playback_room_advance(self);
     return true;
 }
 
-static bool theatre_on_takeover(client *sender, camber_value message, refusal *why) {
-    return takeover_begin(sender, sender->room->plan.projector->run.id, message, why);
+static bool playback_room_on_takeover(client *sender, camber_value message, refusal *why) {
+    return takeover_begin(sender, sender->room->plan.read_ahead->run.id, message, why);
 }
 
-static bool theatre_on_change(client *sender, camber_value message, refusal *why) {
+static bool playback_room_on_change(client *sender, camber_value message, refusal *why) {
     (void)sender;
     return refuse(why, REFUSAL_NOT_NOW, "%s: a recording cannot be changed; `takeover` drives on",
                   camber_text(camber_get(message, "type")));
 }
 
-static bool theatre_makes_wait(const client *sender) {
-    return theatre_of(sender->room)->activity != THEATRE_IDLE;
+static bool playback_room_makes_wait(const client *sender) {
+    return playback_room_of(sender->room)->activity != PLAYBACK_ROOM_IDLE;
 }
 
 /* ---- The room's life ---- */
 
-static bool theatre_admit(client *guest, refusal *why) {
+static bool playback_room_admit(client *guest, refusal *why) {
     guest->role = ROLE_SPECTATOR;
     return guest->maker || guest->wish.may_read_runs ||
            refuse(why, REFUSAL_FORBIDDEN,
                   "another's playback room is for a token with \"runs\": true");
 }
 
-static void theatre_changed(room *host, client *newcomer) {
-    theatre *self = theatre_of(host);
+static void playback_room_changed(room *host, client *newcomer) {
+    playback_room *self = playback_room_of(host);
     if (self->asker && self->asker->room != host)
         self->asker = NULL;
     if (newcomer && host->client_count == 1)
-        self->due_ns = (double)uv_hrtime() + theatre_period_ns(self);
+        self->due_ns = (double)uv_hrtime() + playback_room_period_ns(self);
     if (newcomer) {
-        theatre_send(newcomer);
-    } else if (!host->client_count && host->plan.permanent && self->screen.reel.last &&
-               self->activity == THEATRE_IDLE) { /* it starts again for whoever comes next */
-        self->activity = THEATRE_TO_SEEK;
-        self->target = host->plan.projector->run.first_tick;
+        playback_room_send(newcomer);
+    } else if (!host->client_count && host->plan.permanent && self->cursor.block.last &&
+               self->activity == PLAYBACK_ROOM_IDLE) { /* it starts again for whoever comes next */
+        self->activity = PLAYBACK_ROOM_TO_SEEK;
+        self->target = host->plan.read_ahead->run.first_tick;
         self->paused = false;
     }
-    theatre_advance(self);
+    playback_room_advance(self);
 }
 
 /* For those who were too slow to be sent the tick that the room stands at. */
-static void theatre_chore(room *host) {
-    theatre *self = theatre_of(host);
-    if (!self->screen.news && !theatre_running(self))
-        theatre_publish(self, true);
+static void playback_room_chore(room *host) {
+    playback_room *self = playback_room_of(host);
+    if (!self->cursor.news && !playback_room_running(self))
+        playback_room_publish(self, true);
 }
 
-static void theatre_open(room *host) {
-    theatre *self = theatre_of(host);
-    projector *source = host->plan.projector;
+static void playback_room_open(room *host) {
+    playback_room *self = playback_room_of(host);
+    read_ahead *source = host->plan.read_ahead;
     source->lane = service_lane_of(host->service, host->loop);
-    source->ready = theatre_advance;
+    source->ready = playback_room_advance;
     source->context = self;
     self->speed = 1;
-    self->screen.room = host;
-    screen_change_reel(&self->screen);
+    self->cursor.room = host;
+    playback_cursor_next_block(&self->cursor);
 }
 
-static void theatre_close(room *host) {
-    reel_free(&theatre_of(host)->screen.reel);
-    projector_abandon(host->plan.projector);
+static void playback_room_close(room *host) {
+    frame_block_free(&playback_room_of(host)->cursor.block);
+    read_ahead_abandon(host->plan.read_ahead);
 }
 
-camber_world *theatre_plan(projector *source, room_plan *plan) {
-    camber_world *world = source->reel.opening;
-    source->reel.opening = NULL;
-    plan->clock = &theatre_clock;
-    plan->projector = source;
+camber_world *playback_room_plan(read_ahead *source, room_plan *plan) {
+    camber_world *world = source->block.opening;
+    source->block.opening = NULL;
+    plan->clock = &playback_room_clock;
+    plan->read_ahead = source;
     plan->seats = source->run.seats;
     plan->bots = 0;
     plan->record = false;
@@ -309,23 +316,26 @@ camber_world *theatre_plan(projector *source, room_plan *plan) {
     return world;
 }
 
-static const client_request theatre_requests[] = {
-    {"playback", NEEDS_ROOM, theatre_on_control}, {"takeover", NEEDS_ROOM, theatre_on_takeover},
-    {"command", NEEDS_ROOM, theatre_on_change},   {"kick", NEEDS_ROOM, theatre_on_change},
-    {"mark", NEEDS_ROOM, theatre_on_change},      {0}};
+static const client_request playback_room_requests[] = {
+    {"playback", NEEDS_ROOM, playback_room_on_control},
+    {"takeover", NEEDS_ROOM, playback_room_on_takeover},
+    {"command", NEEDS_ROOM, playback_room_on_change},
+    {"kick", NEEDS_ROOM, playback_room_on_change},
+    {"mark", NEEDS_ROOM, playback_room_on_change},
+    {0}};
 
-const room_clock theatre_clock = {.name = "playback",
-                                  .size = sizeof(theatre),
-                                  .rooms_metric = METRIC_PLAYBACK_ROOMS,
-                                  .max_message = MAX_REALTIME_MESSAGE_BYTES,
-                                  .backlog_bytes = STREAM_BACKLOG_BYTES,
-                                  .metered = true,
-                                  .requests = theatre_requests,
-                                  .open = theatre_open,
-                                  .close = theatre_close,
-                                  .changed = theatre_changed,
-                                  .admit = theatre_admit,
-                                  .greet = theatre_greet,
-                                  .chore = theatre_chore,
-                                  .makes_wait = theatre_makes_wait,
-                                  .phase = theatre_phase};
+const room_clock playback_room_clock = {.name = "playback",
+                                        .size = sizeof(playback_room),
+                                        .rooms_metric = METRIC_PLAYBACK_ROOMS,
+                                        .max_message = MAX_REALTIME_MESSAGE_BYTES,
+                                        .backlog_bytes = STREAM_BACKLOG_BYTES,
+                                        .metered = true,
+                                        .requests = playback_room_requests,
+                                        .open = playback_room_open,
+                                        .close = playback_room_close,
+                                        .changed = playback_room_changed,
+                                        .admit = playback_room_admit,
+                                        .greet = playback_room_greet,
+                                        .chore = playback_room_chore,
+                                        .makes_wait = playback_room_makes_wait,
+                                        .phase = playback_room_phase};

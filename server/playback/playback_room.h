@@ -6,10 +6,10 @@
 #include "server/playback/read_ahead.h"
 #include "server/room/room.h"
 
-extern const room_clock theatre_clock;
+extern const room_clock playback_room_clock;
 
 /* Fills in all of a plan but its name and how long it lasts, and returns the world to open with.
- * The projector is the room's once there is one. */
-camber_world *theatre_plan(projector *source, room_plan *plan);
+ * The read_ahead is the room's once there is one. */
+camber_world *playback_room_plan(read_ahead *source, room_plan *plan);
 
 #endif

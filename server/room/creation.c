@@ -159,9 +159,9 @@ static void creation_load_replay(creation *self, const service *host) {
     run_info run;
     archive *store = library_find((library){&host->settings, host->recorder}, &self->claims,
                                   camber_text(self->replay), &run, &self->why);
-    projector *source = store ? projector_open(store, &run, &self->why.error) : NULL;
+    read_ahead *source = store ? read_ahead_open(store, &run, &self->why.error) : NULL;
     if (source)
-        self->world = theatre_plan(source, &self->plan);
+        self->world = playback_room_plan(source, &self->plan);
 }
 
 static void creation_load(job *work) {
@@ -200,9 +200,9 @@ static void creation_finish(job *work) {
     }
     if (made)
         made->listing.listed = self->listed;
-    if (!made && self->plan.projector) {
-        self->plan.projector->lane = &host->reading;
-        projector_abandon(self->plan.projector);
+    if (!made && self->plan.read_ahead) {
+        self->plan.read_ahead->lane = &host->reading;
+        read_ahead_abandon(self->plan.read_ahead);
     }
     self->done(self->asker, made, &self->why);
     creation_free(self);

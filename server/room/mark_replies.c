@@ -34,10 +34,10 @@ static void mark_replies_send(client *asker, const mark_reply *reply, const char
 }
 
 static void mark_replies_look_soon(mark_replies *self) {
-    agenda_add(&self->loop->agenda, &self->next_look, uv_hrtime() + MARK_REPLIES_POLL_NS);
+    timer_queue_add(&self->loop->timer_queue, &self->next_look, uv_hrtime() + MARK_REPLIES_POLL_NS);
 }
 
-static void mark_replies_on_due(agenda_entry *next_look) {
+static void mark_replies_on_due(timer_entry *next_look) {
     mark_replies *self = OWNER_OF(next_look, mark_replies, next_look);
     for (list *at = self->owed.next; at != &self->owed;) {
         mark_reply *reply = OWNER_OF(at, mark_reply, link);

@@ -11,7 +11,7 @@ typedef struct mark_replies {
     list *clients;
     list owed; /* the oldest first */
     uint64_t askers;
-    agenda_entry next_look;
+    timer_entry next_look;
 } mark_replies;
 
 /* One reply, which the caller makes before the mark, so that nothing can fail after it. */

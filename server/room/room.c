@@ -134,7 +134,7 @@ void room_advance(room *self, const camber_frame *frame, const camber_listener *
     step_meter_begin(&self->meter);
     camber_world_step(self->world, frame, listener);
     step_meter_end(&self->meter, room_tick_rate(self),
-                   self->plan.clock->metered && !self->plan.projector);
+                   self->plan.clock->metered && !self->plan.read_ahead);
     stream_source_advance(self->source, frame);
     if (frame->commands.size)
         world_cache_outdate(&self->cache);
@@ -170,7 +170,7 @@ static void room_record(room *self, bool fresh) {
 
 /* The recording has a scoreboard of its own, since a room need not be recorded. */
 static void room_open_scoreboard(room *self) {
-    bool has_lobby = !self->plan.clock->opens_full && !self->plan.projector;
+    bool has_lobby = !self->plan.clock->opens_full && !self->plan.read_ahead;
     scoreboard_destroy(self->scoreboard);
     self->scoreboard = NULL;
     if (has_lobby && camber_scene_about(camber_world_scene(self->world)).has_race &&

@@ -58,9 +58,9 @@ typedef struct room_plan {
     uint32_t rules; /* of each fresh run, whatever a restored one had; 0 for the scene's */
     bool record, permanent;
     double lobby_seconds, stall_seconds;
-    double hold_seconds;         /* for which it waits, empty, for its first driver */
-    struct projector *projector; /* of a playback room */
-    char parent[RUN_ID_SIZE];    /* the run that its first world was taken from, or "" */
+    double hold_seconds;           /* for which it waits, empty, for its first driver */
+    struct read_ahead *read_ahead; /* of a playback room */
+    char parent[RUN_ID_SIZE];      /* the run that its first world was taken from, or "" */
 } room_plan;
 
 typedef enum seat_holder {

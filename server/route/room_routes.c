@@ -34,7 +34,7 @@ static bool room_routes_lists(const listing *entry, const void *bearer) {
 static bool room_routes_confirms(const listing *entry, const void *bearer) {
     const token_claims *claims = bearer;
     return room_routes_lists(entry, claims) || strcmp(claims->room, TOKEN_ANY_ROOM) == 0 ||
-           (claims->account[0] && strcmp(entry->clock, theatre_clock.name) == 0);
+           (claims->account[0] && strcmp(entry->clock, playback_room_clock.name) == 0);
 }
 
 /* A client stays in its room when its token ends, and still needs each new run's mesh. */

@@ -4,24 +4,24 @@
 #include <malloc.h>
 #endif
 
-enum { SWEEPER_SECONDS = 5 };
+enum { HEAP_TRIM_SECONDS = 5 };
 
-static void sweeper_work(job *sweep) {
-    (void)sweep;
+static void heap_trim_work(job *trim) {
+    (void)trim;
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif
 }
 
-static void sweeper_on_done(job *sweep) {
-    OWNER_OF(sweep, sweeper, sweep)->sweeping = false;
+static void heap_trim_on_done(job *trim) {
+    OWNER_OF(trim, heap_trim, trim)->busy = false;
 }
 
-void sweeper_tend(sweeper *self, job_lane *lane) {
-    if (self->sweeping || loop_now_ms(lane->loop) < self->due_ms)
+void heap_trim_tend(heap_trim *self, job_lane *lane) {
+    if (self->busy || loop_now_ms(lane->loop) < self->due_ms)
         return;
-    *self = (sweeper){.sweep = {.work = sweeper_work, .done = sweeper_on_done},
-                      .sweeping = true,
-                      .due_ms = loop_after_seconds(lane->loop, SWEEPER_SECONDS)};
-    job_submit(lane, &self->sweep);
+    *self = (heap_trim){.trim = {.work = heap_trim_work, .done = heap_trim_on_done},
+                        .busy = true,
+                        .due_ms = loop_after_seconds(lane->loop, HEAP_TRIM_SECONDS)};
+    job_submit(lane, &self->trim);
 }

@@ -6,13 +6,13 @@
 #include "server/thread/job.h"
 
 /* Start from {0}. It must stay until its lane's loop has ended. */
-typedef struct sweeper {
-    job sweep;
-    bool sweeping;
+typedef struct heap_trim {
+    job trim;
+    bool busy;
     uint64_t due_ms;
-} sweeper;
+} heap_trim;
 
 /* Call it now and then, on the lane's thread. */
-void sweeper_tend(sweeper *self, job_lane *lane);
+void heap_trim_tend(heap_trim *self, job_lane *lane);
 
 #endif

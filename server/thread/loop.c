@@ -72,16 +72,16 @@ static void loop_before_poll(uv_prepare_t *hook) {
     loop_run_all(&self->soon);
     bool naps = loop_naps(self);
     if (naps)
-        agenda_sleep(&self->agenda, LOOP_NAP_NS);
+        timer_queue_sleep(&self->timer_queue, LOOP_NAP_NS);
     uv_update_time(&self->uv);
     self->slice_end_ns = 0;
-    agenda_run(&self->agenda);
+    timer_queue_run(&self->timer_queue);
     loop_run_all(&self->soon);
     self->slice_end_ns = 0;
     if (naps)
         uv_idle_start(&self->next_turn, loop_on_next_turn); /* so that the poll does not wait */
     else
-        agenda_end_poll(&self->agenda);
+        timer_queue_end_poll(&self->timer_queue);
 }
 
 bool loop_has_time(loop *self) {
@@ -189,7 +189,7 @@ static void loop_on_quit(task *quit) {
     loop *self = OWNER_OF(quit, loop, quit);
     uv_close((uv_handle_t *)&self->mail_bell, NULL);
     uv_close((uv_handle_t *)&self->before_poll, NULL);
-    agenda_close(&self->agenda);
+    timer_queue_close(&self->timer_queue);
     uv_close((uv_handle_t *)&self->next_turn, NULL);
     uv_close((uv_handle_t *)&self->chore_timer, NULL);
 }
@@ -209,10 +209,10 @@ static int loop_open_uv(loop *self) {
     int failure = uv_loop_init(&self->uv);
     if (failure)
         return failure;
-    if (!(failure = agenda_open(&self->agenda, &self->uv))) {
+    if (!(failure = timer_queue_open(&self->timer_queue, &self->uv))) {
         if (!(failure = loop_open_mail(self)))
             return 0;
-        agenda_close(&self->agenda);
+        timer_queue_close(&self->timer_queue);
         uv_run(&self->uv, UV_RUN_NOWAIT);
     }
     uv_loop_close(&self->uv);

@@ -49,7 +49,7 @@ typedef struct loop {
     pack_reader unpacker;
     uint8_t bytes[LOOP_READ_BYTES];
 
-    agenda agenda;
+    timer_queue timer_queue;
     uint64_t ticked_ms;       /* when a realtime room last ticked here */
     const void *last_stepped; /* stands for the room of any kind that last stepped */
     uint64_t last_stepped_ms;

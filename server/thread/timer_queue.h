@@ -8,31 +8,31 @@
 #include <uv.h>
 
 /* Lies inside whatever it works on, and needs list_init. list_remove cancels it. */
-typedef struct agenda_entry {
+typedef struct timer_entry {
     list link;
     uint64_t due_ns;
-    void (*run)(struct agenda_entry *entry);
-} agenda_entry;
+    void (*run)(struct timer_entry *entry);
+} timer_entry;
 
-typedef struct agenda {
+typedef struct timer_queue {
     list entries; /* soonest first */
     int timer;    /* a timerfd, which ends the loop's poll */
     uint64_t timer_ns;
     uv_poll_t watch;
-} agenda;
+} timer_queue;
 
-/* Returns 0, or a libuv error. After agenda_close, the loop must turn once more. */
-int agenda_open(agenda *self, uv_loop_t *loop);
-void agenda_close(agenda *self);
+/* Returns 0, or a libuv error. After timer_queue_close, the loop must turn once more. */
+int timer_queue_open(timer_queue *self, uv_loop_t *loop);
+void timer_queue_close(timer_queue *self);
 
 /* Moves the entry, if it is there already. */
-void agenda_add(agenda *self, agenda_entry *entry, uint64_t due_ns);
+void timer_queue_add(timer_queue *self, timer_entry *entry, uint64_t due_ns);
 
 /* Runs what is due now. What that adds waits for the next call, even if it is due already. */
-void agenda_run(agenda *self);
+void timer_queue_run(timer_queue *self);
 
 /* The two ways to wait for the next entry: by having the loop's next poll end then, or here. */
-void agenda_end_poll(agenda *self);
-void agenda_sleep(agenda *self, uint64_t at_most_ns);
+void timer_queue_end_poll(timer_queue *self);
+void timer_queue_sleep(timer_queue *self, uint64_t at_most_ns);
 
 #endif

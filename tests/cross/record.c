@@ -13,19 +13,19 @@ typedef struct player {
     camber_world *world;
     camber_frame frame;
     camber_bot bots[BOTS];
-    uint64_t dice;
+    uint64_t stream;
 } player;
 
 /* Makes up one command about a seat's car. Those that do not suit a scene test refusal. */
 static void record_word_command(player *self, char *json, size_t size) {
-    const char *id = camber_world_seat_id(self->world, random_below(&self->dice, SEATS));
-    double unit = random_unit(&self->dice);
+    const char *id = camber_world_seat_id(self->world, random_below(&self->stream, SEATS));
+    double unit = random_unit(&self->stream);
     camber_entity car = {0};
     if (!camber_world_find(self->world, id, &car)) {
         snprintf(json, size, "{\"command\": \"seat.take\", \"entityId\": \"%s\"}", id);
         return;
     }
-    switch (random_below(&self->dice, 7)) {
+    switch (random_below(&self->stream, 7)) {
     case 0:
         snprintf(json, size, "{\"command\": \"seat.leave\", \"entityId\": \"%s\"}", id);
         break;
@@ -61,15 +61,15 @@ static void record_fill_frame(player *self) {
     for (uint32_t seat = 0; seat < SEATS; seat++) {
         if (seat < BOTS) {
             self->frame.inputs[seat] = camber_bot_drive(&self->bots[seat], self->world, seat);
-        } else if (random_below(&self->dice, INPUT_TICKS) == 0) {
-            double throttle = random_between(&self->dice, -0.6, 2);
-            double brake = random_between(&self->dice, -4, 1);
-            double steer = random_between(&self->dice, -0.7, 0.7);
+        } else if (random_below(&self->stream, INPUT_TICKS) == 0) {
+            double throttle = random_between(&self->stream, -0.6, 2);
+            double brake = random_between(&self->stream, -4, 1);
+            double steer = random_between(&self->stream, -0.7, 0.7);
             self->frame.inputs[seat] = camber_input_of(throttle, brake, steer);
         }
     }
     camber_frame_clear_commands(&self->frame);
-    if (random_below(&self->dice, COMMAND_TICKS) != 0)
+    if (random_below(&self->stream, COMMAND_TICKS) != 0)
         return;
     char json[512];
     camber_buffer command = {0};
@@ -84,7 +84,7 @@ static void record_fill_frame(player *self) {
 static void record_frames(const char *name, camber_scene *scene, uint64_t seed,
                           camber_buffer *frames) {
     camber_error error;
-    player self = {.dice = seed};
+    player self = {.stream = seed};
     self.world =
         camber_world_create(scene, &(camber_world_options){.seed = seed, .seats = SEATS}, &error);
     session_require(self.world, &error);

@@ -27,13 +27,13 @@ void mutate_learn(const char *dictionary) {
 /* ---- Choosing ---- */
 
 typedef struct mutation {
-    uint64_t dice;
+    uint64_t stream;
     camber_value root, victim;
     camber_buffer out;
 } mutation;
 
 static uint32_t mutate_below(mutation *self, size_t count) {
-    return random_below(&self->dice, (uint32_t)count);
+    return random_below(&self->stream, (uint32_t)count);
 }
 
 static camber_item mutate_pick(mutation *self, camber_value list_or_map) {
@@ -63,7 +63,7 @@ static double mutate_number(mutation *self, double old) {
                                    127,    128,    129,    255,     256,    1000, 1024,    4096,
                                    65535,  65536,  1e6,    1e9,     1e10,   1e-9, 1e-300,  1e300,
                                    0x1p31, 0x1p32, 0x1p53, REAL_PI, 0x1p64, NAN,  INFINITY};
-    double unit = random_between(&self->dice, -1, 1);
+    double unit = random_between(&self->stream, -1, 1);
     switch (mutate_below(self, 6)) {
     case 0:
         return edges[mutate_below(self, COUNT_OF(edges))];
@@ -291,7 +291,7 @@ size_t mutate_values(uint8_t *bytes, size_t size, size_t room, uint64_t seed) {
     camber_buffer before = {0}, after = {0};
     const struct mutate_form *form = mutate_read(bytes, size, &before);
     if (form) {
-        mutation self = {.dice = seed, .root = camber_value_in(&before)};
+        mutation self = {.stream = seed, .root = camber_value_in(&before)};
         self.victim = mutate_pick_any(&self);
         mutate_copy(&self, NULL, self.root, (camber_value){0});
         CAMBER_EACH (item, camber_value_in(&self.out))

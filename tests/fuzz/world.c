@@ -45,7 +45,7 @@ void world_stir(camber_world *world, uint32_t ticks, uint64_t seed,
                 void *context) {
     camber_buffer catalogue = {0};
     camber_catalogue(&catalogue);
-    dice commands = {.stream = seed, .catalogue = camber_value_in(&catalogue)};
+    random_commands commands = {.stream = seed, .catalogue = camber_value_in(&catalogue)};
     camber_frame frame = {0};
     camber_bot bots[WORLD_SEATS] = {0};
     for (uint32_t tick = 1; tick <= ticks; tick++) {
@@ -53,13 +53,13 @@ void world_stir(camber_world *world, uint32_t ticks, uint64_t seed,
             frame.inputs[seat] = camber_bot_drive(&bots[seat], world, seat);
         camber_frame_clear_commands(&frame);
         if (tick % STIR_TICKS == 0)
-            camber_frame_add(&frame, dice_command(&commands, world), NULL);
+            camber_frame_add(&frame, random_command_next(&commands, world), NULL);
         camber_world_step(world, &frame, NULL);
         if (stepped)
             stepped(context, &frame, world);
     }
     camber_frame_free(&frame);
-    dice_free(&commands);
+    random_commands_free(&commands);
     camber_buffer_free(&catalogue);
 }
 

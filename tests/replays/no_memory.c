@@ -29,13 +29,13 @@ static bool list(archive *store, const run_info *run, camber_error *error) {
 }
 
 static void record(void) {
-    static taping tape;
-    recorder *writer = taping_recorder((recorder_options){0});
-    taping_begin(&tape, writer, fixture_world(7, 2, "classic"), (recording_options){.wait = true});
-    fixture_command(&tape.frame, "{'command': 'roadSpawner.clear'}");
-    taping_drive(&tape, 80);
-    taping_end(&tape);
-    taping_assert(recorder_close(writer, &taping_error));
+    static recording_rig rig;
+    recorder *writer = rig_recorder((recorder_options){0});
+    rig_begin(&rig, writer, fixture_world(7, 2, "classic"), (recording_options){.wait = true});
+    fixture_command(&rig.frame, "{'command': 'roadSpawner.clear'}");
+    rig_drive(&rig, 80);
+    rig_end(&rig);
+    rig_assert(recorder_close(writer, &rig_error));
 }
 
 TEST(verifying_exporting_and_listing) {

@@ -9,49 +9,50 @@
 #include "tests/support/fixture.h"
 #include "tests/support/test.h"
 
-enum { TAPING_MAX_TICKS = 8000 };
+enum { RIG_MAX_TICKS = 8000 };
 
 /* A world that bots drive, and the hashes that it went through. */
-typedef struct taping {
+typedef struct recording_rig {
     camber_world *world;
     recording *run;
     char id[RUN_ID_SIZE];
     camber_frame frame;
     camber_bot bots[CAMBER_MAX_SEATS];
-    uint64_t hashes[TAPING_MAX_TICKS + 1];
-} taping;
+    uint64_t hashes[RIG_MAX_TICKS + 1];
+} recording_rig;
 
-/* The error of the last call that taping_assert was given. */
-extern _Thread_local camber_error taping_error;
+/* The error of the last call that rig_assert was given. */
+extern _Thread_local camber_error rig_error;
 
-#define taping_assert(call) ck_assert_msg(call, "%s: %s", #call, taping_error.message)
+#define rig_assert(call) ck_assert_msg(call, "%s: %s", #call, rig_error.message)
 
 /* Records into fixture_path("runs.db") unless the options give a path. */
-recorder *taping_recorder(recorder_options options);
+recorder *rig_recorder(recorder_options options);
 
 /* Takes the world over. */
-void taping_begin(taping *tape, recorder *writer, camber_world *world, recording_options options);
-void taping_drive(taping *tape, uint64_t ticks);
-void taping_end(taping *tape);
+void rig_begin(recording_rig *rig, recorder *writer, camber_world *world,
+               recording_options options);
+void rig_drive(recording_rig *rig, uint64_t ticks);
+void rig_end(recording_rig *rig);
 
 /* Records one whole run of two bots on the highway into runs.db. */
-void taping_highway(taping *tape, uint64_t ticks);
+void rig_highway(recording_rig *rig, uint64_t ticks);
 
 /* A run, open for reading. */
-typedef struct taped {
+typedef struct stored_run {
     archive *store;
     run_info run;
     playback *cursor;
-} taped;
+} stored_run;
 
-taped taped_open(const char *name, const char *id);
-void taped_close(taped *file);
-verify_verdict taped_verify(const char *name, const char *id);
+stored_run stored_open(const char *name, const char *id);
+void stored_close(stored_run *file);
+verify_verdict stored_verify(const char *name, const char *id);
 
 /* Seeks, and compares the world with the one that was recorded. */
-void taped_assert_tick(taped *file, const taping *tape, uint64_t tick);
+void stored_assert_tick(stored_run *file, const recording_rig *rig, uint64_t tick);
 
 /* Runs SQL on a file as an outside program would, and returns the last number that it gave. */
-int64_t taped_sql(const char *name, const char *sql);
+int64_t stored_sql(const char *name, const char *sql);
 
 #endif

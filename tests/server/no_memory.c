@@ -78,7 +78,7 @@ static bool assert_verifies(void *store, const run_info *run, camber_error *erro
 }
 
 static void fail_each_allocation(conversation *talk) {
-    recorder *writer = taping_recorder((recorder_options){0});
+    recorder *writer = rig_recorder((recorder_options){0});
     camber_scene *scene = fixture_scene(STRIP);
     size_t nth = 0;
     while (converse(talk, writer, scene, nth))
@@ -86,7 +86,7 @@ static void fail_each_allocation(conversation *talk) {
     ck_assert_uint_gt(nth, 10);
     recorder_close(writer, NULL);
     archive *store = archive_open(fixture_path("runs.db"), NULL);
-    taping_assert(catalog_each(store, &(catalog_filter){0}, assert_verifies, store, &taping_error));
+    rig_assert(catalog_each(store, &(catalog_filter){0}, assert_verifies, store, &rig_error));
     archive_close(store);
     camber_scene_release(scene);
     for (size_t i = 0; i < talk->count; i++)
@@ -133,13 +133,13 @@ TEST(a_batch) {
 }
 
 TEST(playing_a_run_back_and_taking_a_car_over) {
-    static taping tape;
+    static recording_rig rig;
     char messages[256];
-    taping_highway(&tape, 70);
+    rig_highway(&rig, 70);
     snprintf(messages, sizeof messages,
              "{'type': 'join', 'create': {'replay': '%s'}}, {'type': 'playback', 'seek': 65},"
              "{'type': 'takeover'}, {'type': 'ping'}",
-             tape.id);
+             rig.id);
     in_msgpack(messages, "pong");
 }
 

@@ -15,17 +15,17 @@ typedef struct plot_arguments {
 
 typedef struct plotter {
     const playback *cursor;
-    survey seen;
+    plot_data seen;
 } plotter;
 
 static bool plot_visit(void *context, event_log *events) {
     plotter *self = context;
-    survey_observe(&self->seen, playback_world(self->cursor), events);
+    plot_data_observe(&self->seen, playback_world(self->cursor), events);
     event_log_clear(events);
     return !self->seen.failed;
 }
 
-static int plot_draw(replay_source *source, const survey *seen, const char *output) {
+static int plot_draw(replay_source *source, const plot_data *seen, const char *output) {
     const run_info *run = &source->run;
     camber_buffer facts = {0}, svg = {0};
     char title[2 * RUN_NAME_SIZE];
@@ -45,12 +45,12 @@ static int plot_draw(replay_source *source, const survey *seen, const char *outp
 static int plot_use(replay_source *source, const void *given) {
     const plot_arguments *asked = given;
     plotter self = {.cursor = source->cursor};
-    survey *seen = &self.seen;
+    plot_data *seen = &self.seen;
     if (!replay_source_range(source, asked->span, asked->mark, &seen->first_tick, &seen->last_tick))
         return replay_source_fail(source);
     int played = replay_source_walk(source, seen->first_tick, seen->last_tick, plot_visit, &self);
     int drawn = plot_draw(source, seen, asked->output);
-    survey_free(seen);
+    plot_data_free(seen);
     return drawn == STATUS_FINE ? played : drawn;
 }
 

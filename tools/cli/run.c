@@ -41,7 +41,7 @@ typedef struct runner {
     double furthest_m;  /* the most that the field's distances have added up to */
 
     recorder *writer;
-    recording *taping;
+    recording *recorded;
     event_log events; /* since the last line of the trace */
     camber_buffer snapshot;
     uint64_t refusals;
@@ -116,18 +116,18 @@ static bool run_start_recording(runner *self, camber_error *error) {
         .scene = scenes_label(asked->scene), .fresh = true, .wait = true};
     self->writer =
         recorder_open(&(recorder_options){.path = asked->db, .log = run_log_recorder}, error);
-    self->taping =
+    self->recorded =
         self->writer ? recording_begin(self->writer, self->world, &options, error) : NULL;
     for (uint32_t seat = 0; seat < camber_world_seats(self->world); seat++)
-        recording_note_driver(self->taping, RECORDING_JOINED,
+        recording_note_driver(self->recorded, RECORDING_JOINED,
                               &(recording_driver){.car = camber_world_seat_id(self->world, seat),
                                                   .bot = self->is_bot[seat]});
-    return self->taping != NULL;
+    return self->recorded != NULL;
 }
 
 static void run_hear(void *context, const camber_event *event) {
     runner *self = context;
-    recording_hear(self->taping, event);
+    recording_hear(self->recorded, event);
     if (self->arguments->trace)
         event_log_add(&self->events, event);
     if (strcmp(event->type, "command.refused") == 0 && self->refusals++ < MAX_REFUSALS_LOGGED)
@@ -145,7 +145,7 @@ static bool run_step(runner *self, camber_error *error) {
         if (self->is_bot[seat] && camber_world_seat_taken(world, seat))
             self->frame.inputs[seat] = camber_bot_drive(&self->bots[seat], world, seat);
     camber_world_step(world, &self->frame, &(camber_listener){run_hear, self});
-    recording_tick(self->taping, &self->frame, world);
+    recording_tick(self->recorded, &self->frame, world);
     return !self->events.bytes.failed || error_no_memory(error);
 }
 
@@ -229,9 +229,9 @@ static int run_main(const void *given) {
     run_report report = {.scene = asked->scene, .db = asked->db};
     camber_error error;
     bool fine = run_prepare(&self, &error) && run_to_end(&self, &report.ending, &error);
-    snprintf(report.id, sizeof report.id, "%s", recording_id(self.taping));
-    recording_end_race(self.taping, self.world, SCOREBOARD_STOPPED);
-    recording_end(self.taping);
+    snprintf(report.id, sizeof report.id, "%s", recording_id(self.recorded));
+    recording_end_race(self.recorded, self.world, SCOREBOARD_STOPPED);
+    recording_end(self.recorded);
     fine &= recorder_close(self.writer, fine ? &error : NULL);
 
     report.world = self.world;

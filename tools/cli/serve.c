@@ -157,7 +157,7 @@ bool serve_until_stopped(const settings *chosen, const room_plan *plan, camber_w
     server *running = server_open(chosen, error);
     bool hosted = running && server_host(running, plan, world, error);
     if (!hosted)
-        projector_close(plan->projector);
+        read_ahead_close(plan->read_ahead);
     if (!running) {
         camber_world_destroy(world);
         return false;

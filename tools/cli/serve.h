@@ -8,7 +8,7 @@
 settings serve_defaults(void);
 
 /* Hosts room `main` with `world`, which it takes, says where it listens, and serves until it is
- * told to stop. The plan's projector, if any, is taken too. */
+ * told to stop. The plan's read_ahead, if any, is taken too. */
 bool serve_until_stopped(const settings *chosen, const room_plan *plan, camber_world *world,
                          camber_error *error);
 

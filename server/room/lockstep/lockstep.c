@@ -45,12 +45,12 @@ static bool lockstep_has_input(const seat *each) {
 
 /* Sends the present tick to those who lack it. With `answer`, inputs count as answered by it. */
 static void lockstep_publish(lockstep *self, bool answer) {
-    audience_take_turns(&self->room);
+    broadcast_take_turns(&self->room);
     LIST_EACH (client, member, &self->room.clients) {
         bool answered = member->owes && answer && member->subscriber;
         bool lacking = member->owes ? member->needs_welcome : member->behind;
-        if (answered || (lacking && audience_keeps_up(member)))
-            audience_send(member, NULL);
+        if (answered || (lacking && broadcast_keeps_up(member)))
+            broadcast_send(member, NULL);
         peer_resume(member->peer);
     }
 }
@@ -145,8 +145,8 @@ static bool lockstep_makes_wait(const client *sender) {
 
 static void lockstep_changed(room *host, client *newcomer) {
     lockstep *self = lockstep_of(host);
-    if (newcomer && self->activity == LOCKSTEP_GATHERING && audience_keeps_up(newcomer))
-        audience_send(newcomer, NULL);
+    if (newcomer && self->activity == LOCKSTEP_GATHERING && broadcast_keeps_up(newcomer))
+        broadcast_send(newcomer, NULL);
     if (newcomer && newcomer->seat != CLIENT_NO_SEAT)
         self->deadline_ms = 0; /* it gets its full time too */
     loop_soon(host->loop, &self->turn);
@@ -195,7 +195,7 @@ static void lockstep_begin_run(lockstep *self) {
     lockstep_restart *restart = &self->restart;
     LIST_EACH (client, member, &host->clients) {
         if (member->behind && !member->needs_welcome)
-            audience_send(member, NULL); /* with the old run's last events */
+            broadcast_send(member, NULL); /* with the old run's last events */
         member->needs_run = true;
         member->needs_welcome |= member->stream.kind != STREAM_PLAIN;
     }

@@ -30,7 +30,7 @@ typedef struct realtime_seat {
 typedef struct realtime {
     room room;
     tick_clock clock;
-    agenda_entry next_tick;
+    timer_entry next_tick;
     bool ticking;
     bool rematched;
     uint32_t roster_seated; /* the roster that the world's seats were last matched to */
@@ -55,20 +55,20 @@ static void realtime_send(realtime *self, client *member) {
     /* A welcome has `players`, which is all that the lobby of a room with no race would say. */
     if (member->needs_welcome)
         member->lobby_seen = self->room.roster - self->lobby.racing;
-    audience_send(member, feedback);
+    broadcast_send(member, feedback);
     if (feedback)
         feedback->has_lead = false;
 }
 
 static void realtime_publish(realtime *self) {
-    audience_take_turns(&self->room);
+    broadcast_take_turns(&self->room);
     LIST_EACH (client, member, &self->room.clients) {
         if (!peer_is_open(member->peer))
             continue;
         bool due = member->needs_welcome || stream_due(member->subscriber) ||
                    lobby_has_results_for(&self->lobby, member);
         member->behind = true;
-        if ((!due && member->lobby_seen == self->room.roster) || !audience_keeps_up(member))
+        if ((!due && member->lobby_seen == self->room.roster) || !broadcast_keeps_up(member))
             continue;
         if (due)
             realtime_send(self, member);
@@ -180,7 +180,8 @@ static bool realtime_has_work(const realtime *self) {
 static void realtime_aim(realtime *self) {
     self->ticking = realtime_has_work(self);
     if (self->ticking)
-        agenda_add(&self->room.loop->agenda, &self->next_tick, tick_clock_due_ns(&self->clock));
+        timer_queue_add(&self->room.loop->timer_queue, &self->next_tick,
+                        tick_clock_due_ns(&self->clock));
 }
 
 /* Returns false if the room has closed, as it does when its last driver leaves. */
@@ -203,7 +204,7 @@ static void realtime_give_way(realtime *self) {
 
 /* Catching up is shared out by time and not by ticks, so a slow room cannot hold a quick one back.
  */
-static void realtime_on_due(agenda_entry *next_tick) {
+static void realtime_on_due(timer_entry *next_tick) {
     realtime *self = OWNER_OF(next_tick, realtime, next_tick);
     loop *owner = self->room.loop;
     const step_meter *steps = &self->room.meter;

@@ -3,14 +3,14 @@
 #include "server/message/put.h"
 #include "server/room/send/scene_send.h"
 
-static void audience_expel(client *member) {
+static void broadcast_expel(client *member) {
     refusal why;
     refuse(&why, REFUSAL_SLOW, STREAM_OVERRUN_REASON " of %zu bytes", member->stream.backlog_bytes);
     client_expel(member, NULL, &why);
 }
 
 /* What a plain snapshot says beside the world, if anything. */
-static camber_value audience_extra(const client *member, camber_buffer *out) {
+static camber_value broadcast_extra(const client *member, camber_buffer *out) {
     bool answers = member->owes && member->owed.size && !member->needs_welcome;
     if (!answers && !member->needs_run && !member->sensors)
         return (camber_value){0};
@@ -30,23 +30,23 @@ static camber_value audience_extra(const client *member, camber_buffer *out) {
     return camber_value_in(out);
 }
 
-static send_quota *audience_quota(const client *member) {
+static send_quota *broadcast_quota(const client *member) {
     return &member->room->quotas[member->needs_welcome            ? SEND_QUOTA_NEWCOMERS
                                  : member->seat != CLIENT_NO_SEAT ? SEND_QUOTA_DRIVERS
                                                                   : SEND_QUOTA_OTHERS];
 }
 
 /* A scene counts for less than its size, since it is neither encoded nor copied for each client. */
-static void audience_charge(client *member, size_t snapshot_bytes, bool with_scene) {
+static void broadcast_charge(client *member, size_t snapshot_bytes, bool with_scene) {
     size_t bytes = snapshot_bytes + (with_scene ? scene_send_size(member->room) / 4 : 0);
     member->bulky = snapshot_bytes >= SEND_QUOTA_LARGE_BYTES;
     if (bytes < SEND_QUOTA_LARGE_BYTES)
         return;
-    send_quota_spend(audience_quota(member), bytes, loop_now_ms(member->room->loop));
+    send_quota_spend(broadcast_quota(member), bytes, loop_now_ms(member->room->loop));
     member->served = member->room->any_served = true;
 }
 
-void audience_send(client *member, const compact_feedback *input) {
+void broadcast_send(client *member, const compact_feedback *input) {
     loop *owner = member->room->loop;
     if (!peer_is_open(member->peer))
         return;
@@ -55,15 +55,15 @@ void audience_send(client *member, const compact_feedback *input) {
     camber_buffer *out = peer_begin(member->peer);
     size_t start = out->size, state_at = 0;
     stream_notes notes = {
-        .input = input, .extra = audience_extra(member, &owner->reply), .state_at = &state_at};
+        .input = input, .extra = broadcast_extra(member, &owner->reply), .state_at = &state_at};
     if (!member->subscriber || !stream_take(member->subscriber, &notes, out)) {
         peer_abandon(member->peer);
-        audience_expel(member);
+        broadcast_expel(member);
     } else if (member->needs_welcome || state_at) {
-        audience_charge(member, out->size - start, true);
+        broadcast_charge(member, out->size - start, true);
         scene_send(member, out->data + start, out->size - start, state_at ? state_at - start : 0);
     } else {
-        audience_charge(member, out->size - start, false);
+        broadcast_charge(member, out->size - start, false);
         peer_send(member->peer);
     }
     metrics_add(&owner->metrics, METRIC_SNAPSHOTS, 1);
@@ -71,26 +71,26 @@ void audience_send(client *member, const compact_feedback *input) {
     peer_resume(member->peer);
 }
 
-static bool audience_has_turn(const client *member) {
-    const send_quota *quota = audience_quota(member);
+static bool broadcast_has_turn(const client *member) {
+    const send_quota *quota = broadcast_quota(member);
     if (scene_send_is_busy(member))
         return false;
     return !(member->needs_welcome || member->bulky) ||
            send_quota_allows(quota, loop_now_ms(member->room->loop));
 }
 
-bool audience_keeps_up(client *member) {
+bool broadcast_keeps_up(client *member) {
     if (member->subscriber && stream_overrun(member->subscriber)) {
-        audience_expel(member);
+        broadcast_expel(member);
         return false;
     }
-    if (!peer_is_congested(member->peer) && audience_has_turn(member))
+    if (!peer_is_congested(member->peer) && broadcast_has_turn(member))
         return true;
     metrics_add(&member->room->loop->metrics, METRIC_SKIPPED_SNAPSHOTS, 1);
     return false;
 }
 
-void audience_take_turns(room *host) {
+void broadcast_take_turns(room *host) {
     if (!host->any_served)
         return;
     host->any_served = false;

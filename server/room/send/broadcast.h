@@ -6,14 +6,14 @@
 
 /* Sends the present tick, after a welcome if the client needs one, and answers what it is owed.
  * `input` may be NULL. */
-void audience_send(client *member, const compact_feedback *input);
+void broadcast_send(client *member, const compact_feedback *input);
 
 /* Whether a snapshot should go to the client now: not if it has yet to take the last, or it is
  * large and must wait its turn. One that has fallen so far behind as to lose events is closed. */
-bool audience_keeps_up(client *member);
+bool broadcast_keeps_up(client *member);
 
 /* Call it before each round of snapshots. It moves those who have had large ones to the end of the
  * room's clients, so that a quota that runs out passes over other clients each time. */
-void audience_take_turns(room *host);
+void broadcast_take_turns(room *host);
 
 #endif

@@ -140,15 +140,15 @@ TEST(scanning_never_goes_back_over_what_it_has_passed) {
 }
 
 TEST(the_scanner_and_msgpack_c_agree_on_random_bytes) {
-    uint64_t dice = 2;
+    uint64_t stream = 2;
     pack_reader unpacker = {0};
     camber_buffer value = {0};
     int complete = 0;
     for (int i = 0; i < 100000; i++) {
         uint8_t bytes[48];
         for (size_t at = 0; at < sizeof bytes; at++) {
-            uint64_t roll = random_next(&dice);
-            bytes[at] = (uint8_t)(roll >> 63 ? roll % 3 : 0x80 + roll % 0x60);
+            uint64_t drawn = random_next(&stream);
+            bytes[at] = (uint8_t)(drawn >> 63 ? drawn % 3 : 0x80 + drawn % 0x60);
         }
         size_t length;
         if (pack_scan(&(pack_scanner){0}, bytes, sizeof bytes, 64, &length, NULL) != PACK_COMPLETE)

@@ -66,11 +66,11 @@ TEST(powers_of_two_and_their_neighbours_are_shortest) {
 }
 
 TEST(random_numbers_are_shortest) {
-    uint64_t dice = 1;
+    uint64_t stream = 1;
     for (int i = 0; i < 20000; i++) {
-        double any = real_from_bits(random_next(&dice));
-        double usual = random_between(&dice, -1, 1);
-        int exponent = (int)random_below(&dice, 110) - 52;
+        double any = real_from_bits(random_next(&stream));
+        double usual = random_between(&stream, -1, 1);
+        int exponent = (int)random_below(&stream, 110) - 52;
         assert_shortest(real_finite(any) ? any : 1);
         assert_shortest(ldexp(usual, exponent));
         assert_shortest(floor(usual * 1e6) / 1000 + 0.5);

@@ -3,7 +3,7 @@
 #include "replays/transfer/export.h"
 #include "tests/replays/recording_rig.h"
 
-static taping tape;
+static recording_rig rig;
 
 /* Changes one byte in the middle of a row's data. */
 #define SPOIL(table, where)                                                                        \
@@ -12,61 +12,61 @@ static taping tape;
 
 TEST(seeking_reaches_any_tick_in_either_direction) {
     static const uint64_t edges[] = {7300, 0, 3600, 3601, 3599, 3599, 1, 7200, 60, 61};
-    taping_highway(&tape, 7300);
-    taped file = taped_open("runs.db", NULL);
+    rig_highway(&rig, 7300);
+    stored_run file = stored_open("runs.db", NULL);
     uint64_t stream = 1;
     for (size_t i = 0; i < 20; i++)
-        taped_assert_tick(&file, &tape, i < 10 ? edges[i] : random_below(&stream, 7301));
-    ck_assert(!playback_seek(file.cursor, 7301, NULL, &taping_error));
-    assert_contains(taping_error.message, "has ticks 0 to 7300");
-    taped_close(&file);
+        stored_assert_tick(&file, &rig, i < 10 ? edges[i] : random_below(&stream, 7301));
+    ck_assert(!playback_seek(file.cursor, 7301, NULL, &rig_error));
+    assert_contains(rig_error.message, "has ticks 0 to 7300");
+    stored_close(&file);
 }
 
 TEST(a_run_that_is_pruned_under_a_reader_is_neither_damaged_nor_the_next_one) {
-    taping_highway(&tape, 100);
-    taped file = taped_open("runs.db", NULL);
+    rig_highway(&rig, 100);
+    stored_run file = stored_open("runs.db", NULL);
     archive *other = archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, NULL);
     ck_assert(retention_prune(other, &(retention_pass){.keep.max_bytes = 1}, NULL));
     archive_close(other);
-    taping_highway(&tape, 100);
+    rig_highway(&rig, 100);
 
-    ck_assert(!playback_seek(file.cursor, 50, NULL, &taping_error));
-    ck_assert_int_eq(taping_error.status, CAMBER_INVALID);
-    assert_contains(taping_error.message, "was pruned");
+    ck_assert(!playback_seek(file.cursor, 50, NULL, &rig_error));
+    ck_assert_int_eq(rig_error.status, CAMBER_INVALID);
+    assert_contains(rig_error.message, "was pruned");
     verify_verdict verdict;
-    ck_assert(!verify_run(file.store, &file.run, &(verify_options){.threads = 1}, &verdict,
-                          &taping_error));
-    assert_contains(taping_error.message, "was pruned");
-    taped_close(&file);
+    ck_assert(
+        !verify_run(file.store, &file.run, &(verify_options){.threads = 1}, &verdict, &rig_error));
+    assert_contains(rig_error.message, "was pruned");
+    stored_close(&file);
 }
 
 TEST(damage_names_its_ticks_and_both_sides_of_it_still_play) {
-    taping_highway(&tape, 4000);
-    taped_sql("runs.db", SPOIL("chunks", "from_tick = 600"));
-    verify_verdict verdict = taped_verify("runs.db", NULL);
+    rig_highway(&rig, 4000);
+    stored_sql("runs.db", SPOIL("chunks", "from_tick = 600"));
+    verify_verdict verdict = stored_verify("runs.db", NULL);
     ck_assert(verdict.obstacle.status == CAMBER_DAMAGED && !verdict.diverged);
-    assert_contains(verdict.obstacle.message, tape.id);
+    assert_contains(verdict.obstacle.message, rig.id);
     assert_contains(verdict.obstacle.message, "ticks 601 to 660");
     ck_assert_uint_eq(verdict.ticks, 600 + 400);
 
-    taped file = taped_open("runs.db", NULL);
+    stored_run file = stored_open("runs.db", NULL);
     ck_assert(!playback_seek(file.cursor, 601, NULL, NULL));
-    taped_assert_tick(&file, &tape, 3600);
-    taped_assert_tick(&file, &tape, 600);
+    stored_assert_tick(&file, &rig, 3600);
+    stored_assert_tick(&file, &rig, 600);
     ck_assert_int_eq(playback_step(file.cursor, NULL, NULL), PLAYBACK_SKIPPED);
-    ck_assert_uint_eq(camber_world_hash(playback_world(file.cursor)), tape.hashes[3600]);
-    taped_assert_tick(&file, &tape, 4000);
-    taped_close(&file);
+    ck_assert_uint_eq(camber_world_hash(playback_world(file.cursor)), rig.hashes[3600]);
+    stored_assert_tick(&file, &rig, 4000);
+    stored_close(&file);
 }
 
 TEST(a_damaged_keyframe_is_reported_and_played_around) {
-    taping_highway(&tape, 3700);
-    taped_sql("runs.db", SPOIL("keyframes", "tick = 3600"));
-    verify_verdict verdict = taped_verify("runs.db", NULL);
+    rig_highway(&rig, 3700);
+    stored_sql("runs.db", SPOIL("keyframes", "tick = 3600"));
+    verify_verdict verdict = stored_verify("runs.db", NULL);
     assert_contains(verdict.obstacle.message, "keyframe at tick 3600");
-    taped file = taped_open("runs.db", NULL);
-    taped_assert_tick(&file, &tape, 3700);
-    taped_close(&file);
+    stored_run file = stored_open("runs.db", NULL);
+    stored_assert_tick(&file, &rig, 3700);
+    stored_close(&file);
 }
 
 TEST(rows_that_are_missing_or_altered_are_damage_not_divergence) {
@@ -82,27 +82,27 @@ TEST(rows_that_are_missing_or_altered_are_damage_not_divergence) {
         {"UPDATE scenes SET json = replace(json, 'Car', 'Cat')", "its scene"},
         {"DROP TABLE chunks", "no such table"},
         {"ALTER TABLE chunks RENAME TO c; CREATE VIEW chunks AS SELECT * FROM c", "view"}};
-    taping_highway(&tape, 200);
-    taped file = taped_open("runs.db", NULL);
+    rig_highway(&rig, 200);
+    stored_run file = stored_open("runs.db", NULL);
     for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
-        taping_assert(export_to_file(file.store, &file.run, EXPORT_WHOLE_RUN,
-                                     fixture_path("copy.db"), &taping_error));
-        taped_sql("copy.db", edits[i][0]);
-        verify_verdict verdict = taped_verify("copy.db", NULL);
+        rig_assert(export_to_file(file.store, &file.run, EXPORT_WHOLE_RUN, fixture_path("copy.db"),
+                                  &rig_error));
+        stored_sql("copy.db", edits[i][0]);
+        verify_verdict verdict = stored_verify("copy.db", NULL);
         ck_assert_msg(verdict.obstacle.status == CAMBER_DAMAGED && !verdict.diverged, "%s",
                       edits[i][0]);
         assert_contains(verdict.obstacle.message, edits[i][1]);
     }
-    taped_close(&file);
+    stored_close(&file);
 }
 
 TEST(no_flipped_byte_passes_for_divergence_or_changes_what_plays) {
-    taping_highway(&tape, 70);
-    taped file = taped_open("runs.db", NULL);
+    rig_highway(&rig, 70);
+    stored_run file = stored_open("runs.db", NULL);
     camber_buffer bytes = {0};
-    taping_assert(
-        export_to_bytes(file.store, &file.run, EXPORT_WHOLE_RUN, 1 << 20, &bytes, &taping_error));
-    taped_close(&file);
+    rig_assert(
+        export_to_bytes(file.store, &file.run, EXPORT_WHOLE_RUN, 1 << 20, &bytes, &rig_error));
+    stored_close(&file);
 
     size_t refused = 0, tried = 0;
     for (size_t at = 0; at < bytes.size; at += 29, tried++) {
@@ -113,7 +113,7 @@ TEST(no_flipped_byte_passes_for_divergence_or_changes_what_plays) {
         bool passed = store && catalog_find(store, NULL, &file.run, NULL) &&
                       verify_run(store, &file.run, &(verify_options){0}, &verdict, NULL) &&
                       verify_passed(&verdict);
-        ck_assert_msg(!verdict.diverged && (!passed || verdict.hash == tape.hashes[70]), "byte %zu",
+        ck_assert_msg(!verdict.diverged && (!passed || verdict.hash == rig.hashes[70]), "byte %zu",
                       at);
         refused += !passed;
         archive_close(store);
@@ -123,10 +123,10 @@ TEST(no_flipped_byte_passes_for_divergence_or_changes_what_plays) {
 }
 
 TEST(threads_that_share_a_long_run_name_its_first_damage) {
-    taping_highway(&tape, 32000);
-    ck_assert_uint_eq(taped_verify("runs.db", NULL).ticks, 32000);
-    taped_sql("runs.db", "DELETE FROM chunks WHERE from_tick IN (14340, 14400, 30000)");
-    verify_verdict verdict = taped_verify("runs.db", NULL);
+    rig_highway(&rig, 32000);
+    ck_assert_uint_eq(stored_verify("runs.db", NULL).ticks, 32000);
+    stored_sql("runs.db", "DELETE FROM chunks WHERE from_tick IN (14340, 14400, 30000)");
+    verify_verdict verdict = stored_verify("runs.db", NULL);
     assert_contains(verdict.obstacle.message, "ticks 14341 to");
 }
 
@@ -135,12 +135,12 @@ static bool is_before_tick_100(void *cursor) {
 }
 
 TEST(playing_stops_at_the_next_chunk_once_nobody_wants_it) {
-    taping_highway(&tape, 600);
-    taped file = taped_open("runs.db", NULL);
-    taped_assert_tick(&file, &tape, 0);
+    rig_highway(&rig, 600);
+    stored_run file = stored_open("runs.db", NULL);
+    stored_assert_tick(&file, &rig, 0);
     archive_heed(file.store, (demand){is_before_tick_100, file.cursor});
-    ck_assert(!playback_seek(file.cursor, 600, NULL, &taping_error));
-    ck_assert_int_eq(taping_error.status, CAMBER_ENVIRONMENT);
+    ck_assert(!playback_seek(file.cursor, 600, NULL, &rig_error));
+    ck_assert_int_eq(rig_error.status, CAMBER_ENVIRONMENT);
     ck_assert_uint_eq(camber_world_tick(playback_world(file.cursor)), 120);
-    taped_close(&file);
+    stored_close(&file);
 }

@@ -6,46 +6,45 @@
 
 enum { MEGABYTE = 1000000 };
 
-static taping tape;
+static recording_rig rig;
 static disk *watch;
 static archive *store;
 
 /* Two runs of 12 MB, whose rows share their pages as those of two rooms do. The second is marked.
  */
 static void fill(void) {
-    taping_highway(&tape, 10);
-    taping_highway(&tape, 10);
-    taped_sql("runs.db",
-              "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 24000)"
-              " INSERT INTO chunks(run, from_tick, data)"
-              " SELECT 1 + i % 2, 100 + i, randomblob(950) FROM n;"
-              "INSERT INTO marks(run, mark) VALUES (2, 1);"
-              "INSERT INTO laps(run, tick, car) VALUES (1, 5, 'Car')");
+    rig_highway(&rig, 10);
+    rig_highway(&rig, 10);
+    stored_sql("runs.db",
+               "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 24000)"
+               " INSERT INTO chunks(run, from_tick, data)"
+               " SELECT 1 + i % 2, 100 + i, randomblob(950) FROM n;"
+               "INSERT INTO marks(run, mark) VALUES (2, 1);"
+               "INSERT INTO laps(run, tick, car) VALUES (1, 5, 'Car')");
     watch = disk_watch();
-    taping_assert(store =
-                      archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, &taping_error));
+    rig_assert(store = archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, &rig_error));
 }
 
 static bool prune(demand asker, uint64_t runs) {
     retention_pass pass = {.keep.max_seconds = 1e-6};
     archive_heed(store, asker);
-    bool done = retention_prune(store, &pass, &taping_error);
+    bool done = retention_prune(store, &pass, &rig_error);
     ck_assert_uint_eq(pass.runs, runs);
     return done;
 }
 
 static void assert_only_the_first_is_pruned(void) {
     archive_close(store);
-    ck_assert_int_eq(taped_sql("runs.db", "SELECT count(*) FROM chunks WHERE run = 1"), 0);
-    ck_assert_int_eq(taped_sql("runs.db", "SELECT count(*) FROM chunks WHERE run = 2"), 12001);
-    ck_assert_int_eq(taped_sql("runs.db", "SELECT count(*) FROM laps"), 1);
-    ck_assert_int_eq(taped_sql("runs.db", "PRAGMA freelist_count"), 0);
-    ck_assert(taped_sql("runs.db", "SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
+    ck_assert_int_eq(stored_sql("runs.db", "SELECT count(*) FROM chunks WHERE run = 1"), 0);
+    ck_assert_int_eq(stored_sql("runs.db", "SELECT count(*) FROM chunks WHERE run = 2"), 12001);
+    ck_assert_int_eq(stored_sql("runs.db", "SELECT count(*) FROM laps"), 1);
+    ck_assert_int_eq(stored_sql("runs.db", "PRAGMA freelist_count"), 0);
+    ck_assert(stored_sql("runs.db", "SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
 }
 
 TEST(the_log_stays_small_however_large_the_run) {
     fill();
-    taping_assert(prune((demand){0}, 1));
+    rig_assert(prune((demand){0}, 1));
     ck_assert_int_lt(watch->longest_log_bytes, 3 * MEGABYTE);
     ck_assert_int_eq(watch->unguarded_checkpoints, 0);
     assert_only_the_first_is_pruned();
@@ -59,21 +58,21 @@ static bool is_before_the_tenth_step(void *context) {
 TEST(a_removal_that_is_cut_short_leaves_no_damage_and_the_next_finishes_it) {
     fill();
     ck_assert(!prune((demand){is_before_the_tenth_step, NULL}, 1));
-    ck_assert_int_gt(taped_sql("runs.db", "SELECT count(*) FROM chunks WHERE run = 1"), 0);
-    ck_assert_int_eq(taped_sql("runs.db", "SELECT pruned FROM runs WHERE key = 1"), 1);
-    taping_assert(prune((demand){0}, 0));
+    ck_assert_int_gt(stored_sql("runs.db", "SELECT count(*) FROM chunks WHERE run = 1"), 0);
+    ck_assert_int_eq(stored_sql("runs.db", "SELECT pruned FROM runs WHERE key = 1"), 1);
+    rig_assert(prune((demand){0}, 0));
     assert_only_the_first_is_pruned();
 }
 
 TEST(a_full_disk_is_named_and_a_nearly_full_one_is_enough) {
     fill();
-    taped_sql("runs.db", "DELETE FROM chunks WHERE run = 1 AND from_tick > 500;"
-                         "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
+    stored_sql("runs.db", "DELETE FROM chunks WHERE run = 1 AND from_tick > 500;"
+                          "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)");
     watch->max_log_bytes = 100;
     ck_assert(!prune((demand){0}, 0));
-    ck_assert_str_eq(taping_error.message, "the disk is full");
+    ck_assert_str_eq(rig_error.message, "the disk is full");
     watch->max_log_bytes = 120000;
-    taping_assert(prune((demand){0}, 1));
+    rig_assert(prune((demand){0}, 1));
     assert_only_the_first_is_pruned();
 }
 
@@ -94,7 +93,7 @@ TEST(pruning_waits_for_a_long_reader_and_does_not_fill_the_log) {
     sqlite3 *reader;
     sqlite3_open(fixture_path("runs.db"), &reader);
     sqlite3_exec(reader, "BEGIN; SELECT count(*) FROM runs", NULL, NULL, NULL);
-    taping_assert(prune((demand){end_read_in_time, reader}, 1));
+    rig_assert(prune((demand){end_read_in_time, reader}, 1));
     ck_assert(sqlite3_get_autocommit(reader));
     ck_assert_int_lt(watch->longest_log_bytes, 7 * MEGABYTE);
     sqlite3_close(reader);

@@ -13,14 +13,14 @@ TEST(every_command_in_the_catalogue_is_drawn_in_a_form_that_applies) {
     camber_buffer catalogue = {0};
     camber_catalogue(&catalogue);
     camber_value commands = camber_get(camber_value_in(&catalogue), "commands");
-    dice roller = {.stream = 1, .catalogue = camber_value_in(&catalogue)};
+    random_commands source = {.stream = 1, .catalogue = camber_value_in(&catalogue)};
     bool applied[MAX_COMMANDS] = {0};
     camber_frame frame = {0};
     for (uint64_t seed = 0; seed < 30; seed++) {
         camber_world *world = fixture_world(seed, 2, "%s", scenes[seed % 3]);
         for (int tick = 0; tick < 100; tick++) {
             bool refused = false;
-            camber_value command = dice_command(&roller, world);
+            camber_value command = random_command_next(&source, world);
             camber_frame_clear_commands(&frame);
             refused = !camber_frame_add(&frame, command, NULL);
             camber_world_step(world, &frame, &(camber_listener){hear_refusal, &refused});
@@ -33,6 +33,6 @@ TEST(every_command_in_the_catalogue_is_drawn_in_a_form_that_applies) {
     CAMBER_EACH (known, commands)
         ck_assert_msg(applied[known.index], "%s never applied", known.key);
     camber_frame_free(&frame);
-    dice_free(&roller);
+    random_commands_free(&source);
     camber_buffer_free(&catalogue);
 }

@@ -33,8 +33,8 @@ TEST(a_write_that_comes_as_a_checkpoint_begins_loses_no_commit) {
     archive_close(store);
 
     ck_assert_int_ge(acknowledged, 30);
-    ck_assert_int_eq(taped_sql("runs.db", "SELECT count(*) FROM marks"), acknowledged);
-    ck_assert(taped_sql("runs.db", "SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
+    ck_assert_int_eq(stored_sql("runs.db", "SELECT count(*) FROM marks"), acknowledged);
+    ck_assert(stored_sql("runs.db", "SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
 }
 
 TEST(a_long_log_is_merged_and_only_under_the_write_lock) {

@@ -21,15 +21,16 @@
 enum { USUAL_SEATS = 8, TREMOR = 2, CLIP_SECONDS = 10, VERIFICATIONS = 3, SEEKS = 201 };
 
 /* A run on disk. */
-typedef struct bench_tape {
+typedef struct bench_recording {
     char path[BENCH_FOLDER_BYTES + sizeof "/camber.db"];
     uint32_t threads;
     double changed_share; /* of inputs that differ from the tick before */
     archive *store;
     run_info run;
-} bench_tape;
+} bench_recording;
 
-typedef bool bench_reader(const bench_tape *tape, camber_buffer *figures, camber_error *error);
+typedef bool bench_reader(const bench_recording *recorded, camber_buffer *figures,
+                          camber_error *error);
 
 /* Bots hold an input for half of the ticks, which flatters a recording. A thumb on a stick
  * trembles. */
@@ -39,7 +40,8 @@ static camber_input bench_tremble(camber_input input, uint64_t *stream) {
     return input;
 }
 
-static void bench_drive(bench_tape *tape, camber_world *world, recording *run, uint64_t ticks) {
+static void bench_drive(bench_recording *recorded, camber_world *world, recording *run,
+                        uint64_t ticks) {
     camber_bot bots[CAMBER_MAX_SEATS] = {0};
     camber_frame frame = {0};
     uint32_t seats = camber_world_seats(world);
@@ -56,19 +58,21 @@ static void bench_drive(bench_tape *tape, camber_world *world, recording *run, u
         progress_update(&bar, tick);
     }
     progress_clear(&bar);
-    tape->changed_share = (double)changes / (double)(ticks * seats);
+    recorded->changed_share = (double)changes / (double)(ticks * seats);
 }
 
-static bool bench_record(bench_tape *tape, uint32_t seats, uint64_t minutes, camber_error *error) {
+static bool bench_record(bench_recording *recorded, uint32_t seats, uint64_t minutes,
+                         camber_error *error) {
     camber_scene *scene = scenes_open("highway", NULL, error);
     camber_world *world =
         scene ? camber_world_create(scene, &(camber_world_options){.seats = seats}, error) : NULL;
-    recorder *writer = world ? recorder_open(&(recorder_options){.path = tape->path}, error) : NULL;
+    recorder *writer =
+        world ? recorder_open(&(recorder_options){.path = recorded->path}, error) : NULL;
     recording_options options = {.scene = "highway", .fresh = true, .wait = true};
     recording *run = writer ? recording_begin(writer, world, &options, error) : NULL;
     bool begun = run != NULL;
     if (begun)
-        bench_drive(tape, world, run, minutes * 60 * camber_scene_about(scene).tick_rate);
+        bench_drive(recorded, world, run, minutes * 60 * camber_scene_about(scene).tick_rate);
     recording_end(run);
     camber_world_destroy(world);
     camber_scene_release(scene);
@@ -79,14 +83,15 @@ static bool bench_with_tape(const bench_settings *settings, int64_t minutes, ben
                             camber_buffer *figures, camber_error *error) {
     char folder[BENCH_FOLDER_BYTES];
     uint32_t seats = settings->seats == OPTION_ABSENT ? USUAL_SEATS : (uint32_t)settings->seats;
-    bench_tape tape = {.threads = (uint32_t)real_max((double)settings->threads, 1)};
+    bench_recording recorded = {.threads = (uint32_t)real_max((double)settings->threads, 1)};
     if (!bench_folder_make(folder, error))
         return false;
-    snprintf(tape.path, sizeof tape.path, "%s/camber.db", folder);
-    bool measured = bench_record(&tape, seats, (uint64_t)minutes, error) &&
-                    (tape.store = archive_open(tape.path, error)) &&
-                    catalog_find(tape.store, NULL, &tape.run, error) && read(&tape, figures, error);
-    archive_close(tape.store);
+    snprintf(recorded.path, sizeof recorded.path, "%s/camber.db", folder);
+    bool measured = bench_record(&recorded, seats, (uint64_t)minutes, error) &&
+                    (recorded.store = archive_open(recorded.path, error)) &&
+                    catalog_find(recorded.store, NULL, &recorded.run, error) &&
+                    read(&recorded, figures, error);
+    archive_close(recorded.store);
     bench_folder_remove(folder);
     return measured;
 }
@@ -101,51 +106,54 @@ static int bench_compare_times(const void *a, const void *b) {
 }
 
 /* The clip ends with the run, which is as far from a keyframe as one can be. */
-static bool bench_clip(const bench_tape *tape, camber_buffer *figures, camber_error *error) {
-    const run_info *run = &tape->run;
+static bool bench_clip(const bench_recording *recorded, camber_buffer *figures,
+                       camber_error *error) {
+    const run_info *run = &recorded->run;
     export_range range = {run->last_tick - (uint64_t)CLIP_SECONDS * run->tick_rate, run->last_tick};
     camber_buffer clip = {0};
     uint64_t start_ns = uv_hrtime();
-    bool cut = export_to_bytes(tape->store, run, range, SIZE_MAX, &clip, error);
+    bool cut = export_to_bytes(recorded->store, run, range, SIZE_MAX, &clip, error);
     camber_put_number(figures, "clipMilliseconds", bench_milliseconds_since(start_ns));
     camber_put_number(figures, "clipBytes", (double)clip.size);
     camber_buffer_free(&clip);
     return cut;
 }
 
-static bool bench_read_size(const bench_tape *tape, camber_buffer *figures, camber_error *error) {
-    const run_info *run = &tape->run;
+static bool bench_read_size(const bench_recording *recorded, camber_buffer *figures,
+                            camber_error *error) {
+    const run_info *run = &recorded->run;
     struct stat file;
-    if (stat(tape->path, &file) != 0)
-        return error_set(error, CAMBER_ENVIRONMENT, "%s has gone", tape->path);
+    if (stat(recorded->path, &file) != 0)
+        return error_set(error, CAMBER_ENVIRONMENT, "%s has gone", recorded->path);
     double driver_minutes = run->seats * (double)run->last_tick / run->tick_rate / 60;
     camber_put_number(figures, "bytesPerDriverMinute", (double)file.st_size / driver_minutes);
-    camber_put_number(figures, "shareOfInputsChanged", tape->changed_share);
-    return bench_clip(tape, figures, error);
+    camber_put_number(figures, "shareOfInputsChanged", recorded->changed_share);
+    return bench_clip(recorded, figures, error);
 }
 
-static bool bench_read_all(const bench_tape *tape, camber_buffer *figures, camber_error *error) {
+static bool bench_read_all(const bench_recording *recorded, camber_buffer *figures,
+                           camber_error *error) {
     double times[VERIFICATIONS];
     for (size_t i = 0; i < VERIFICATIONS; i++) {
         verify_verdict verdict;
         uint64_t start_ns = uv_hrtime();
-        if (!verify_run(tape->store, &tape->run, &(verify_options){.threads = tape->threads},
-                        &verdict, error))
+        if (!verify_run(recorded->store, &recorded->run,
+                        &(verify_options){.threads = recorded->threads}, &verdict, error))
             return false;
         times[i] = bench_milliseconds_since(start_ns);
         if (!verify_passed(&verdict))
             return error_set(error, CAMBER_MISMATCH, "the run does not verify");
     }
     qsort(times, VERIFICATIONS, sizeof *times, bench_compare_times);
-    camber_put_number(figures, "threads", tape->threads);
+    camber_put_number(figures, "threads", recorded->threads);
     camber_put_number(figures, "milliseconds", times[VERIFICATIONS / 2]);
     return true;
 }
 
 /* As `replay show` does it: the file is opened afresh. */
-static bool bench_seek_once(const bench_tape *tape, uint64_t tick, camber_error *error) {
-    archive *store = archive_open(tape->path, error);
-    playback *cursor = store ? playback_open(store, &tape->run, error) : NULL;
+static bool bench_seek_once(const bench_recording *recorded, uint64_t tick, camber_error *error) {
+    archive *store = archive_open(recorded->path, error);
+    playback *cursor = store ? playback_open(store, &recorded->run, error) : NULL;
     bool reached = cursor && playback_seek(cursor, tick, NULL, error) &&
                    !playback_explain_divergence(cursor, error);
     playback_close(cursor);
@@ -153,21 +161,21 @@ static bool bench_seek_once(const bench_tape *tape, uint64_t tick, camber_error 
     return reached;
 }
 
-static bool bench_read_here_and_there(const bench_tape *tape, camber_buffer *figures,
+static bool bench_read_here_and_there(const bench_recording *recorded, camber_buffer *figures,
                                       camber_error *error) {
     double times[SEEKS];
     uint64_t stream = random_stream(0, 1);
     for (size_t i = 0; i < SEEKS; i++) {
-        uint64_t tick = (uint64_t)(random_unit(&stream) * (double)tape->run.last_tick);
+        uint64_t tick = (uint64_t)(random_unit(&stream) * (double)recorded->run.last_tick);
         uint64_t start_ns = uv_hrtime();
-        if (!bench_seek_once(tape, tick, error))
+        if (!bench_seek_once(recorded, tick, error))
             return false;
         times[i] = bench_milliseconds_since(start_ns);
     }
     qsort(times, SEEKS, sizeof *times, bench_compare_times);
     camber_put_number(figures, "medianMilliseconds", times[SEEKS / 2]);
     camber_put_number(figures, "worstMilliseconds", times[SEEKS - 1]);
-    return bench_clip(tape, figures, error);
+    return bench_clip(recorded, figures, error);
 }
 
 static bool bench_size(const bench_settings *settings, camber_buffer *figures,
