@@ -12,6 +12,7 @@ static const char *const minus_signs[] = {"-", "\xe2\x88\x92", "\xe2\x80\x93", N
 static const char *const apostrophes[] = {"'", "\xe2\x80\x99", NULL};
 static const char *const comment_marks[] = {"#", "//", "%", "\"#", NULL};
 
+/* A row that starts with one of these is a broken point, and must not pass for a comment. */
 static const char *const spreadsheet_errors[] = {"#N/A",  "#REF!",  "#VALUE!", "#DIV/0!",
                                                  "#NUM!", "#NAME?", "#NULL!",  NULL};
 

@@ -1,5 +1,8 @@
 /* Rows of numbers, as people and spreadsheets save them. Nothing here allocates: every span points
- * into the caller's text, which comes from encoding_decode. */
+ * into the caller's text, which comes from encoding_decode.
+ *
+ * libcsv would only split at a known separator. The work here is the rest: finding the separator
+ * and the decimal mark, and reading numbers as a spreadsheet of any language writes them. */
 #ifndef PROTO_TEXT_CSV_H
 #define PROTO_TEXT_CSV_H
 

@@ -1,4 +1,7 @@
-/* Doubles as the shortest decimal text that reads back to the same bits, whatever the locale. */
+/* Doubles as the shortest decimal text that reads back to the same bits, whatever the locale.
+ *
+ * jansson 2.14 writes 0.1 as 0.10000000000000001, and trying printf's precisions in turn is over
+ * ten times slower than this, in traces that are nearly all numbers. */
 #ifndef PROTO_TEXT_DECIMAL_H
 #define PROTO_TEXT_DECIMAL_H
 

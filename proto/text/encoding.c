@@ -2,46 +2,32 @@
 
 #include "core/data/error.h"
 
+#include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
 #include <string.h>
 
 static bool encoding_starts(const uint8_t *bytes, size_t size, const char *mark, size_t length) {
     return size >= length && memcmp(bytes, mark, length) == 0;
 }
 
-static void encoding_put_utf8(uint32_t point, camber_buffer *text) {
-    static const uint8_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t size = point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
-    uint8_t bytes[4];
-    for (size_t i = size - 1; i > 0; i--, point >>= 6)
-        bytes[i] = (uint8_t)(0x80 | (point & 0x3f));
-    bytes[0] = (uint8_t)(leads[size] | point);
-    camber_buffer_append(text, bytes, size);
-}
-
-static uint32_t encoding_unit(const uint8_t *at, bool big_endian) {
-    return (uint32_t)at[!big_endian] << 8 | at[big_endian];
-}
-
-static bool encoding_from_utf16(const uint8_t *bytes, size_t size, camber_buffer *text,
+/* iconv takes the byte order from the mark, and drops it. */
+static bool encoding_from_utf16(const void *bytes, size_t size, camber_buffer *text,
                                 camber_error *error) {
-    bool big_endian = bytes[0] == 0xfe;
-    size_t line = 1;
-    if (size % 2)
-        return error_set(error, CAMBER_INVALID, "the UTF-16 text ends in mid-character");
-    for (size_t at = 2; at < size; at += 2) {
-        uint32_t point = encoding_unit(bytes + at, big_endian);
-        if ((point & 0xf800) == 0xd800) {
-            at += 2;
-            uint32_t low = at < size ? encoding_unit(bytes + at, big_endian) : 0;
-            if (point >= 0xdc00 || (low & 0xfc00) != 0xdc00)
-                return error_set(error, CAMBER_INVALID,
-                                 "line %zu: the UTF-16 text has half of a surrogate pair", line);
-            point = 0x10000 + ((point & 0x3ff) << 10 | (low & 0x3ff));
-        }
-        line += point == '\n';
-        encoding_put_utf8(point, text);
-    }
-    return true;
+    size_t room = 2 * size, line = 1;
+    char *from = (char *)(uintptr_t)bytes, *to = (char *)camber_buffer_extend(text, room);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return error_set(error, CAMBER_ENVIRONMENT, "cannot convert UTF-16: %s", strerror(errno));
+    bool whole = to && iconv(converter, &from, &size, &to, &room) != SIZE_MAX;
+    iconv_close(converter);
+    if (!to)
+        return error_no_memory(error);
+    text->size -= room;
+    for (size_t at = 0; at < text->size; at++)
+        line += text->data[at] == '\n';
+    return whole ||
+           error_set(error, CAMBER_INVALID, "line %zu: the UTF-16 text has half a character", line);
 }
 
 static bool encoding_settle_lines(camber_buffer *text, camber_error *error) {

@@ -1,4 +1,7 @@
-/* JSON text to and from values. Any thread may call these. */
+/* JSON text to and from values. Any thread may call these.
+ *
+ * jansson parses, but takes no comments and has no bound on memory. json-c takes comments, but lets
+ * a duplicate key pass. So a small scan comes first, and also gives an error its path. */
 #ifndef PROTO_TEXT_JSON_H
 #define PROTO_TEXT_JSON_H
 

@@ -5,41 +5,42 @@
 #include "server/report/log.h"
 
 #include <openssl/crypto.h>
+#include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 #include <stdio.h>
 
 const char *const role_names[] = {"spectator", "driver", "director", NULL};
 
-static const char token_digits[] =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+/* A JWT has base64url: OpenSSL's base64 with these digits swapped, and no padding. */
+static char token_swap_digit(char digit) {
+    static const char standard_or_url[] = "+/-_", url_or_standard[] = "-_+/";
+    const char *found = strchr(standard_or_url, digit);
+    return found ? url_or_standard[found - standard_or_url] : digit;
+}
 
-/* base64url, without padding. */
+/* Leaves a NUL after the end of `out`. */
 static void token_encode(const void *bytes, size_t size, camber_buffer *out) {
-    uint32_t bits = 0, held = 0;
-    for (size_t i = 0; i < size; i++) {
-        bits = (bits & 0xff) << 8 | ((const uint8_t *)bytes)[i];
-        for (held += 8; held >= 6; held -= 6)
-            camber_buffer_append(out, &token_digits[bits >> (held - 6) & 63], 1);
-    }
-    if (held)
-        camber_buffer_append(out, &token_digits[bits << (6 - held) & 63], 1);
+    size_t start = out->size, count = (4 * size + 2) / 3;
+    uint8_t *digits = camber_buffer_extend(out, EVP_ENCODE_LENGTH(size));
+    if (!digits)
+        return;
+    EVP_EncodeBlock(digits, bytes, (int)size);
+    for (size_t i = 0; i < count; i++)
+        digits[i] = (uint8_t)token_swap_digit((char)digits[i]);
+    digits[count] = '\0';
+    out->size = start + count;
 }
 
 /* Reads the JSON map that the digits from `at` to `end` encode. */
 static bool token_decode(const char *at, const char *end, camber_buffer *map, camber_error *error) {
-    uint8_t json[TOKEN_MAX_BYTES];
-    size_t size = 0;
-    for (uint32_t bits = 0, held = 0; at < end; at++) {
-        const char *digit = strchr(token_digits, *at);
-        if (!digit)
-            break;
-        bits = (bits & 0xff) << 6 | (uint32_t)(digit - token_digits);
-        if ((held += 6) >= 8)
-            json[size++] = (uint8_t)(bits >> (held -= 8));
-    }
+    uint8_t digits[TOKEN_MAX_BYTES + 3], json[TOKEN_MAX_BYTES];
+    size_t count = (size_t)(end - at), padded = (count + 3) / 4 * 4;
+    for (size_t i = 0; i < padded; i++)
+        digits[i] = (uint8_t)(i < count ? token_swap_digit(at[i]) : '=');
+    bool decoded = count && EVP_DecodeBlock(json, digits, (int)padded) == (int)(padded / 4 * 3);
     camber_buffer_clear(map);
-    return (at == end && size && json_read(json, size, map, NULL) &&
+    return (decoded && json_read(json, count * 3 / 4, map, NULL) &&
             camber_kind_of(camber_value_in(map)) == CAMBER_MAP) ||
            error_set(error, CAMBER_INVALID, "is no JWT: a part is not a JSON map in base64url");
 }
@@ -100,7 +101,7 @@ static void token_sign(const uint8_t *key, size_t key_size, const void *text, si
 
 static bool token_signed_with(const uint8_t *key, size_t key_size, const char *token,
                               const char *signature) {
-    uint8_t text[2 * SHA256_DIGEST_LENGTH];
+    uint8_t text[EVP_ENCODE_LENGTH(SHA256_DIGEST_LENGTH)];
     camber_buffer expected = {.data = text, .capacity = sizeof text, .fixed = true};
     token_sign(key, key_size, token, (size_t)(signature - 1 - token), &expected);
     return !expected.failed && strlen(signature) == expected.size &&

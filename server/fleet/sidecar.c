@@ -3,6 +3,7 @@
 #include "proto/text/json.h"
 
 #include <errno.h>
+#include <llhttp.h>
 #include <netinet/in.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,9 +29,29 @@ static bool sidecar_exchange(int peer, uint16_t port, char text[SIDECAR_MESSAGE_
     return size >= 0;
 }
 
+static int sidecar_on_body(llhttp_t *parser, const char *bytes, size_t size) {
+    camber_buffer_append(parser->data, bytes, size);
+    return HPE_OK;
+}
+
+static bool sidecar_read_reply(const char *text, camber_buffer *reply, camber_error *error) {
+    static const llhttp_settings_t settings = {.on_body = sidecar_on_body};
+    char bytes[SIDECAR_MESSAGE_BYTES] = "";
+    camber_buffer body = {.data = (uint8_t *)bytes, .capacity = sizeof bytes - 1, .fixed = true};
+    llhttp_t parser;
+    llhttp_init(&parser, HTTP_RESPONSE, &settings);
+    parser.data = &body;
+    if (llhttp_execute(&parser, text, strlen(text)) != HPE_OK || llhttp_finish(&parser) != HPE_OK ||
+        !parser.status_code)
+        return error_set(error, CAMBER_ENVIRONMENT, "the reply is not HTTP");
+    if (parser.status_code != 200)
+        return error_set(error, CAMBER_ENVIRONMENT, "status %d: %.160s", parser.status_code, bytes);
+    return !reply || json_read(bytes, body.size, reply, error);
+}
+
 bool sidecar_call(uint16_t port, const char *call, const char *json, camber_buffer *reply,
                   camber_error *error) {
-    /* With HTTP/1.0 the reply is not chunked, and ends when the connection does. */
+    /* With HTTP/1.0 the reply ends when the connection does. */
     char text[SIDECAR_MESSAGE_BYTES];
     snprintf(text, sizeof text,
              "%s HTTP/1.0\r\nHost: localhost:%u\r\nContent-Type: application/json\r\n"
@@ -43,13 +64,5 @@ bool sidecar_call(uint16_t port, const char *call, const char *json, camber_buff
         close(peer);
     if (!answered)
         return error_set(error, CAMBER_ENVIRONMENT, "%s: %s", call, strerror(failure));
-
-    char status[4];
-    const char *body = strstr(text, "\r\n\r\n");
-    if (sscanf(text, "HTTP/1.%*c %3[0-9]", status) != 1)
-        return error_set(error, CAMBER_ENVIRONMENT, "%s: the reply is not HTTP", call);
-    body = body ? body + 4 : "";
-    if (strcmp(status, "200") != 0)
-        return error_set(error, CAMBER_ENVIRONMENT, "%s: status %s: %.160s", call, status, body);
-    return !reply || json_read(body, strlen(body), reply, error) || error_prefix(error, "%s", call);
+    return sidecar_read_reply(text, reply, error) || error_prefix(error, "%s", call);
 }

@@ -92,9 +92,9 @@ TEST(broken_encodings_are_named) {
                              error_of(LITERAL("\xff\xfe\n\0\x3d\xd8")),
                              error_of(LITERAL("\xff\xfe\x97\xde\x97\xde"))};
     assert_contains(errors[0].message, "line 1: holds a NUL byte");
-    assert_contains(errors[1].message, "ends in mid-character");
-    assert_contains(errors[2].message, "line 2: the UTF-16 text has half of a surrogate pair");
-    assert_contains(errors[3].message, "half of a surrogate pair");
+    assert_contains(errors[1].message, "line 1: the UTF-16 text has half a character");
+    assert_contains(errors[2].message, "line 2: the UTF-16 text has half a character");
+    assert_contains(errors[3].message, "line 1: the UTF-16 text has half a character");
 }
 
 TEST(a_duplicate_key_is_given_with_its_path) {
