@@ -172,7 +172,7 @@ bool server_run(server *self, camber_error *error) {
     loop_run(self->service.front);
     for (uint32_t i = 0; i < self->threads_running; i++)
         uv_thread_join(&self->threads[i]);
-    batch_crew_close(self->service.batch_crew);
+    parallel_close(self->service.batch_pool);
     bool whole = recorder_close(self->service.recorder, error);
     agones_close(self->agones);
     service_close(&self->service);

@@ -6,8 +6,8 @@
 #ifndef SERVER_SERVICE_H
 #define SERVER_SERVICE_H
 
+#include "replays/play/parallel.h"
 #include "replays/record/recorder.h"
-#include "server/batch/batch_crew.h"
 #include "server/net/connection.h"
 #include "server/room/directory.h"
 #include "server/route/mesh_cache.h"
@@ -33,7 +33,8 @@ typedef struct service {
     mesh_cache meshes; /* lent to whichever job runs in `meshing` */
     heap_trim heap_trim;
     task chore;
-    batch_crew *batch_crew; /* NULL until the first batch */
+    /* NULL until the first batch. Its threads run no room, so no batch makes a tick wait. */
+    parallel_pool *batch_pool;
 } service;
 
 static inline service *service_of(const connection *link) {

@@ -114,7 +114,8 @@ bool verify_run(archive *store, const run_info *run, const verify_options *optio
                            .obstacle_tick = UINT64_MAX,
                            .verdict = verdict};
     uint64_t useful = (run->last_tick - run->first_tick) / MIN_TICKS_A_THREAD;
-    crew_run(useful < options->threads ? (uint32_t)useful : options->threads, verify_work, &shared);
+    parallel_run(useful < options->threads ? (uint32_t)useful : options->threads, verify_work,
+                 &shared);
     pthread_mutex_destroy(&shared.lock);
 
     camber_status status = verdict->obstacle.status;

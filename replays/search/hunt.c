@@ -177,7 +177,7 @@ bool hunt_run(const hunt_options *options, hunt_result *result, camber_error *er
                    .next_seed = options->first_seed,
                    .result = result};
     if (result->finds && !catalogue.failed)
-        crew_run(options->threads, hunt_work, &shared);
+        parallel_run(options->threads, hunt_work, &shared);
     else
         error_no_memory(&shared.failure);
     pthread_mutex_destroy(&shared.lock);

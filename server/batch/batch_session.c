@@ -14,7 +14,8 @@ typedef struct batch_session {
     client *owner;
     service *host;
     batch *batch;
-    batch_shift shift;
+    parallel_job working;
+    task worked;       /* which the front thread then runs */
     const char *reply; /* the type of the one that is owed */
     refusal why;
 
@@ -69,14 +70,14 @@ static void batch_session_answer(batch_session *self) {
     client_send(owner);
 }
 
-static void batch_session_work(batch_shift *shift, uint32_t index) {
-    batch_session *self = OWNER_OF(shift, batch_session, shift);
+static void batch_session_work(void *context, uint32_t index) {
+    batch_session *self = context;
     if (!self->host->pool.stopping)
         batch_work(self->batch, index);
 }
 
 static void batch_session_on_worked(task *done) {
-    batch_session *self = OWNER_OF(done, batch_session, shift.done);
+    batch_session *self = OWNER_OF(done, batch_session, worked);
     peer_resume(self->owner->peer);
     batch_session_answer(self);
 }
@@ -89,13 +90,20 @@ static bool batch_session_has_company(const service *host) {
     return false;
 }
 
+static void batch_session_hand_back(void *context) {
+    batch_session *self = context;
+    loop_post(self->host->front, &self->worked);
+}
+
 /* Returns true, so that a handler can end with it. */
-static bool batch_session_submit(batch_session *self, batch_shift shift, void (*done)(task *)) {
-    self->shift = shift;
-    task_init(&self->shift.done, done);
+static bool batch_session_submit(batch_session *self, parallel_job work, void (*done)(task *)) {
+    self->working = work;
+    self->working.done = batch_session_hand_back;
+    self->working.context = self;
+    task_init(&self->worked, done);
     peer_pin(self->owner->peer);
-    batch_crew_give_way(self->host->batch_crew, batch_session_has_company(self->host));
-    batch_crew_submit(self->host->batch_crew, &self->shift);
+    parallel_give_way(self->host->batch_pool, batch_session_has_company(self->host));
+    parallel_submit(self->host->batch_pool, &self->working);
     return true;
 }
 
@@ -107,9 +115,9 @@ static bool batch_session_carry_out(batch_session *self, const char *reply) {
     if (price * worlds > BATCH_PRICE_OF_HANDING_OVER)
         return batch_session_submit(
             self,
-            (batch_shift){.work = batch_session_work,
-                          .count = worlds,
-                          .grain = 1 + (uint32_t)(BATCH_PRICE_OF_A_TURN / price)},
+            (parallel_job){.work = batch_session_work,
+                           .count = worlds,
+                           .grain = 1 + (uint32_t)(BATCH_PRICE_OF_A_TURN / price)},
             batch_session_on_worked);
     for (uint32_t i = 0; i < worlds; i++)
         batch_work(self->batch, i);
@@ -157,9 +165,9 @@ static bool batch_session_admit(client *sender, camber_value message, refusal *w
         !access_claims(&host->settings, camber_text(token), &claims, why) ||
         !access_check_create(&claims, why) || !service_choose_loop(host, why))
         return false;
-    if (!host->batch_crew)
-        host->batch_crew = batch_crew_open(host->settings.threads, host->front, &why->error);
-    return host->batch_crew != NULL;
+    if (!host->batch_pool)
+        host->batch_pool = parallel_open(host->settings.threads, &why->error);
+    return host->batch_pool != NULL;
 }
 
 static bool batch_session_read(batch_session *self, camber_value message, refusal *why) {
@@ -219,9 +227,9 @@ static bool batch_session_on_look(client *sender, camber_value message, refusal 
     return seen;
 }
 
-static void batch_session_wind_up(batch_shift *shift, uint32_t index) {
+static void batch_session_wind_up(void *context, uint32_t index) {
     (void)index;
-    batch_session *self = OWNER_OF(shift, batch_session, shift);
+    batch_session *self = context;
     recorder *writer = batch_plan_of(self->batch)->record ? self->host->recorder : NULL;
     batch_destroy(self->batch);
     self->batch = NULL;
@@ -230,7 +238,7 @@ static void batch_session_wind_up(batch_shift *shift, uint32_t index) {
 }
 
 static void batch_session_on_wound_up(task *done) {
-    batch_session *self = OWNER_OF(done, batch_session, shift.done);
+    batch_session *self = OWNER_OF(done, batch_session, worked);
     client *owner = self->owner;
     peer_resume(owner->peer);
     peer_expect(owner->peer);
@@ -244,7 +252,7 @@ static void batch_session_on_wound_up(task *done) {
 static bool batch_session_on_close(client *sender, camber_value message, refusal *why) {
     (void)message, (void)why;
     return batch_session_submit(
-        sender->batch, (batch_shift){.work = batch_session_wind_up, .count = 1, .grain = 1},
+        sender->batch, (parallel_job){.work = batch_session_wind_up, .count = 1, .grain = 1},
         batch_session_on_wound_up);
 }
 

@@ -1,5 +1,5 @@
 /* The `batch.*` requests. A client has one batch at most, and stays on the front thread, pinned
- * while the crew works for it. */
+ * while the pool works for it. */
 #ifndef SERVER_BATCH_BATCH_SESSION_H
 #define SERVER_BATCH_BATCH_SESSION_H
 

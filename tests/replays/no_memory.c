@@ -30,12 +30,12 @@ static bool list(archive *store, const run_info *run, camber_error *error) {
 
 static void record(void) {
     static recording_rig rig;
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(7, 2, "classic"), (recording_options){.wait = true});
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(7, 2, "classic"), (recording_options){.wait = true});
     fixture_command(&rig.frame, "{'command': 'roadSpawner.clear'}");
-    rig_drive(&rig, 80);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_drive(&rig, 80);
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 }
 
 TEST(verifying_exporting_and_listing) {

@@ -3,21 +3,21 @@
 #include <sqlite3.h>
 #include <stdlib.h>
 
-_Thread_local camber_error rig_error;
+_Thread_local camber_error record_error;
 
-recorder *rig_recorder(recorder_options options) {
+recorder *record_open(recorder_options options) {
     if (!options.path)
         options.path = fixture_path("runs.db");
-    recorder *writer = recorder_open(&options, &rig_error);
-    rig_assert(writer);
+    recorder *writer = recorder_open(&options, &record_error);
+    record_assert(writer);
     return writer;
 }
 
-void rig_begin(recording_rig *rig, recorder *writer, camber_world *world,
-               recording_options options) {
+void record_begin(recording_rig *rig, recorder *writer, camber_world *world,
+                  recording_options options) {
     *rig = (recording_rig){.world = world,
-                           .run = recording_begin(writer, world, &options, &rig_error)};
-    rig_assert(rig->run);
+                           .run = recording_begin(writer, world, &options, &record_error)};
+    record_assert(rig->run);
     memcpy(rig->id, recording_id(rig->run), sizeof rig->id);
     rig->hashes[camber_world_tick(world)] = camber_world_hash(world);
 }
@@ -26,41 +26,41 @@ static void rig_hear(void *run, const camber_event *event) {
     recording_hear(run, event);
 }
 
-void rig_drive(recording_rig *rig, uint64_t ticks) {
+void record_drive(recording_rig *rig, uint64_t ticks) {
     for (; ticks; ticks--) {
         for (uint32_t seat = 0; seat < camber_world_seats(rig->world); seat++)
             rig->frame.inputs[seat] = camber_bot_drive(&rig->bots[seat], rig->world, seat);
         camber_world_step(rig->world, &rig->frame, &(camber_listener){rig_hear, rig->run});
         recording_tick(rig->run, &rig->frame, rig->world);
         camber_frame_clear_commands(&rig->frame);
-        if (camber_world_tick(rig->world) <= RIG_MAX_TICKS)
+        if (camber_world_tick(rig->world) <= RECORD_MAX_TICKS)
             rig->hashes[camber_world_tick(rig->world)] = camber_world_hash(rig->world);
     }
 }
 
-void rig_end(recording_rig *rig) {
+void record_end(recording_rig *rig) {
     recording_end(rig->run);
     camber_frame_free(&rig->frame);
     camber_world_destroy(rig->world);
 }
 
-void rig_highway(recording_rig *rig, uint64_t ticks) {
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(rig, writer, fixture_world(7, 2, "highway"), (recording_options){.wait = true});
-    rig_drive(rig, ticks);
-    rig_end(rig);
-    rig_assert(recorder_close(writer, &rig_error));
+void record_highway(recording_rig *rig, uint64_t ticks) {
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(rig, writer, fixture_world(7, 2, "highway"), (recording_options){.wait = true});
+    record_drive(rig, ticks);
+    record_end(rig);
+    record_assert(recorder_close(writer, &record_error));
 }
 
 static stored_run stored_find(const char *name, const char *id) {
-    stored_run file = {.store = archive_open(fixture_path(name), &rig_error)};
-    rig_assert(file.store && catalog_find(file.store, id, &file.run, &rig_error));
+    stored_run file = {.store = archive_open(fixture_path(name), &record_error)};
+    record_assert(file.store && catalog_find(file.store, id, &file.run, &record_error));
     return file;
 }
 
 stored_run stored_open(const char *name, const char *id) {
     stored_run file = stored_find(name, id);
-    rig_assert(file.cursor = playback_open(file.store, &file.run, &rig_error));
+    record_assert(file.cursor = playback_open(file.store, &file.run, &record_error));
     return file;
 }
 
@@ -72,14 +72,14 @@ void stored_close(stored_run *file) {
 verify_verdict stored_verify(const char *name, const char *id) {
     stored_run file = stored_find(name, id);
     verify_verdict verdict;
-    rig_assert(
-        verify_run(file.store, &file.run, &(verify_options){.threads = 3}, &verdict, &rig_error));
+    record_assert(verify_run(file.store, &file.run, &(verify_options){.threads = 3}, &verdict,
+                             &record_error));
     stored_close(&file);
     return verdict;
 }
 
 void stored_assert_tick(stored_run *file, const recording_rig *rig, uint64_t tick) {
-    rig_assert(playback_seek(file->cursor, tick, NULL, &rig_error));
+    record_assert(playback_seek(file->cursor, tick, NULL, &record_error));
     ck_assert_uint_eq(camber_world_tick(playback_world(file->cursor)), tick);
     ck_assert_uint_eq(camber_world_hash(playback_world(file->cursor)), rig->hashes[tick]);
 }

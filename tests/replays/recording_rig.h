@@ -9,7 +9,7 @@
 #include "tests/support/fixture.h"
 #include "tests/support/test.h"
 
-enum { RIG_MAX_TICKS = 8000 };
+enum { RECORD_MAX_TICKS = 8000 };
 
 /* A world that bots drive, and the hashes that it went through. */
 typedef struct recording_rig {
@@ -18,25 +18,25 @@ typedef struct recording_rig {
     char id[RUN_ID_SIZE];
     camber_frame frame;
     camber_bot bots[CAMBER_MAX_SEATS];
-    uint64_t hashes[RIG_MAX_TICKS + 1];
+    uint64_t hashes[RECORD_MAX_TICKS + 1];
 } recording_rig;
 
-/* The error of the last call that rig_assert was given. */
-extern _Thread_local camber_error rig_error;
+/* The error of the last call that record_assert was given. */
+extern _Thread_local camber_error record_error;
 
-#define rig_assert(call) ck_assert_msg(call, "%s: %s", #call, rig_error.message)
+#define record_assert(call) ck_assert_msg(call, "%s: %s", #call, record_error.message)
 
 /* Records into fixture_path("runs.db") unless the options give a path. */
-recorder *rig_recorder(recorder_options options);
+recorder *record_open(recorder_options options);
 
 /* Takes the world over. */
-void rig_begin(recording_rig *rig, recorder *writer, camber_world *world,
-               recording_options options);
-void rig_drive(recording_rig *rig, uint64_t ticks);
-void rig_end(recording_rig *rig);
+void record_begin(recording_rig *rig, recorder *writer, camber_world *world,
+                  recording_options options);
+void record_drive(recording_rig *rig, uint64_t ticks);
+void record_end(recording_rig *rig);
 
 /* Records one whole run of two bots on the highway into runs.db. */
-void rig_highway(recording_rig *rig, uint64_t ticks);
+void record_highway(recording_rig *rig, uint64_t ticks);
 
 /* A run, open for reading. */
 typedef struct stored_run {

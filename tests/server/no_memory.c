@@ -78,7 +78,7 @@ static bool assert_verifies(void *store, const run_info *run, camber_error *erro
 }
 
 static void fail_each_allocation(conversation *talk) {
-    recorder *writer = rig_recorder((recorder_options){0});
+    recorder *writer = record_open((recorder_options){0});
     camber_scene *scene = fixture_scene(STRIP);
     size_t nth = 0;
     while (converse(talk, writer, scene, nth))
@@ -86,7 +86,7 @@ static void fail_each_allocation(conversation *talk) {
     ck_assert_uint_gt(nth, 10);
     recorder_close(writer, NULL);
     archive *store = archive_open(fixture_path("runs.db"), NULL);
-    rig_assert(catalog_each(store, &(catalog_filter){0}, assert_verifies, store, &rig_error));
+    record_assert(catalog_each(store, &(catalog_filter){0}, assert_verifies, store, &record_error));
     archive_close(store);
     camber_scene_release(scene);
     for (size_t i = 0; i < talk->count; i++)
@@ -135,7 +135,7 @@ TEST(a_batch) {
 TEST(playing_a_run_back_and_taking_a_car_over) {
     static recording_rig rig;
     char messages[256];
-    rig_highway(&rig, 70);
+    record_highway(&rig, 70);
     snprintf(messages, sizeof messages,
              "{'type': 'join', 'create': {'replay': '%s'}}, {'type': 'playback', 'seek': 65},"
              "{'type': 'takeover'}, {'type': 'ping'}",

@@ -191,7 +191,7 @@ void staged_close(staged *self) {
     }
     REQUIRE(!host->pool.stranger_bytes && !host->pool.member_bytes);
     REQUIRE(!host->pool.download_bytes && !host->batch_bytes && !host->loops->seats);
-    batch_crew_close(host->batch_crew);
+    parallel_close(host->batch_pool);
     for (size_t i = 0; i < COUNT_OF(self->loops); i++) {
         loop_quit(&self->loops[i]);
         loop_run(&self->loops[i]);

@@ -137,7 +137,7 @@ static int hunt_start(const void *given) {
                             .check_every = (uint64_t)asked->check_every,
                             .seats = asked->seats == OPTION_ABSENT ? 0 : (uint32_t)asked->seats,
                             .commands = !asked->no_commands,
-                            .threads = asked->threads == OPTION_ABSENT ? crew_cores()
+                            .threads = asked->threads == OPTION_ABSENT ? parallel_cores()
                                                                        : (uint32_t)asked->threads,
                             .max_finds = (uint32_t)asked->max_finds,
                             .progress = hunt_go_on,
@@ -188,7 +188,7 @@ static const option hunt_flags[] = {
     OPTION(INTEGER, hunt_arguments, max_finds, "--max-finds", .value = "N", .min = 1, .max = 100000,
            .preset = "10", .help = "Stop at N finds, those of the lowest seeds"),
     OPTION(INTEGER, hunt_arguments, threads, "--threads", .value = "N", .min = 1,
-           .max = CREW_MAX_THREADS, .help = "Threads (default: one a core)"),
+           .max = PARALLEL_MAX_THREADS, .help = "Threads (default: one a core)"),
     OPTION_SCENE_FLAGS(hunt_arguments, flags),
     OPTION_JSON(hunt_arguments, json),
     {0}};

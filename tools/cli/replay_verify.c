@@ -92,7 +92,7 @@ static bool verify_pass_over(verifier *self, const run_info *run, const camber_e
 static bool verify_one(void *context, const run_info *run, camber_error *error) {
     verifier *self = context;
     int64_t threads = self->asked->threads;
-    verify_options options = {threads == OPTION_ABSENT ? crew_cores() : (uint32_t)threads,
+    verify_options options = {threads == OPTION_ABSENT ? parallel_cores() : (uint32_t)threads,
                               verify_show_progress, self};
     verify_verdict verdict;
     bool judged = verify_run(self->source->store, run, &options, &verdict, error);
@@ -144,7 +144,7 @@ static int verify_start(const void *given) {
 static const option verify_flags[] = {
     OPTION_REPLAY_CHOICE(verify_arguments, choice, "all"),
     OPTION(INTEGER, verify_arguments, threads, "--threads", .value = "N", .min = 1,
-           .max = CREW_MAX_THREADS,
+           .max = PARALLEL_MAX_THREADS,
            .help = "Share a long run among N threads (default: one a core)"),
     OPTION_JSON(verify_arguments, json),
     {0}};

@@ -12,36 +12,36 @@ static recording_rig rig;
 
 TEST(seeking_reaches_any_tick_in_either_direction) {
     static const uint64_t edges[] = {7300, 0, 3600, 3601, 3599, 3599, 1, 7200, 60, 61};
-    rig_highway(&rig, 7300);
+    record_highway(&rig, 7300);
     stored_run file = stored_open("runs.db", NULL);
     uint64_t stream = 1;
     for (size_t i = 0; i < 20; i++)
         stored_assert_tick(&file, &rig, i < 10 ? edges[i] : random_below(&stream, 7301));
-    ck_assert(!playback_seek(file.cursor, 7301, NULL, &rig_error));
-    assert_contains(rig_error.message, "has ticks 0 to 7300");
+    ck_assert(!playback_seek(file.cursor, 7301, NULL, &record_error));
+    assert_contains(record_error.message, "has ticks 0 to 7300");
     stored_close(&file);
 }
 
 TEST(a_run_that_is_pruned_under_a_reader_is_neither_damaged_nor_the_next_one) {
-    rig_highway(&rig, 100);
+    record_highway(&rig, 100);
     stored_run file = stored_open("runs.db", NULL);
     archive *other = archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, NULL);
     ck_assert(retention_prune(other, &(retention_pass){.keep.max_bytes = 1}, NULL));
     archive_close(other);
-    rig_highway(&rig, 100);
+    record_highway(&rig, 100);
 
-    ck_assert(!playback_seek(file.cursor, 50, NULL, &rig_error));
-    ck_assert_int_eq(rig_error.status, CAMBER_INVALID);
-    assert_contains(rig_error.message, "was pruned");
+    ck_assert(!playback_seek(file.cursor, 50, NULL, &record_error));
+    ck_assert_int_eq(record_error.status, CAMBER_INVALID);
+    assert_contains(record_error.message, "was pruned");
     verify_verdict verdict;
-    ck_assert(
-        !verify_run(file.store, &file.run, &(verify_options){.threads = 1}, &verdict, &rig_error));
-    assert_contains(rig_error.message, "was pruned");
+    ck_assert(!verify_run(file.store, &file.run, &(verify_options){.threads = 1}, &verdict,
+                          &record_error));
+    assert_contains(record_error.message, "was pruned");
     stored_close(&file);
 }
 
 TEST(damage_names_its_ticks_and_both_sides_of_it_still_play) {
-    rig_highway(&rig, 4000);
+    record_highway(&rig, 4000);
     stored_sql("runs.db", SPOIL("chunks", "from_tick = 600"));
     verify_verdict verdict = stored_verify("runs.db", NULL);
     ck_assert(verdict.obstacle.status == CAMBER_DAMAGED && !verdict.diverged);
@@ -60,7 +60,7 @@ TEST(damage_names_its_ticks_and_both_sides_of_it_still_play) {
 }
 
 TEST(a_damaged_keyframe_is_reported_and_played_around) {
-    rig_highway(&rig, 3700);
+    record_highway(&rig, 3700);
     stored_sql("runs.db", SPOIL("keyframes", "tick = 3600"));
     verify_verdict verdict = stored_verify("runs.db", NULL);
     assert_contains(verdict.obstacle.message, "keyframe at tick 3600");
@@ -82,11 +82,11 @@ TEST(rows_that_are_missing_or_altered_are_damage_not_divergence) {
         {"UPDATE scenes SET json = replace(json, 'Car', 'Cat')", "its scene"},
         {"DROP TABLE chunks", "no such table"},
         {"ALTER TABLE chunks RENAME TO c; CREATE VIEW chunks AS SELECT * FROM c", "view"}};
-    rig_highway(&rig, 200);
+    record_highway(&rig, 200);
     stored_run file = stored_open("runs.db", NULL);
     for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
-        rig_assert(export_to_file(file.store, &file.run, EXPORT_WHOLE_RUN, fixture_path("copy.db"),
-                                  &rig_error));
+        record_assert(export_to_file(file.store, &file.run, EXPORT_WHOLE_RUN,
+                                     fixture_path("copy.db"), &record_error));
         stored_sql("copy.db", edits[i][0]);
         verify_verdict verdict = stored_verify("copy.db", NULL);
         ck_assert_msg(verdict.obstacle.status == CAMBER_DAMAGED && !verdict.diverged, "%s",
@@ -97,11 +97,11 @@ TEST(rows_that_are_missing_or_altered_are_damage_not_divergence) {
 }
 
 TEST(no_flipped_byte_passes_for_divergence_or_changes_what_plays) {
-    rig_highway(&rig, 70);
+    record_highway(&rig, 70);
     stored_run file = stored_open("runs.db", NULL);
     camber_buffer bytes = {0};
-    rig_assert(
-        export_to_bytes(file.store, &file.run, EXPORT_WHOLE_RUN, 1 << 20, &bytes, &rig_error));
+    record_assert(
+        export_to_bytes(file.store, &file.run, EXPORT_WHOLE_RUN, 1 << 20, &bytes, &record_error));
     stored_close(&file);
 
     size_t refused = 0, tried = 0;
@@ -123,7 +123,7 @@ TEST(no_flipped_byte_passes_for_divergence_or_changes_what_plays) {
 }
 
 TEST(threads_that_share_a_long_run_name_its_first_damage) {
-    rig_highway(&rig, 32000);
+    record_highway(&rig, 32000);
     ck_assert_uint_eq(stored_verify("runs.db", NULL).ticks, 32000);
     stored_sql("runs.db", "DELETE FROM chunks WHERE from_tick IN (14340, 14400, 30000)");
     verify_verdict verdict = stored_verify("runs.db", NULL);
@@ -135,12 +135,12 @@ static bool is_before_tick_100(void *cursor) {
 }
 
 TEST(playing_stops_at_the_next_chunk_once_nobody_wants_it) {
-    rig_highway(&rig, 600);
+    record_highway(&rig, 600);
     stored_run file = stored_open("runs.db", NULL);
     stored_assert_tick(&file, &rig, 0);
     archive_heed(file.store, (demand){is_before_tick_100, file.cursor});
-    ck_assert(!playback_seek(file.cursor, 600, NULL, &rig_error));
-    ck_assert_int_eq(rig_error.status, CAMBER_ENVIRONMENT);
+    ck_assert(!playback_seek(file.cursor, 600, NULL, &record_error));
+    ck_assert_int_eq(record_error.status, CAMBER_ENVIRONMENT);
     ck_assert_uint_eq(camber_world_tick(playback_world(file.cursor)), 120);
     stored_close(&file);
 }

@@ -32,14 +32,14 @@ static void await(const char *condition) {
 }
 
 TEST(every_tick_comes_back_with_its_commands) {
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(3, 4, "highway"), (recording_options){.fresh = true});
-    rig_drive(&rig, 100);
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(3, 4, "highway"), (recording_options){.fresh = true});
+    record_drive(&rig, 100);
     fixture_command(&rig.frame, "{'command': 'seat.leave', 'entityId': 'Car#3'}");
     fixture_command(&rig.frame, "{'command': 'roadSpawner.clear', 'entityId': 'Traffic'}");
-    rig_drive(&rig, 150);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_drive(&rig, 150);
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 
     stored_run file = stored_open("runs.db", NULL);
     ck_assert_int_eq(playback_step(file.cursor, NULL, NULL), PLAYBACK_JUMPED);
@@ -58,11 +58,11 @@ TEST(a_run_may_open_at_any_tick_and_remembers_its_parent) {
     camber_world *world = fixture_world(3, 2, "highway");
     while (camber_world_tick(world) < 500)
         camber_world_step(world, &(camber_frame){.inputs[0].throttle = 127}, NULL);
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, world, (recording_options){.parent = "elder", .parent_tick = 500});
-    rig_drive(&rig, 70);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, world, (recording_options){.parent = "elder", .parent_tick = 500});
+    record_drive(&rig, 70);
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 
     stored_run file = stored_open("runs.db", rig.id);
     ck_assert_str_eq(file.run.parent, "elder");
@@ -72,60 +72,60 @@ TEST(a_run_may_open_at_any_tick_and_remembers_its_parent) {
 }
 
 TEST(ordinary_ticks_allocate_nothing) {
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(3, 2, "highway"),
-              (recording_options){.fresh = true, .held = true});
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(3, 2, "highway"),
+                 (recording_options){.fresh = true, .held = true});
     size_t before = allocation_count();
-    rig_drive(&rig, 300);
+    record_drive(&rig, 300);
     ck_assert_uint_eq(allocation_count(), before);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 }
 
 TEST(a_room_that_stops_ticking_has_its_last_ticks_committed) {
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(3, 1, "highway"), (recording_options){0});
-    rig_drive(&rig, 17);
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(3, 1, "highway"), (recording_options){0});
+    record_drive(&rig, 17);
     await("SELECT count(*) FROM runs WHERE last_tick = 17 AND state = 'recording'");
-    rig_drive(&rig, 100);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_drive(&rig, 100);
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
     assert_verifies(NULL, 117);
 }
 
 TEST(an_export_after_a_flush_has_the_mark_and_its_tick) {
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(3, 1, "highway"), (recording_options){0});
-    rig_drive(&rig, 95);
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(3, 1, "highway"), (recording_options){0});
+    record_drive(&rig, 95);
     ck_assert_uint_eq(recording_add_mark(rig.run, &(recording_mark){.tick = 95}, NULL), 1);
-    rig_drive(&rig, 3);
-    rig_assert(recorder_flush(writer, &rig_error));
+    record_drive(&rig, 3);
+    record_assert(recorder_flush(writer, &record_error));
 
     stored_run live = stored_open("runs.db", NULL);
     ck_assert_int_eq(live.run.state, RUN_RECORDING);
     camber_buffer bytes = {0};
-    rig_assert(
-        export_to_bytes(live.store, &live.run, EXPORT_WHOLE_RUN, 1 << 20, &bytes, &rig_error));
+    record_assert(
+        export_to_bytes(live.store, &live.run, EXPORT_WHOLE_RUN, 1 << 20, &bytes, &record_error));
     fixture_file("export.db", bytes.data, bytes.size);
     ck_assert_int_eq(stored_sql("export.db", "SELECT tick FROM marks"), 95);
     ck_assert_uint_eq(stored_verify("export.db", NULL).hash, rig.hashes[98]);
     camber_buffer_free(&bytes);
     stored_close(&live);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 }
 
 /* Once the trouble is over: the run resumes, and all on either side of the one gap is whole. */
 static void assert_resumes_after_a_gap(recorder *writer) {
-    rig_assert(recorder_flush(writer, &rig_error));
+    record_assert(recorder_flush(writer, &record_error));
     uint64_t resumed = camber_world_tick(rig.world) + 1;
-    rig_drive(&rig, 100);
-    rig_end(&rig);
+    record_drive(&rig, 100);
+    record_end(&rig);
     recorder_flush(writer, NULL);
     recorder_flush(writer, NULL);
     recorder_health health = recorder_health_of(writer);
-    ck_assert(!recorder_close(writer, &rig_error));
-    assert_contains(rig_error.message, "lost");
+    ck_assert(!recorder_close(writer, &record_error));
+    assert_contains(record_error.message, "lost");
     ck_assert(alerts == 1 && notices == 1 && health.gaps == 1 && !health.failing);
 
     uint64_t from = (uint64_t)stored_sql("runs.db", "SELECT from_tick FROM gaps");
@@ -136,24 +136,25 @@ static void assert_resumes_after_a_gap(recorder *writer) {
     stored_run file = stored_open("runs.db", NULL);
     stored_assert_tick(&file, &rig, from);
     ck_assert_int_eq(playback_step(file.cursor, NULL, NULL), PLAYBACK_JUMPED);
-    ck_assert(!playback_seek(file.cursor, from + 1, NULL, &rig_error));
-    assert_contains(rig_error.message, "gap");
+    ck_assert(!playback_seek(file.cursor, from + 1, NULL, &record_error));
+    assert_contains(record_error.message, "gap");
     stored_assert_tick(&file, &rig, resumed);
     stored_assert_tick(&file, &rig, resumed + 99);
     export_range inside = {from + 1, resumed + 50};
-    rig_assert(export_to_file(file.store, &file.run, inside, fixture_path("clip.db"), &rig_error));
+    record_assert(
+        export_to_file(file.store, &file.run, inside, fixture_path("clip.db"), &record_error));
     ck_assert_uint_eq(stored_verify("clip.db", NULL).ticks, 50);
-    rig_assert(export_to_file(file.store, &file.run, EXPORT_WHOLE_RUN, fixture_path("all.db"),
-                              &rig_error));
+    record_assert(export_to_file(file.store, &file.run, EXPORT_WHOLE_RUN, fixture_path("all.db"),
+                                 &record_error));
     ck_assert_uint_eq(stored_verify("all.db", NULL).ticks, from + 99);
     stored_close(&file);
 }
 
 static recorder *begin_with_a_small_queue(void) {
-    recorder *writer = rig_recorder((recorder_options){.queue_bytes = 32768, .log = count_message});
-    rig_begin(&rig, writer, fixture_world(3, 8, "highway"), (recording_options){0});
-    rig_drive(&rig, 120);
-    rig_assert(recorder_flush(writer, &rig_error));
+    recorder *writer = record_open((recorder_options){.queue_bytes = 32768, .log = count_message});
+    record_begin(&rig, writer, fixture_world(3, 8, "highway"), (recording_options){0});
+    record_drive(&rig, 120);
+    record_assert(recorder_flush(writer, &record_error));
     return writer;
 }
 
@@ -163,7 +164,7 @@ TEST(a_locked_database_costs_a_realtime_run_a_gap_and_no_wait) {
     sqlite3_open(fixture_path("runs.db"), &other);
     sqlite3_busy_timeout(other, 30000);
     ck_assert_int_eq(sqlite3_exec(other, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
-    rig_drive(&rig, 6000);
+    record_drive(&rig, 6000);
     ck_assert_uint_eq(recorder_health_of(writer).gaps, 1);
     sqlite3_close(other);
     recorder_flush(writer, NULL);
@@ -183,8 +184,8 @@ TEST(a_full_disk_gives_one_alert_and_recording_resumes_from_a_keyframe) {
     recorder *writer = begin_with_a_small_queue();
     limit_file_size(16384);
     for (int i = 0; i < 6; i++) {
-        rig_drive(&rig, 1000);
-        ck_assert(!recorder_flush(writer, &rig_error));
+        record_drive(&rig, 1000);
+        ck_assert(!recorder_flush(writer, &record_error));
     }
     recorder_health health = recorder_health_of(writer);
     ck_assert(health.failing && health.failed_commits >= 6 && health.queued_bytes < 2 * 32768);
@@ -196,12 +197,12 @@ TEST(a_full_disk_gives_one_alert_and_recording_resumes_from_a_keyframe) {
 TEST(a_disk_that_recovers_before_the_queue_fills_loses_nothing) {
     recorder *writer = begin_with_a_small_queue();
     limit_file_size(16384);
-    rig_drive(&rig, 200);
+    record_drive(&rig, 200);
     ck_assert(!recorder_flush(writer, NULL));
-    rig_drive(&rig, 200);
+    record_drive(&rig, 200);
     limit_file_size(0);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
     assert_verifies(NULL, 520);
 }
 
@@ -213,9 +214,9 @@ typedef struct lane {
 
 static void *drive_lane(void *context) {
     lane *self = context;
-    rig_begin(&self->rig, self->writer, self->world, (recording_options){.wait = true});
-    rig_drive(&self->rig, 4000);
-    rig_end(&self->rig);
+    record_begin(&self->rig, self->writer, self->world, (recording_options){.wait = true});
+    record_drive(&self->rig, 4000);
+    record_end(&self->rig);
     return NULL;
 }
 
@@ -223,7 +224,7 @@ TEST(runs_that_wait_lose_nothing_through_a_tiny_queue_from_many_threads) {
     enum { LANES = 4 };
     static lane lanes[LANES];
     pthread_t threads[LANES];
-    recorder *writer = rig_recorder((recorder_options){.queue_bytes = 8192});
+    recorder *writer = record_open((recorder_options){.queue_bytes = 8192});
     for (uint32_t i = 0; i < LANES; i++) {
         lanes[i].writer = writer;
         lanes[i].world = fixture_world(i, 2, "highway");
@@ -231,29 +232,29 @@ TEST(runs_that_wait_lose_nothing_through_a_tiny_queue_from_many_threads) {
     }
     for (uint32_t i = 0; i < LANES; i++)
         pthread_join(threads[i], NULL);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_assert(recorder_close(writer, &record_error));
     for (uint32_t i = 0; i < LANES; i++)
         assert_verifies(lanes[i].rig.id, 4000);
     ck_assert_int_eq(stored_sql("runs.db", "SELECT count(*) FROM scenes"), 1);
 }
 
 TEST(a_held_run_is_kept_only_if_it_is_ended_or_marked) {
-    recorder *writer = rig_recorder((recorder_options){0});
+    recorder *writer = record_open((recorder_options){0});
     for (uint64_t seed = 0; seed < 30; seed++) {
-        rig_begin(&rig, writer, fixture_world(seed, 1, "highway"),
-                  (recording_options){.fresh = true, .held = true});
-        rig_drive(&rig, 70);
+        record_begin(&rig, writer, fixture_world(seed, 1, "highway"),
+                     (recording_options){.fresh = true, .held = true});
+        record_drive(&rig, 70);
         if (seed == 11)
             recording_add_mark(rig.run, &(recording_mark){.tick = 1}, NULL);
         if (seed % 10) {
             recording_discard(rig.run);
             rig.run = NULL;
         }
-        rig_end(&rig);
+        record_end(&rig);
     }
-    rig_assert(recorder_flush(writer, &rig_error));
+    record_assert(recorder_flush(writer, &record_error));
     ck_assert_uint_eq(recorder_health_of(writer).queued_bytes, 0);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_assert(recorder_close(writer, &record_error));
     ck_assert_int_eq(stored_sql("runs.db", "SELECT group_concat(seed, '') = '0101120' FROM runs"),
                      1);
     ck_assert_int_lt(stored_sql("runs.db", "SELECT max(length(data)) FROM keyframes"), 32);
@@ -262,14 +263,14 @@ TEST(a_held_run_is_kept_only_if_it_is_ended_or_marked) {
 
 TEST(marks_and_uploads_stop_at_their_limits) {
     static char large[RECORDING_MAX_UPLOAD_BYTES + 1];
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(3, 1, "skidpad"), (recording_options){0});
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(3, 1, "skidpad"), (recording_options){0});
     memset(large, 'a', RECORDING_MAX_NOTE_BYTES + 1);
-    ck_assert(!recording_add_mark(rig.run, &(recording_mark){.note = large}, &rig_error));
-    assert_contains(rig_error.message, "RECORDING_MAX_NOTE_BYTES");
+    ck_assert(!recording_add_mark(rig.run, &(recording_mark){.note = large}, &record_error));
+    assert_contains(record_error.message, "RECORDING_MAX_NOTE_BYTES");
     ck_assert(!recording_add_mark(
-        rig.run, &(recording_mark){.state = large, .state_size = sizeof large}, &rig_error));
-    assert_contains(rig_error.message, "RECORDING_MAX_UPLOAD_BYTES");
+        rig.run, &(recording_mark){.state = large, .state_size = sizeof large}, &record_error));
+    assert_contains(record_error.message, "RECORDING_MAX_UPLOAD_BYTES");
 
     recording_mark upload = {.state = large, .state_size = 100};
     for (uint32_t number = 1; number <= RECORDING_MAX_MARKS; number++) {
@@ -279,29 +280,29 @@ TEST(marks_and_uploads_stop_at_their_limits) {
         }
         ck_assert_uint_eq(recording_add_mark(rig.run, &upload, NULL), number);
     }
-    ck_assert(!recording_add_mark(rig.run, &upload, &rig_error));
-    ck_assert_int_eq(rig_error.status, CAMBER_LIMIT);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    ck_assert(!recording_add_mark(rig.run, &upload, &record_error));
+    ck_assert_int_eq(record_error.status, CAMBER_LIMIT);
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
     ck_assert_int_eq(stored_sql("runs.db", "SELECT count(*) FROM marks"), RECORDING_MAX_MARKS);
     ck_assert_int_eq(stored_sql("runs.db", "SELECT count(state) FROM marks"),
                      RECORDING_MAX_UPLOADS);
 }
 
 TEST(network_trouble_is_kept_beside_the_ticks) {
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(3, 2, "highway"), (recording_options){0});
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(3, 2, "highway"), (recording_options){0});
     recording_driver ana = {.car = "Car#2", .name = "Ana"};
     recording_note_driver(rig.run, RECORDING_JOINED, &ana);
     recording_note_round_trip(rig.run, 1, 47.2);
-    rig_drive(&rig, 69);
+    record_drive(&rig, 69);
     recording_note_late_input(rig.run, 1);
     recording_note_late_input(rig.run, 1);
-    rig_drive(&rig, 11);
+    record_drive(&rig, 11);
     recording_note_driver(rig.run, RECORDING_DISCONNECTED, &ana);
-    rig_drive(&rig, 20);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_drive(&rig, 20);
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 
     stored_run file = stored_open("runs.db", NULL);
     for (uint64_t tick = 1; tick <= 100; tick++) {
@@ -324,22 +325,22 @@ TEST(results_name_the_account_and_those_who_did_not_finish) {
         " 'Fast': {'tags': ['player'], 'components': {'MeshPrimitive': {}, 'CarDrive': {}}},"
         " 'Slow': {'tags': ['player'], 'components': {'MeshPrimitive': {'position': [9, 0, 0]},"
         "  'CarDrive': {'maxSpeed': 1}}}}");
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, world, (recording_options){0});
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, world, (recording_options){0});
     recording_note_driver(rig.run, RECORDING_JOINED,
                           &(recording_driver){"Fast", "Old", "u0", false});
     recording_note_driver(rig.run, RECORDING_LEFT, &(recording_driver){"Fast", "Old", "u0", false});
     recording_note_driver(rig.run, RECORDING_JOINED,
                           &(recording_driver){"Fast", "Ana", "u1", false});
-    rig_drive(&rig, 600);
+    record_drive(&rig, 600);
     camber_standing winner;
     ck_assert(camber_world_standing(world, 0, &winner) && winner.finished);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 
     stored_run file = stored_open("runs.db", NULL);
     camber_buffer out = {0};
-    rig_assert(catalog_results(file.store, &file.run, &out, &rig_error));
+    record_assert(catalog_results(file.store, &file.run, &out, &record_error));
     camber_value results = camber_get(camber_value_in(&out), "results");
     assert_contains(fixture_text(results),
                     "{'position':1,'car':'Fast','name':'Ana','account':'u1'");
@@ -359,13 +360,13 @@ TEST(results_name_the_account_and_those_who_did_not_finish) {
 
 TEST(the_writer_prunes_old_runs_but_not_marked_or_live_ones) {
     for (int i = 0; i < 3; i++)
-        rig_highway(&rig, 10);
+        record_highway(&rig, 10);
     stored_sql("runs.db", "UPDATE runs SET started_at = '2020', ended_at = '2020';"
                           "INSERT INTO marks(run, mark, tick) VALUES (2, 1, 5)");
-    recorder *writer = rig_recorder((recorder_options){.keep.max_bytes = 1});
-    rig_begin(&rig, writer, fixture_world(3, 1, "skidpad"), (recording_options){0});
-    rig_drive(&rig, 10);
-    rig_assert(recorder_flush(writer, &rig_error));
+    recorder *writer = record_open((recorder_options){.keep.max_bytes = 1});
+    record_begin(&rig, writer, fixture_world(3, 1, "skidpad"), (recording_options){0});
+    record_drive(&rig, 10);
+    record_assert(recorder_flush(writer, &record_error));
     while (recorder_health_of(writer).pruned_runs < 2)
         sqlite3_sleep(20);
 
@@ -374,31 +375,31 @@ TEST(the_writer_prunes_old_runs_but_not_marked_or_live_ones) {
     ck_assert(retention_prune(other, &pass, NULL) && pass.runs == 0);
     archive_close(other);
     ck_assert_int_eq(stored_sql("runs.db", "SELECT count(DISTINCT run) FROM chunks"), 2);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 }
 
 TEST(a_live_run_that_outgrows_the_bound_keeps_its_last_hour) {
     enum { MINUTE = 3600, TICKS = 63 * MINUTE + 30 };
-    recorder *writer = rig_recorder((recorder_options){0});
+    recorder *writer = record_open((recorder_options){0});
     camber_world *world = fixture_world(3, 1, "skidpad");
     recording *run = recording_begin(writer, world, &(recording_options){.wait = true}, NULL);
     for (camber_frame frame = {.inputs[0].throttle = 9}; camber_world_tick(world) < TICKS;) {
         camber_world_step(world, &frame, NULL);
         recording_tick(run, &frame, world);
     }
-    rig_assert(recorder_flush(writer, &rig_error));
+    record_assert(recorder_flush(writer, &record_error));
 
     archive *other = archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, NULL);
     ck_assert(
         retention_prune(other, &(retention_pass){.keep = {1e-9, 1 << 30}, .cuts = true}, NULL));
     ck_assert_int_eq(stored_sql("runs.db", "SELECT first_tick FROM runs"), 0);
     stored_sql("runs.db", "UPDATE runs SET started_at = '2020-01-01T00:00:00.000Z'");
-    recorder *bounded = rig_recorder((recorder_options){.keep.max_bytes = 1});
+    recorder *bounded = record_open((recorder_options){.keep.max_bytes = 1});
     await("SELECT first_tick >= 3 * 3600 FROM runs");
-    rig_assert(recorder_close(bounded, &rig_error));
+    record_assert(recorder_close(bounded, &record_error));
     recording_end(run);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_assert(recorder_close(writer, &record_error));
 
     run_info kept;
     verify_verdict verdict;
@@ -413,11 +414,11 @@ TEST(a_live_run_that_outgrows_the_bound_keeps_its_last_hour) {
 }
 
 TEST(a_live_runs_old_ticks_go_before_a_recent_run) {
-    rig_highway(&rig, 10);
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(3, 1, "skidpad"), (recording_options){0});
-    rig_drive(&rig, 3700);
-    rig_assert(recorder_flush(writer, &rig_error));
+    record_highway(&rig, 10);
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(3, 1, "skidpad"), (recording_options){0});
+    record_drive(&rig, 3700);
+    record_assert(recorder_flush(writer, &record_error));
     stored_sql("runs.db",
                "UPDATE runs SET last_tick = last_tick + 60 * 86400 WHERE key = 2;"
                "UPDATE chunks SET data = zeroblob(9000) WHERE run = 2 AND from_tick < 3600;"
@@ -425,28 +426,28 @@ TEST(a_live_runs_old_ticks_go_before_a_recent_run) {
 
     archive *other = archive_open_to_write(fixture_path("runs.db"), ARCHIVE_EDIT, NULL);
     retention_pass pass = {.keep.max_bytes = 300000, .cuts = true};
-    rig_assert(retention_prune(other, &pass, &rig_error));
+    record_assert(retention_prune(other, &pass, &record_error));
     ck_assert(pass.runs == 0 && pass.excess_bytes == 0);
     ck_assert_int_eq(stored_sql("runs.db", "SELECT first_tick FROM runs WHERE key = 2"), 3600);
     archive_close(other);
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 }
 
 TEST(whichever_allocation_fails_what_is_stored_verifies) {
     camber_world *opening = fixture_world(3, 2, "highway");
-    recorder *writer = rig_recorder((recorder_options){0});
+    recorder *writer = record_open((recorder_options){0});
     for (size_t successes = 0;; successes++) {
         rig = (recording_rig){.world = camber_world_clone(opening)};
         allocation_fail_after(successes);
-        rig.run = recording_begin(writer, rig.world, &(recording_options){0}, &rig_error);
-        ck_assert(rig.run || rig_error.status == CAMBER_NO_MEMORY);
+        rig.run = recording_begin(writer, rig.world, &(recording_options){0}, &record_error);
+        ck_assert(rig.run || record_error.status == CAMBER_NO_MEMORY);
         memcpy(rig.id, recording_id(rig.run), strlen(recording_id(rig.run)) + 1);
-        rig_drive(&rig, 130);
-        rig_end(&rig);
+        record_drive(&rig, 130);
+        record_end(&rig);
         recorder_flush(writer, NULL);
         bool failed = allocation_stop_failing();
-        rig_assert(recorder_flush(writer, &rig_error));
+        record_assert(recorder_flush(writer, &record_error));
         if (*rig.id)
             ck_assert_uint_eq(stored_verify("runs.db", rig.id).hash, rig.hashes[130]);
         if (!failed)
@@ -458,15 +459,15 @@ TEST(whichever_allocation_fails_what_is_stored_verifies) {
 
 TEST(every_commit_is_synced_so_a_power_cut_loses_what_a_kill_does) {
     disk *watch = disk_watch();
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(3, 1, "highway"), (recording_options){0});
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(3, 1, "highway"), (recording_options){0});
     for (int commits = 0; commits < 3; commits++) {
         int64_t before = watch->longest_log_bytes;
-        rig_drive(&rig, 30);
-        rig_assert(recorder_flush(writer, &rig_error));
+        record_drive(&rig, 30);
+        record_assert(recorder_flush(writer, &record_error));
         ck_assert_int_gt(watch->longest_log_bytes, before);
         ck_assert_int_eq(watch->unsynced_log_writes, 0);
     }
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
 }

@@ -7,8 +7,8 @@ static recording_rig rig;
 
 static void clip(const char *from_name, uint64_t from, uint64_t to, const char *name) {
     stored_run file = stored_open(from_name, NULL);
-    rig_assert(export_to_file(file.store, &file.run, (export_range){from, to}, fixture_path(name),
-                              &rig_error));
+    record_assert(export_to_file(file.store, &file.run, (export_range){from, to},
+                                 fixture_path(name), &record_error));
     stored_close(&file);
 }
 
@@ -26,7 +26,7 @@ TEST(a_clip_holds_exactly_the_ticks_asked_for) {
     static const uint64_t edges[][2] = {{0, 0},       {0, 1},       {59, 61},    {60, 120},
                                         {61, 62},     {77, 77},     {120, 120},  {3599, 3601},
                                         {3500, 3600}, {3600, 3700}, {3700, 3700}};
-    rig_highway(&rig, 3700);
+    record_highway(&rig, 3700);
     uint64_t stream = 5;
     for (size_t i = 0; i < 16; i++) {
         uint64_t from = i < 11 ? edges[i][0] : random_below(&stream, 1000);
@@ -37,40 +37,41 @@ TEST(a_clip_holds_exactly_the_ticks_asked_for) {
 }
 
 TEST(a_clip_can_be_clipped_again) {
-    rig_highway(&rig, 400);
+    record_highway(&rig, 400);
     clip("runs.db", 31, 333, "outer.db");
     clip("outer.db", 40, 9999, "inner.db");
     assert_clip("inner.db", 40, 333);
 }
 
 TEST(a_clip_names_only_the_drivers_and_marks_of_its_ticks) {
-    recorder *writer = rig_recorder((recorder_options){0});
-    rig_begin(&rig, writer, fixture_world(3, 3, "highway"), (recording_options){0});
+    recorder *writer = record_open((recorder_options){0});
+    record_begin(&rig, writer, fixture_world(3, 3, "highway"), (recording_options){0});
     recording_note_driver(rig.run, RECORDING_JOINED,
                           &(recording_driver){.car = "Car", .name = "Stays"});
     recording_note_driver(rig.run, RECORDING_JOINED,
                           &(recording_driver){.car = "Car#2", .name = "Gone"});
-    rig_drive(&rig, 50);
+    record_drive(&rig, 50);
     recording_note_driver(rig.run, RECORDING_LEFT,
                           &(recording_driver){.car = "Car#2", .name = "Gone"});
     recording_add_mark(rig.run, &(recording_mark){.tick = 50}, NULL);
-    rig_drive(&rig, 150);
+    record_drive(&rig, 150);
     recording_add_mark(rig.run, &(recording_mark){.tick = 120}, NULL);
     recording_note_driver(rig.run, RECORDING_JOINED,
                           &(recording_driver){.car = "Car#3", .name = "Later"});
-    rig_end(&rig);
-    rig_assert(recorder_close(writer, &rig_error));
+    record_end(&rig);
+    record_assert(recorder_close(writer, &record_error));
     clip("runs.db", 100, 150, "clip.db");
     ck_assert(stored_sql("clip.db", "SELECT group_concat(name) = 'Stays' FROM drivers"));
     ck_assert(stored_sql("clip.db", "SELECT group_concat(mark) = '2' FROM marks"));
 }
 
 TEST(an_export_to_memory_stops_at_its_limit) {
-    rig_highway(&rig, 7000);
+    record_highway(&rig, 7000);
     stored_run file = stored_open("runs.db", NULL);
     camber_buffer bytes = {0};
-    ck_assert(!export_to_bytes(file.store, &file.run, EXPORT_WHOLE_RUN, 30000, &bytes, &rig_error));
-    ck_assert(rig_error.status == CAMBER_LIMIT && bytes.size == 0);
+    ck_assert(
+        !export_to_bytes(file.store, &file.run, EXPORT_WHOLE_RUN, 30000, &bytes, &record_error));
+    ck_assert(record_error.status == CAMBER_LIMIT && bytes.size == 0);
     stored_close(&file);
 }
 
@@ -78,7 +79,7 @@ static import_outcome import(const char *name) {
     stored_run file = stored_open(name, NULL);
     archive *target = archive_open_to_write(fixture_path("merged.db"), ARCHIVE_ADD, NULL);
     import_result result;
-    rig_assert(import_run(file.store, &file.run, target, &result, &rig_error));
+    record_assert(import_run(file.store, &file.run, target, &result, &record_error));
     archive_close(target);
     stored_close(&file);
     verify_verdict verdict = stored_verify("merged.db", result.id);
@@ -87,7 +88,7 @@ static import_outcome import(const char *name) {
 }
 
 TEST(importing_clips_of_one_run_loses_no_tick_and_no_mark) {
-    rig_highway(&rig, 400);
+    record_highway(&rig, 400);
     clip("runs.db", 10, 100, "early.db");
     clip("runs.db", 200, 300, "late.db");
     stored_sql("early.db", "INSERT INTO marks(run, mark, tick) VALUES (1, 1, 50)");
@@ -104,12 +105,12 @@ TEST(importing_clips_of_one_run_loses_no_tick_and_no_mark) {
 }
 
 TEST(a_damaged_run_is_not_imported_in_part) {
-    rig_highway(&rig, 400);
+    record_highway(&rig, 400);
     stored_sql("runs.db", "DELETE FROM chunks WHERE from_tick = 300");
     stored_run file = stored_open("runs.db", NULL);
     archive *target = archive_open_to_write(fixture_path("merged.db"), ARCHIVE_ADD, NULL);
-    ck_assert(!import_run(file.store, &file.run, target, &(import_result){0}, &rig_error));
-    assert_contains(rig_error.message, "ticks 301 to 360");
+    ck_assert(!import_run(file.store, &file.run, target, &(import_result){0}, &record_error));
+    assert_contains(record_error.message, "ticks 301 to 360");
     archive_close(target);
     stored_close(&file);
     ck_assert_int_eq(
