@@ -37,6 +37,17 @@ static void import_plan(archive *target, const run_info *run, import_result *res
         sql_fail(target, missing.status, "%s", missing.message);
 }
 
+/* What only the old run knows goes to the one that takes its place. */
+static void import_replace(archive *target, const run_info *old, int64_t key) {
+    transfer_accounts(&(transfer){target, target, old, NULL, old->first_tick, old->last_tick, 0},
+                      key);
+    SQL_RUN(target,
+            "UPDATE OR REPLACE marks SET run = ?1 WHERE run = ?2 AND (note IS NOT NULL"
+            " OR mark NOT IN (SELECT mark FROM marks WHERE run = ?1))",
+            sql_int(key), sql_int(old->key));
+    tables_remove_run(target, old->key);
+}
+
 bool import_run(archive *source, const run_info *run, archive *target, import_result *result,
                 camber_error *error) {
     run_info old;
@@ -49,18 +60,15 @@ bool import_run(archive *source, const run_info *run, archive *target, import_re
     int64_t key = 1, used = tables_used_bytes(target);
     if (result->outcome != IMPORT_PRESENT)
         key = transfer_run(&job, error);
-    else if (!old.pruned)
+    else
+        transfer_accounts(&job, old.key);
+    if (result->outcome == IMPORT_PRESENT && !old.pruned)
         transfer_marks(&job, old.key);
     if (key && result->outcome != IMPORT_PRESENT)
         SQL_RUN(target, "UPDATE runs SET bytes = ? WHERE key = ? AND NOT pruned",
                 sql_int(tables_used_bytes(target) - used), sql_int(key));
-    if (key && result->outcome == IMPORT_EXTENDED) {
-        SQL_RUN(target,
-                "UPDATE OR REPLACE marks SET run = ?1 WHERE run = ?2 AND (note IS NOT NULL"
-                " OR mark NOT IN (SELECT mark FROM marks WHERE run = ?1))",
-                sql_int(key), sql_int(old.key));
-        tables_remove_run(target, old.key);
-    }
+    if (key && result->outcome == IMPORT_EXTENDED)
+        import_replace(target, &old, key);
     if (key && sql_check(source, error))
         return sql_commit(target, error);
     sql_rollback(target);

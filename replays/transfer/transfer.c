@@ -138,6 +138,16 @@ void transfer_marks(const transfer *job, int64_t key) {
         " account = ifnull(account, excluded.account)");
 }
 
+void transfer_accounts(const transfer *job, int64_t key) {
+#define FILL_IN " SET account = ?2 WHERE account IS NULL AND run = ?1 AND car = ?3 AND "
+    transfer_facts_of(job, key, "SELECT account, car, tick FROM laps" IN_RANGE,
+                      "UPDATE laps" FILL_IN "tick = ?4");
+    transfer_facts_of(job, key, "SELECT account, car, tick FROM results" IN_RANGE,
+                      "UPDATE results" FILL_IN "tick = ?4");
+    transfer_facts_of(job, key, "SELECT account, car, sequence FROM drivers" IN_RANGE,
+                      "UPDATE drivers" FILL_IN "sequence = ?4");
+}
+
 static void transfer_facts(const transfer *job, int64_t key) {
     transfer_marks(job, key);
     transfer_facts_of(job, key,

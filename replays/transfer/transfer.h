@@ -21,4 +21,7 @@ int64_t transfer_run(transfer *job, camber_error *error);
 /* Copies just the marks that the target's run lacks. Failures are sql.h's, in either archive. */
 void transfer_marks(const transfer *job, int64_t key);
 
+/* Likewise for the accounts of its drivers, laps and results, which a player's export lacks. */
+void transfer_accounts(const transfer *job, int64_t key);
+
 #endif

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import ROOT, camber, camber_json
-from serving import SPRINT, enter, fetch
+from serving import SPRINT, enter, eventually, fetch
 from test_access import SECRET, mint
 
 ADA, BOB = "account-of-ada", "account-of-bob"
@@ -125,6 +125,35 @@ def test_importing_both_players_exports_gives_both_their_notes(server, run):
     camber("replay", "import", "reports.db", ADA, BOB)
     notes = [each["note"] for each in camber_json("replay", "list", "reports.db")[0]["marks"]]
     assert notes == ["desync", "note of Bob", "note of Ada"]
+
+
+@pytest.mark.parametrize("order", ["player first", "clip first", "into pruned"])
+def test_importing_a_players_export_loses_no_account(server, order):
+    run, ada, bob = line_up(server)
+    drive(ada, bob)
+    for client in (ada, bob):
+        client.until("results")
+        client.send(type="leave")
+    everything = token("backend", runs=True)
+    eventually(
+        lambda: fetch(server, f"/runs/{run}/results", token=everything).json["state"] == "finished"
+    )
+    Path("ada.db").write_bytes(fetch(server, f"/runs/{run}", token=token(ADA)).body)
+    Path("all.db").write_bytes(fetch(server, f"/runs/{run}", token=everything).body)
+    Path("clip.db").write_bytes(fetch(server, f"/runs/{run}?from=1", token=everything).body)
+    first, second = {
+        "player first": ("ada.db", "all.db"),
+        "clip first": ("clip.db", "ada.db"),
+        "into pruned": ("all.db", "ada.db"),
+    }[order]
+    camber("replay", "import", "kept.db", first)
+    if order == "into pruned":
+        camber("replay", "prune", "kept.db", "--keep", "1kB", "--marked")
+        assert camber_json("replay", "list", "kept.db")[0]["pruned"]
+    camber("replay", "import", "kept.db", second)
+    with closing(sqlite3.connect("kept.db")) as kept:
+        for table in ("drivers", "laps", "results"):
+            assert {each for (each,) in kept.execute(f"SELECT account FROM {table}")} == {ADA, BOB}
 
 
 def test_a_file_of_release_1_is_as_private(serve, tmp_path):
