@@ -17,8 +17,8 @@ struct recording {
     uint64_t keyframe_due;
     uint64_t driver_changes;
     uint32_t marks, uploads;
-    scoreboard *scoreboard; /* NULL without a race */
-    bool lost_fact;         /* since the last mark or commit */
+    scoreboard *scoreboard;
+    bool lost_fact; /* since the last mark or commit */
 };
 
 static void recording_describe(run_info *info, const camber_world *world,
@@ -122,9 +122,6 @@ static bool recording_prepare(recording *run, const camber_world *world) {
         return false;
     camber_buffer_clear(&queued->journal);
     chunk_start(&queued->draft, queued->info.last_tick);
-    if (!camber_scene_about(queued->scene).has_race)
-        return true;
-    recording_note_outcome(run, SCOREBOARD_WAITING);
     scoreboard_listener listener = {recording_note_result, recording_note_outcome, run};
     return (run->scoreboard = scoreboard_create(world, &listener)) != NULL;
 }

@@ -27,8 +27,8 @@ struct scoreboard {
 };
 
 const char *scoreboard_outcome_name(scoreboard_outcome outcome) {
-    static const char *const names[] = {"waiting",   "racing",  "complete", "abandoned",
-                                        "restarted", "stopped", "unstarted"};
+    static const char *const names[] = {NULL,        "waiting",   "racing",  "complete",
+                                        "abandoned", "restarted", "stopped", "unstarted"};
     return names[outcome];
 }
 
@@ -173,7 +173,7 @@ static bool scoreboard_has_begun(const camber_world *world, camber_race *race) {
 
 void scoreboard_conclude(scoreboard *self, const camber_world *world, scoreboard_outcome why) {
     camber_race race;
-    if (!scoreboard_is_open(self))
+    if (!scoreboard_is_open(self) || self->outcome == SCOREBOARD_NO_RACE)
         return;
     if (world && self->outcome == SCOREBOARD_RACING && scoreboard_has_begun(world, &race))
         scoreboard_look(self, world);
@@ -203,7 +203,11 @@ void scoreboard_tick(scoreboard *self, const camber_frame *frame, const camber_w
         return;
     self->tick = camber_world_tick(world);
     self->stale |= self->tick % self->tick_rate == 0 || camber_count(camber_frame_commands(frame));
-    if (!self->stale || !scoreboard_has_begun(world, &race))
+    if (!self->stale)
+        return;
+    if (self->outcome == SCOREBOARD_NO_RACE && (self->stale = camber_world_race(world, &race)))
+        scoreboard_set_outcome(self, SCOREBOARD_WAITING);
+    if (!scoreboard_has_begun(world, &race))
         return;
     scoreboard_look(self, world);
     if (race.phase == CAMBER_RACE_OVER)
@@ -278,6 +282,8 @@ scoreboard *scoreboard_create(const camber_world *world, const scoreboard_listen
     self->stale = true;
     self->seats = seats;
     self->row_capacity = seats + 1;
+    if (camber_scene_about(camber_world_scene(world)).has_race)
+        scoreboard_set_outcome(self, SCOREBOARD_WAITING);
     for (uint32_t seat = 0; seat < seats; seat++) {
         scoreboard_slot *slot = &self->slots[seat];
         snprintf(slot->car, sizeof slot->car, "%s", camber_world_seat_id(world, seat));

@@ -2,7 +2,7 @@
  *
  * A world knows only the cars that are in the race now, and no names. A scoreboard is told who
  * comes and goes, watches the world, and keeps a row for each driver from the green light on. It
- * belongs to one thread at a time. All calls but the first take NULL, for a run with no race. */
+ * belongs to one thread at a time. All calls but the first take NULL. */
 #ifndef REPLAYS_RECORD_SCOREBOARD_H
 #define REPLAYS_RECORD_SCOREBOARD_H
 
@@ -12,6 +12,7 @@
 enum { SCOREBOARD_MAX_PASSERS_BY = 1024 };
 
 typedef enum scoreboard_outcome {
+    SCOREBOARD_NO_RACE, /* though a command may yet bring one; never told to a listener */
     SCOREBOARD_WAITING,
     SCOREBOARD_RACING,
     /* These are final. */

@@ -1,5 +1,6 @@
 """Results: who has a row, how a race ended, and that they are stored before anyone is told."""
 
+import copy
 import signal
 import sqlite3
 from contextlib import closing
@@ -202,6 +203,20 @@ def test_results_wait_for_the_disk_while_the_room_ticks_and_then_name_the_troubl
     assert told["stored"] is False and ("locked" in told["trouble"] or "disk" in told["trouble"])
     assert watcher.until("results") == told
     assert fetch(server, f"/runs/{run}/results").json["results"] == told["results"]
+
+
+def test_a_race_that_a_command_enables_has_results(serve):
+    server, scene = serve(), copy.deepcopy(SPRINT)
+    scene["Race"]["components"]["Race"]["enabled"] = False
+    ada, welcome, _ = enter(server, name="Ada", create={"scene": scene})
+    route = f"/runs/{welcome['run']}/results"
+    assert fetch(server, route).json["outcome"] is None
+    ada.send(
+        type="command", command="set", entityId="Race", component="Race", props={"enabled": True}
+    )
+    ada.send(type="input", throttle=1)
+    eventually(lambda: fetch(server, route).json["outcome"] == "complete")
+    assert [each["ending"] for each in fetch(server, route).json["results"]] == ["finished"]
 
 
 def test_a_room_that_is_not_recorded_has_results_too(serve):
