@@ -40,10 +40,14 @@ def main(port: str, transport: str, habit: str, rate: str) -> None:
     send({"type": "join", "rate": int(rate)})
     send({"type": "input", "throttle": 1})
     for number, message in enumerate(messages):
-        if message["type"] == "snapshot" and habit == "steers":
+        if message["type"] != "snapshot":
+            continue
+        if habit == "steers" or (habit == "ramps" and number < 2 * int(rate)):
             send({"type": "input", "throttle": 1, "steer": (number % 3 - 1) / 100})
-        elif message["type"] == "snapshot" and habit == "pings":
-            send({"type": "ping"})
+        if habit == "repeats":
+            send({"type": "input", "throttle": 1})
+        if habit in ("steers", "pings"):
+            send({"type": "ping"} | ({"roundTrip": 0.01} if habit == "pings" else {}))
 
 
 if __name__ == "__main__":

@@ -63,13 +63,20 @@ def freeze_and_thaw(driver, watcher, within_seconds):
 
 
 @pytest.mark.parametrize(
-    ("transport", "habit"), [("tcp", "steers"), ("tcp", "pings"), ("ws", "holds")]
+    ("transport", "habit"),
+    [("tcp", "steers"), ("tcp", "repeats"), ("tcp", "pings"), ("ws", "holds")],
 )
 def test_a_frozen_drivers_car_brakes_until_it_is_back(serve, transport, habit):
     server, watcher = pad(serve)
     with plain_driver(Relay(server.port).port, transport, habit) as driver:
         watch_it_drive(watcher, 3)
         freeze_and_thaw(driver, watcher, within_seconds=7)
+
+
+def test_a_driver_that_sends_only_changes_holds_the_last(serve):
+    server, watcher = pad(serve)
+    with plain_driver(Relay(server.port).port, "tcp", "ramps"):
+        watch_it_drive(watcher, 6)
 
 
 def test_a_driver_that_only_reads_holds_its_input_until_it_stops_reading(serve):

@@ -14,10 +14,7 @@ typedef struct rhythm_terms {
 static const rhythm_terms ping_terms = {.count = 3, .span_s = 2, .pause_s = 6};
 static const rhythm_terms input_terms = {.count = 4, .span_s = 1, .pause_s = 1.2};
 
-enum { LIVENESS_LEAST_CHANGES = 10 }; /* fewer could be a few presses of a key */
-
 #define LIVENESS_SLACK_S 1.25 /* for a resent segment, or a collection of garbage */
-#define LIVENESS_HOLD_S 0.5   /* a longer gap between inputs may be one that is being held */
 
 static void rhythm_lapse(rhythm *self, const rhythm_terms *terms, double now_s) {
     if (now_s - self->last_s > terms->pause_s)
@@ -43,7 +40,6 @@ static bool rhythm_is_broken(const rhythm *self, const rhythm_terms *terms, doub
 /* A client that is heard from again has shown that it lives without what it left off sending. */
 static void liveness_hear(liveness *self, double now_s) {
     self->heard_s = real_max(self->heard_s, now_s);
-    self->has_paused |= self->inputs.count && now_s - self->inputs.last_s > LIVENESS_HOLD_S;
     rhythm_lapse(&self->pings, &ping_terms, now_s);
     rhythm_lapse(&self->inputs, &input_terms, now_s);
     if (!self->inputs.count) {
@@ -62,15 +58,17 @@ void liveness_hear_input(liveness *self, camber_input input, double now_s, doubl
         rhythm_is_steady(&self->inputs, &input_terms) && 2 * self->repeats >= self->inputs.count;
 }
 
-void liveness_hear_ping(liveness *self, double now_s) {
+void liveness_hear_ping(liveness *self, bool promises_more, double now_s) {
     liveness_hear(self, now_s);
+    self->promises_pings = promises_more;
     rhythm_beat(&self->pings, now_s);
 }
 
-bool liveness_has_stopped(const liveness *self, double now_s, bool echoes) {
+/* Inputs that all differ, or pings, may each end in an input that is meant to be held. */
+bool liveness_has_stopped(const liveness *self, double now_s) {
     double silence_s = now_s - self->heard_s;
-    bool streams = self->repeats_itself ||
-                   (!self->has_paused && !echoes && self->inputs.count >= LIVENESS_LEAST_CHANGES);
-    return (streams && rhythm_is_broken(&self->inputs, &input_terms, silence_s)) ||
-           rhythm_is_broken(&self->pings, &ping_terms, silence_s);
+    bool inputs_ceased = rhythm_is_broken(&self->inputs, &input_terms, silence_s);
+    bool pings_ceased = rhythm_is_broken(&self->pings, &ping_terms, silence_s);
+    return (inputs_ceased && (self->repeats_itself || pings_ceased)) ||
+           (pings_ceased && self->promises_pings);
 }

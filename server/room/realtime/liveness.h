@@ -20,15 +20,13 @@ typedef struct liveness {
     camber_input last_input;
     uint64_t repeats;    /* of `inputs`, that were the same as the one before */
     bool repeats_itself; /* so it does not count on its input being held */
-    bool has_paused;     /* between any two inputs, so it may send only what changes */
+    bool promises_pings;
 } liveness;
 
 /* `ahead_s` is how long it is until the input acts. */
 void liveness_hear_input(liveness *self, camber_input input, double now_s, double ahead_s);
-void liveness_hear_ping(liveness *self, double now_s);
+void liveness_hear_ping(liveness *self, bool promises_more, double now_s);
 
-/* `echoes` says that the connection can tell by itself when the client stops reading, so that there
- * is no need to guess about one whose inputs all differ. */
-bool liveness_has_stopped(const liveness *self, double now_s, bool echoes);
+bool liveness_has_stopped(const liveness *self, double now_s);
 
 #endif

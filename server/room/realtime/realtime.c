@@ -137,8 +137,7 @@ static camber_input realtime_take_input(realtime *self, uint32_t index, uint64_t
         realtime_probe(self, index);
     input_queue_take(&own->inputs, tick, &own->held);
     bool gone = own->route.unreachable ||
-                liveness_has_stopped(&own->liveness, realtime_seconds(self, self->ticks),
-                                     own->route.echoes);
+                liveness_has_stopped(&own->liveness, realtime_seconds(self, self->ticks));
     return gone ? ROOM_BRAKING : own->held;
 }
 
@@ -321,7 +320,7 @@ static bool realtime_pinged(client *driver, camber_value message, refusal *why) 
     ping_request asked;
     if (!request_read(&table, message, &asked, why))
         return false;
-    liveness_hear_ping(&own->liveness, realtime_seconds(self, self->ticks));
+    liveness_hear_ping(&own->liveness, asked.round_trip > 0, realtime_seconds(self, self->ticks));
     own->round_trip_ms = asked.round_trip * 1000;
     if (asked.retract)
         input_queue_retract(&own->inputs, (uint64_t)asked.retract, room_tick(driver->room));
