@@ -88,6 +88,20 @@ def test_a_shared_scene_follows_commands(server):
         assert "B7" in welcome["scene"]
 
 
+def test_spectators_with_costly_sensors_take_turns_and_none_is_left_out(server):
+    assert fetch(server, "/rooms", {"room": "field", "scene": FIELD}).status == 201
+    driver, _, _ = enter(server, room="field", omit=["obstacles"], rate=1)
+    ranges = {"ranges": {"angles": [each / 100 for each in range(-180, 180)]}}
+    asked = {"room": "field", "role": "spectator", "rate": 60, "omit": ["obstacles"]}
+    crowd = [enter(server, **asked, follow="Car", sensors=ranges)[0] for _ in range(60)]
+    skipped = metrics(server)["skipped_snapshots_total"]
+    tick = rooms(server)["field"]["tick"] + 60
+    for client in crowd:
+        assert client.until("snapshot", lambda each: each["tick"] > tick)["sensors"]["ranges"]
+    assert metrics(server)["skipped_snapshots_total"] > skipped
+    driver.close()
+
+
 def test_spectators_of_a_large_world_take_turns_and_none_is_left_out(server):
     """Twenty of its snapshots are more than the room sends its spectators at once."""
     assert fetch(server, "/rooms", {"room": "field", "scene": FIELD}).status == 201

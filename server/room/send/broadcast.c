@@ -36,14 +36,17 @@ static send_quota *broadcast_quota(const client *member) {
                                                                   : SEND_QUOTA_OTHERS];
 }
 
+static void broadcast_spend(client *member, size_t bytes) {
+    send_quota_spend(broadcast_quota(member), bytes, loop_now_ms(member->room->loop));
+    member->served = member->room->any_served = true;
+}
+
 /* A scene counts for less than its size, since it is neither encoded nor copied for each client. */
 static void broadcast_charge(client *member, size_t snapshot_bytes, bool with_scene) {
     size_t bytes = snapshot_bytes + (with_scene ? scene_send_size(member->room) / 4 : 0);
     member->bulky = snapshot_bytes >= SEND_QUOTA_LARGE_BYTES;
-    if (bytes < SEND_QUOTA_LARGE_BYTES)
-        return;
-    send_quota_spend(broadcast_quota(member), bytes, loop_now_ms(member->room->loop));
-    member->served = member->room->any_served = true;
+    if (bytes >= SEND_QUOTA_LARGE_BYTES)
+        broadcast_spend(member, bytes);
 }
 
 void broadcast_send(client *member, const compact_feedback *input) {
@@ -54,8 +57,11 @@ void broadcast_send(client *member, const compact_feedback *input) {
         member->subscriber = stream_subscribe(member->room->source, &member->stream);
     camber_buffer *out = peer_begin(member->peer);
     size_t start = out->size, state_at = 0;
+    uint64_t sensing_ns = member->sensors ? uv_hrtime() : 0;
     stream_notes notes = {
         .input = input, .extra = broadcast_extra(member, &owner->reply), .state_at = &state_at};
+    if (member->sensors)
+        broadcast_spend(member, (uv_hrtime() - sensing_ns) / SEND_QUOTA_NS_A_BYTE);
     if (!member->subscriber || !stream_take(member->subscriber, &notes, out)) {
         peer_abandon(member->peer);
         broadcast_expel(member);
@@ -75,7 +81,7 @@ static bool broadcast_has_turn(const client *member) {
     const send_quota *quota = broadcast_quota(member);
     if (scene_send_is_busy(member))
         return false;
-    return !(member->needs_welcome || member->bulky) ||
+    return !(member->needs_welcome || member->bulky || member->sensors) ||
            send_quota_allows(quota, loop_now_ms(member->room->loop));
 }
 

@@ -9,7 +9,7 @@
 void broadcast_send(client *member, const compact_feedback *input);
 
 /* Whether a snapshot should go to the client now: not if it has yet to take the last, or it is
- * large and must wait its turn. One that has fallen so far behind as to lose events is closed. */
+ * costly and must wait its turn. One that has fallen so far behind as to lose events is closed. */
 bool broadcast_keeps_up(client *member);
 
 /* Call it before each round of snapshots. It moves those who have had large ones to the end of the

@@ -1,5 +1,5 @@
 /* What a room may send in large messages, so that a crowd in a large world cannot hold its thread.
- * Small messages never wait. */
+ * The time that sensors take counts against it too. Other messages never wait. */
 #ifndef SERVER_ROOM_SEND_SEND_QUOTA_H
 #define SERVER_ROOM_SEND_SEND_QUOTA_H
 
@@ -10,7 +10,8 @@
 enum {
     SEND_QUOTA_LARGE_BYTES = 64 << 10,
     SEND_QUOTA_BYTES = 4 << 20, /* in each window */
-    SEND_QUOTA_WINDOW_MS = 50
+    SEND_QUOTA_WINDOW_MS = 50,
+    SEND_QUOTA_NS_A_BYTE = 3 /* so that sensors alone get a quarter of a window */
 };
 
 /* Each has a quota of its own, so that spectators take nothing from drivers. */
