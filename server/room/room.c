@@ -323,7 +323,8 @@ room *room_create(service *host, const room_plan *plan, camber_world *world, ref
                               .clock = plan->clock->name,
                               .seats = plan->seats,
                               .loop = owner};
-    self->meter = (step_meter){.loop = owner, .name = self->plan.name};
+    self->meter =
+        (step_meter){.loop = owner, .name = self->plan.name, .permanent = plan->permanent};
     list_init(&self->clients);
     mark_replies_init(&self->mark_replies, owner, host->recorder, &self->clients);
     task_init(&self->chore, room_on_launched);

@@ -43,7 +43,7 @@ void step_meter_end(step_meter *self, uint32_t tick_rate, bool realtime) {
                     "and a tick has %.1f",
                     self->name, cost_ms, period_ms);
     /* Where no room keeps a pace, giving way is enough. */
-    if (verdict != STEP_HOPELESS ||
+    if (verdict != STEP_HOPELESS || self->permanent ||
         loop_now_ms(self->loop) >= self->loop->ticked_ms + STEP_METER_BUSY_MS)
         return;
     self->hopeless = true;

@@ -5,10 +5,11 @@
 #include "server/room/step_budget.h"
 #include "server/thread/loop.h"
 
-/* Start from {.loop, .name}. It belongs to that loop's thread. */
+/* Start from {.loop, .name, .permanent}. It belongs to that loop's thread. */
 typedef struct step_meter {
     loop *loop;
     const char *name; /* the room's */
+    bool permanent;   /* nothing would open the room again, so it only ever gives way */
     bool hopeless;    /* the room is to be closed */
 
     /* Private. */

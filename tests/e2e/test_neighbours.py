@@ -1,6 +1,9 @@
 """One room's load is its own: the other rooms of its thread keep their ticks."""
 
+import json
 import socket
+import time
+from pathlib import Path
 
 import msgpack
 import pytest
@@ -52,6 +55,17 @@ def test_a_room_that_cannot_keep_up_is_named_and_closed_and_its_neighbour_goes_o
     assert metrics(server)["overrun_rooms_total"] == 1
     tick = rooms(server)["main"]["tick"]
     neighbour.until("snapshot", lambda each: each["tick"] > tick)
+
+
+def test_a_main_room_that_cannot_keep_up_gives_way_and_stays(serve):
+    Path("pile.json").write_text(json.dumps(PILE))
+    server = serve("pile.json", "--rules", 1, "--no-record", "--max-load", 1, "--bots", 1)
+    eventually(lambda: "room main: cannot keep up, and gives way" in server.log)
+    for _ in range(12):  # past the 10 s for which another room may give way
+        tick = rooms(server)["main"]["tick"]
+        time.sleep(1)
+        eventually(lambda tick=tick: rooms(server)["main"]["tick"] > tick)
+    assert "closed" not in server.log
 
 
 def test_a_slow_lockstep_room_with_a_thread_to_itself_is_left_alone(server):
