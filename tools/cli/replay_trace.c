@@ -200,11 +200,11 @@ static bool trace_visit(void *context, event_log *events) {
     return !ferror(stdout);
 }
 
-static camber_sensors *trace_open_sensors(const char *json, camber_error *error) {
+static camber_sensors *trace_open_sensors(const char *json, uint32_t rules, camber_error *error) {
     camber_buffer request = {0};
     camber_sensors *sensors = NULL;
     if (strcmp(json, "all") == 0 || json_read(json, strlen(json), &request, error))
-        sensors = camber_sensors_create(camber_value_in(&request), error);
+        sensors = camber_sensors_create_under(camber_value_in(&request), rules, error);
     else
         error_prefix(error, "--sensors: must be all, or JSON such as [\"ranges\"]");
     camber_buffer_free(&request);
@@ -215,8 +215,8 @@ static int trace_use(replay_source *source, const void *given) {
     tracer self = {.source = source, .asked = given};
     if (!replay_source_range(source, self.asked->span, OPTION_ABSENT, &self.from, &self.to))
         return replay_source_fail(source);
-    if (self.asked->sensors &&
-        !(self.sensors = trace_open_sensors(self.asked->sensors, &source->error)))
+    if (self.asked->sensors && !(self.sensors = trace_open_sensors(
+                                     self.asked->sensors, source->run.rules, &source->error)))
         return replay_source_fail(source);
     if (self.asked->csv)
         trace_print_row(self.asked, (camber_value){0}, NULL);
