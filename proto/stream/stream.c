@@ -19,8 +19,10 @@ struct stream_subscriber {
     stream_options options;
     bool starting; /* its next snapshot must stand alone */
     bool overrun;
+    bool acknowledges;
     uint64_t beat;                   /* in which it last took one */
     size_t events_from, frames_from; /* cursors in the source's logs */
+    size_t unheard_from;             /* of events that were taken, but may not have arrived */
     delta_client delta;
 };
 
@@ -67,7 +69,7 @@ static void stream_source_clear(stream_source *source) {
     delta_room_reopen(&source->delta);
     source->trim_at = 0;
     for (stream_subscriber *each = source->subscribers; each; each = each->next) {
-        each->events_from = each->frames_from = 0;
+        each->unheard_from = each->events_from = each->frames_from = 0;
         stream_restart(each);
     }
 }
@@ -108,10 +110,13 @@ static void stream_source_trim(stream_source *source) {
             each->events_from = source->events.bytes.size;
         if (each->overrun || !stream_awaits_frames(each))
             each->frames_from = source->frames.size;
-        events = each->events_from < events ? each->events_from : events;
+        if (!each->acknowledges || each->events_from - each->unheard_from > STREAM_UNHEARD_BYTES)
+            each->unheard_from = each->events_from;
+        events = each->unheard_from < events ? each->unheard_from : events;
         frames = each->frames_from < frames ? each->frames_from : frames;
     }
     for (stream_subscriber *each = source->subscribers; each; each = each->next) {
+        each->unheard_from -= events;
         each->events_from -= events;
         each->frames_from -= frames;
     }
@@ -153,7 +158,8 @@ stream_subscriber *stream_subscribe(stream_source *source, const stream_options 
                                       .link = &source->subscribers,
                                       .options = *options,
                                       .starting = true,
-                                      .events_from = source->events.bytes.size};
+                                      .events_from = source->events.bytes.size,
+                                      .unheard_from = source->events.bytes.size};
     if (!options->backlog_bytes)
         subscriber->options.backlog_bytes = STREAM_BACKLOG_BYTES;
     if (subscriber->next)
@@ -181,6 +187,20 @@ void stream_follow(stream_subscriber *subscriber, int seat) {
 void stream_restart(stream_subscriber *subscriber) {
     subscriber->starting = true;
     delta_client_forget(&subscriber->delta);
+}
+
+void stream_acknowledge(stream_subscriber *subscriber, uint64_t tick) {
+    subscriber->acknowledges = true;
+    camber_event event;
+    for (size_t at = subscriber->unheard_from;
+         at < subscriber->events_from && event_log_next(&subscriber->source->events, &at, &event) &&
+         camber_number(camber_get(event.body, "tick")) <= (double)tick;)
+        subscriber->unheard_from = at;
+}
+
+void stream_resend(stream_subscriber *subscriber, uint64_t tick) {
+    stream_acknowledge(subscriber, tick);
+    subscriber->events_from = subscriber->unheard_from;
 }
 
 bool stream_is_starting(const stream_subscriber *subscriber) {

@@ -25,6 +25,7 @@
 
 /* How many bytes of events and frames may wait for a subscriber, unless its options say. */
 #define STREAM_BACKLOG_BYTES ((size_t)1 << 20)
+#define STREAM_UNHEARD_BYTES ((size_t)1 << 18)
 #define STREAM_OVERRUN_REASON "too slow: unread events passed the backlog limit"
 
 typedef enum stream_kind { STREAM_PLAIN, STREAM_DELTA, STREAM_MIRROR } stream_kind;
@@ -68,6 +69,13 @@ void stream_follow(stream_subscriber *subscriber, int seat);
 /* Makes the next snapshot due at once and stand alone, for a client that has lost its state, as in
  * a desync or a resume. Events that it had not taken are kept. */
 void stream_restart(stream_subscriber *subscriber);
+
+/* Says that the client has had the events up to `tick`. From the first call on, those that are
+ * taken are kept until it has, or until there are more than STREAM_UNHEARD_BYTES of them. */
+void stream_acknowledge(stream_subscriber *subscriber, uint64_t tick);
+
+/* For a client whose connection broke: the kept events after `tick` count as not taken. */
+void stream_resend(stream_subscriber *subscriber, uint64_t tick);
 
 bool stream_is_starting(const stream_subscriber *subscriber);
 bool stream_due(const stream_subscriber *subscriber);

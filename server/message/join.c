@@ -11,6 +11,7 @@ typedef struct join_request {
     int64_t protocol, rules, role, stream;
     field_text room, name;
     double rate;
+    int64_t heard;
     camber_value token, resume, create, sensors, omit;
 } join_request;
 
@@ -25,6 +26,7 @@ static const field join_rows[] = {
     FIELD(TEXT, join_request, name, "name"),
     FIELD(ANY, join_request, token, "token"),
     FIELD(ANY, join_request, resume, "resume"),
+    REQUEST_TICK(join_request, heard, "heard", .preset = -1),
     FIELD(ANY, join_request, create, "create"),
     FIELD(ANY, join_request, sensors, "sensors"),
     FIELD(ANY, join_request, omit, "omit")};
@@ -174,6 +176,7 @@ static bool join_begin(client *guest, camber_value message, refusal *why) {
         !join_read_wish(guest, &asked, &claims, why) ||
         !join_read_sensors(guest, asked.sensors, why) || !join_read_omit(guest, asked.omit, why))
         return false;
+    guest->wish.heard = asked.heard;
     if (join_existing(guest))
         return true;
     if (guest->wish.resume[0])

@@ -102,6 +102,8 @@ static void admission_unpark(seat *kept, client *driver) {
         driver->subscriber = kept->subscriber;
         stream_follow(driver->subscriber, driver->seat);
         stream_restart(driver->subscriber);
+        if (driver->wish.heard >= 0)
+            stream_resend(driver->subscriber, (uint64_t)driver->wish.heard);
     } else {
         stream_unsubscribe(kept->subscriber);
     }

@@ -102,6 +102,46 @@ TEST(a_lost_connection_is_resumed_in_the_same_car_on_each_stream) {
     host_stop(&running);
 }
 
+TEST(with_resume_seconds_a_lost_connection_mends_itself) {
+    host running = host_start();
+    camber_client_options options = {
+        .address = running.address, .create = fixture_value("{}"), .resume_seconds = 60};
+    camber_client *player = camber_client_connect(&options, NULL);
+    drive_to_speed(player, 1);
+    shutdown(camber_client_socket(player), SHUT_RDWR);
+    while (camber_client_about(player).joined)
+        drive_once(player);
+    drive_to_speed(player, 5);
+    camber_client_close(player);
+    host_stop(&running);
+}
+
+static void idle_until(camber_client *player, double tick) {
+    while (camber_client_about(player).tick < tick) {
+        camber_client_wait(player, 1);
+        ck_assert(camber_client_poll(player, NULL));
+        camber_client_drive(player, (camber_input){0});
+    }
+}
+
+/* It is counted in the room's ticks, of which the inputs that were made blind would fill 120. */
+TEST(inputs_act_at_once_after_the_server_was_stopped) {
+    host running = host_start();
+    camber_client_options options = {.address = running.address,
+                                     .stream = "mirror",
+                                     .create = fixture_value("{'scene': 'skidpad'}")};
+    camber_client *player = camber_client_connect(&options, NULL);
+    idle_until(player, 60);
+    ck_assert_int_eq(kill(running.process, SIGSTOP), 0);
+    idle_until(player, 180);
+    double stopped_at = camber_client_latest(player)->tick;
+    ck_assert_int_eq(kill(running.process, SIGCONT), 0);
+    drive_to_speed(player, 0.01);
+    ck_assert_double_lt(camber_client_latest(player)->tick - stopped_at, 60);
+    camber_client_close(player);
+    host_stop(&running);
+}
+
 static void keep_type(void *context, camber_value message) {
     snprintf(context, CAMBER_MAX_ID_BYTES, "%s", camber_text(camber_get(message, "type")));
 }

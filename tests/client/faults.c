@@ -61,6 +61,14 @@ static void hold_down(simulation *sim) {
     wait_out(sim, &sim->down.held_until);
 }
 
+/* The game notices only when its patience runs out, and the server has gone on sending. */
+static void lose_route(simulation *sim) {
+    sim->down.held_until = INFINITY;
+    while (simulation_about(sim).joined)
+        simulation_run(sim, 0.1);
+    sim->down.held_until = 0;
+}
+
 static void choose_route(simulation *sim) {
     wire *ways[] = {&sim->up, &sim->down};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
@@ -82,6 +90,7 @@ static const struct fault {
     {"a stall on the way down", hold_down, .recovery_s = 0.5, .lag_s = 0.5},
     {"another route", choose_route, .recovery_s = 0.5, .lag_s = 0.5},
     {"a cut", simulation_cut, .recovery_s = 1},
+    {"a dead route", lose_route, .recovery_s = 1},
 };
 
 static void play(uint64_t seed, double seconds) {

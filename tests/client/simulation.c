@@ -15,10 +15,6 @@
 /* An input spells a count of hundredths of a second, with much throttle and little of the rest. */
 enum { THROTTLES = 64, BRAKES = 16, STEERS = 3, SPELLINGS = THROTTLES * BRAKES * STEERS };
 
-typedef struct tick_span {
-    double after, to;
-} tick_span;
-
 double simulation_random(simulation *sim, double low, double high) {
     sim->random = sim->random * 6364136223846793005U + 1442695040888963407U;
     return low + (high - low) * (double)(sim->random >> 11) * 0x1p-53;
@@ -52,11 +48,7 @@ static double event_tick(camber_value event) {
 }
 
 static bool simulation_excuses(const simulation *sim, camber_value event) {
-    const tick_span *spans = (const void *)sim->excused.data;
-    for (size_t i = 0; i < sim->excused.size / sizeof *spans; i++)
-        if (event_tick(event) > spans[i].after && event_tick(event) <= spans[i].to)
-            return true;
-    return false;
+    return event_tick(event) <= sim->owed_after;
 }
 
 static void buffer_drop(camber_buffer *buffer, size_t size) {
@@ -121,11 +113,7 @@ static void game_hear_snapshot(void *context, const camber_client_snapshot *snap
         sim->report.most_lead = fmax(sim->report.most_lead, snapshot->lead);
 }
 
-/* The old connection's snapshots are lost from the last one heard to the last one sent. */
 static void simulation_sever(simulation *sim) {
-    const camber_client_view *latest = camber_session_latest(sim->session);
-    tick_span span = {latest ? latest->tick : 0, (double)room_tick(sim->room)};
-    camber_buffer_append(&sim->excused, &span, sizeof span);
     staged_hang_up(sim->driver);
     wire_cut(&sim->up);
     wire_cut(&sim->down);
@@ -245,8 +233,7 @@ simulation_report simulation_run(simulation *sim, double seconds) {
 
 void simulation_excuse(simulation *sim, double seconds) {
     simulation_pass(sim, seconds, true);
-    tick_span span = {-1, camber_session_latest(sim->session)->tick};
-    camber_buffer_append(&sim->excused, &span, sizeof span);
+    sim->owed_after = camber_session_latest(sim->session)->tick;
     camber_buffer_clear(&sim->heard);
 }
 
@@ -318,9 +305,7 @@ simulation *simulation_open(const simulation_plan *plan) {
     camber_session_join(sim->session, sim->clock);
     while (!simulation_about(sim).joined)
         simulation_pass(sim, STEP_S, true);
-    tick_span before = {-1,
-                        camber_number(camber_get(camber_session_welcome(sim->session), "tick"))};
-    camber_buffer_append(&sim->excused, &before, sizeof before);
+    sim->owed_after = camber_number(camber_get(camber_session_welcome(sim->session), "tick"));
     return sim;
 }
 
@@ -332,6 +317,5 @@ void simulation_close(simulation *sim) {
     camber_buffer_free(&sim->sent);
     camber_buffer_free(&sim->heard);
     camber_buffer_free(&sim->owed);
-    camber_buffer_free(&sim->excused);
     free(sim);
 }

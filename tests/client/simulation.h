@@ -54,7 +54,7 @@ typedef struct simulation {
     camber_bot mind;
     simulation_report report;
     camber_buffer heard, owed; /* events, end to end, that the other has not matched yet */
-    camber_buffer excused;     /* spans of ticks whose snapshots died with a connection */
+    double owed_after;         /* the tick up to which events are not owed */
     uint64_t matched;
 } simulation;
 

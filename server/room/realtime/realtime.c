@@ -306,12 +306,13 @@ static bool realtime_input(client *driver, compact_input input, uint32_t ticks, 
 
 typedef struct ping_request {
     double round_trip;
-    int64_t retract;
+    int64_t retract, heard;
 } ping_request;
 
 static const field ping_rows[] = {
     FIELD(NUMBER, ping_request, round_trip, "roundTrip", .max = DBL_MAX),
-    REQUEST_TICK(ping_request, retract, "retract")};
+    REQUEST_TICK(ping_request, retract, "retract"),
+    REQUEST_TICK(ping_request, heard, "heard", .preset = -1)};
 
 static bool realtime_pinged(client *driver, camber_value message, refusal *why) {
     static const field_table table = REQUEST_TABLE(ping_request, ping_rows);
@@ -322,6 +323,8 @@ static bool realtime_pinged(client *driver, camber_value message, refusal *why) 
         return false;
     liveness_hear_ping(&own->liveness, asked.round_trip > 0, realtime_seconds(self, self->ticks));
     own->round_trip_ms = asked.round_trip * 1000;
+    if (asked.heard >= 0 && driver->subscriber)
+        stream_acknowledge(driver->subscriber, (uint64_t)asked.heard);
     if (asked.retract)
         input_queue_retract(&own->inputs, (uint64_t)asked.retract, room_tick(driver->room));
     return true;

@@ -73,6 +73,22 @@ TEST(a_right_guess_is_the_server_s_future_and_skipped_ticks_repeat_the_input) {
     pair_close(&both);
 }
 
+TEST(a_rewind_keeps_the_inputs_up_to_its_tick_and_forgets_the_rest) {
+    pair both = pair_open();
+    ck_assert(camber_rollback_predict(both.rollback, 1, FULL));
+    ck_assert(camber_rollback_predict(both.rollback, 11, (camber_input){.steer = 50}));
+    ck_assert(camber_rollback_predict(both.rollback, 90, (camber_input){.brake = 9}));
+    camber_rollback_rewind(both.rollback, 10);
+    ck_assert(camber_rollback_predict(both.rollback, 20, FULL));
+    both.frame.inputs[0] = FULL;
+    pair_serve(&both, 20);
+    assert_predicted(&both);
+    pair_confirm(&both);
+    camber_rollback_rewind(both.rollback, 5);
+    assert_predicted(&both);
+    pair_close(&both);
+}
+
 TEST(a_late_input_is_corrected_by_the_distance_that_it_cost) {
     pair both = pair_open();
     ck_assert(camber_rollback_predict(both.rollback, 1, FULL));

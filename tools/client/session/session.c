@@ -8,8 +8,9 @@
 
 #define DEFAULT_TIMEOUT_S 10.0
 #define RETRY_S 0.5
-#define TEND_S 1.0 /* a caller that stays away for longer was frozen, which is no server's fault   \
-                    */
+#define TEND_S                                                                                     \
+    1.0 /* a caller that stays away for longer was frozen, which is no server's fault              \
+         */
 
 /* Pings come fast while the server's clock is in doubt. Otherwise feedback does most of the work.
  */
@@ -165,6 +166,8 @@ static void session_write_rejoin(const camber_session *session, camber_buffer *o
     }
     for (size_t i = 0; i < COUNT_OF(granted); i++)
         camber_put(out, granted[i], camber_get(camber_session_welcome(session), granted[i]));
+    if (session->has_view)
+        camber_put_number(out, "heard", (double)session->decoder.snapshot.tick);
     camber_close(out, map);
 }
 
@@ -197,17 +200,20 @@ bool camber_session_send(camber_session *session, camber_value request, camber_e
     return camber_session_lives(session, error);
 }
 
-/* The id comes back in the pong, so it can carry the time of sending. Unless `retract` is 0, the
- * server drops the inputs that wait for that tick and later ones. */
+/* The id comes back in the pong, so it can carry the time of sending. The server keeps a driver's
+ * events after `heard`, in case the connection breaks. Unless `retract` is 0, it drops the inputs
+ * that wait for that tick and later ones. */
 static void session_ping(camber_session *session, uint64_t retract, double now) {
     msgpack_packer packer = pack_into(&session->out);
-    msgpack_pack_map(&packer, retract ? 4 : 3);
+    msgpack_pack_map(&packer, retract ? 5 : 4);
     pack_text(&packer, "type");
     pack_text(&packer, "ping");
     pack_text(&packer, "roundTrip");
     msgpack_pack_float(&packer, (float)timing_round_trip(&session->timing));
     pack_text(&packer, "id");
     pack_number(&packer, -1 - now);
+    pack_text(&packer, "heard");
+    msgpack_pack_uint64(&packer, session->decoder.snapshot.tick);
     if (retract) {
         pack_text(&packer, "retract");
         msgpack_pack_uint64(&packer, retract);

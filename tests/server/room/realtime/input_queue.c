@@ -23,6 +23,15 @@ TEST(an_early_input_waits_and_a_missing_one_repeats_the_last) {
     ck_assert_uint_eq(queue.feedback.tick, 12);
 }
 
+TEST(retracted_inputs_never_act_and_those_before_them_do) {
+    send(11, 1, 10, 0);
+    send(12, 2, 10, 0);
+    send(10 + INPUT_QUEUE_TICKS, 3, 10, 0);
+    input_queue_retract(&queue, 12, 10);
+    for (uint64_t tick = 11; tick <= 10 + INPUT_QUEUE_TICKS; tick++)
+        ck_assert_int_eq(take(tick), 1);
+}
+
 TEST(of_several_that_are_due_the_newest_wins) {
     ck_assert_int_eq(send(9, 1, 10, 0), INPUT_LATE);
     send(10, 2, 10, 0);
