@@ -300,8 +300,8 @@ simulation *simulation_open(const simulation_plan *plan) {
                                      .context = sim};
     sim->session = camber_session_create(&options, game_send, sim, NULL);
     ck_assert_ptr_nonnull(sim->session);
-    for (; sim->now < 0.1; sim->now += STEP_S)
-        server_run(sim); /* so that the witness misses nothing */
+    sim->frozen_until = 0.1; /* so that the witness misses nothing */
+    simulation_pass(sim, sim->frozen_until - STEP_S, true);
     camber_session_join(sim->session, sim->clock);
     while (!simulation_about(sim).joined)
         simulation_pass(sim, STEP_S, true);

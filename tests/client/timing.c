@@ -17,7 +17,8 @@ TEST(no_input_is_late_at_zero_latency_at_any_frame_rate) {
         simulation_run(sim, 2);
         simulation_report got = simulation_run(sim, 25);
         ck_assert_uint_eq(simulation_about(sim).late_inputs, 0);
-        ck_assert_double_eq_tol((double)got.inputs, 25 * fmin(frame_rates[i], 60), 25);
+        /* While frames fall on the edges of ticks, some ticks have two and some have none. */
+        ck_assert_double_eq_tol((double)got.inputs, 25 * fmin(frame_rates[i], 60), 45);
         ck_assert_double_lt(got.most_lead, 3);
         simulation_close(sim);
     }

@@ -35,6 +35,7 @@ def test_the_corpus_emits_each_event_with_its_declared_keys_and_types(serve):
             seen.add(name)
             assert set(table["keys"]) - set(table["optional"]) <= set(event), (name, event)
             assert table["open"] or set(event) <= set(table["keys"]), (name, event)
-            assert all(fits(event[key], table["types"].get(key, "any")) for key in event), (name, event)
+            for key, value in event.items():
+                assert fits(value, table["types"].get(key, "any")), (name, key, value)
             assert "reasons" not in table or event["reason"] in table["reasons"], (name, event)
     assert seen >= {name for name, table in declared.items() if "since" not in table}
