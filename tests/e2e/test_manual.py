@@ -17,8 +17,8 @@ import pytest
 from harness import CAMBER, ROOT, TIMEOUT, camber, camber_json, camber_lines
 from serving import fetch
 
-NAMES = ("architecture", "client", "contributing", "operations", "protocol", "scenes")
-PAGES = ["README.md", *(f"docs/{name}.md" for name in NAMES)]
+NAMES = "architecture client contributing operations protocol replays scenes tracks"
+PAGES = ["README.md", *(f"docs/{name}.md" for name in NAMES.split())]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 # Commands that build, install or test. CI and tests/install/bare.sh are made of them.
@@ -84,6 +84,8 @@ def test_every_path_and_make_target_that_is_named_exists():
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
 def test_a_pages_commands_run(page, serve):
     """Servers get a free port of loopback, and bots are few and brief."""
+    for name, code in re.findall(r"Save it as `(\S+)`:\n\n```\w+\n(.*?)```", text_of(page), re.S):
+        Path(name).write_text(code)
     for line in commands(page):
         words = shlex.split(re.sub(r"--listen \S+", "", line), comments=True)
         if words[1] == "serve":
