@@ -16,7 +16,7 @@ const char *const role_names[] = {"spectator", "driver", "director", NULL};
 static char token_swap_digit(char digit) {
     static const char standard_or_url[] = "+/-_", url_or_standard[] = "-_+/";
     const char *found = strchr(standard_or_url, digit);
-    return found ? url_or_standard[found - standard_or_url] : digit;
+    return (char)(found ? url_or_standard[found - standard_or_url] : digit);
 }
 
 /* Leaves a NUL after the end of `out`. */
