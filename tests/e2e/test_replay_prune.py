@@ -77,7 +77,7 @@ def test_marks_that_fill_the_size_crowd_out_old_runs_but_no_recent_one():
     age(old, 2020)
     bound = Path(DB).stat().st_size // 2
     done = camber("replay", "prune", DB, "--keep", f"{bound}B")
-    assert "removed 1 run" in done.stdout and "over its size" in done.stderr
+    assert "pruned 1 run" in done.stdout and "over its size" in done.stderr
     assert playable() == [*marked, first, second]
     [(each,)] = sql("SELECT sum(length(data)) FROM chunks WHERE run = 8")
     assert prune(f"{2 * each + 80_000}B") == [first]  # an empty file takes about 80 kB
@@ -138,3 +138,18 @@ def test_a_server_says_when_pruning_fails_and_when_it_works_again(serve):
     assert "pruning is failing: the database is locked" in server.log
     eventually(lambda: "pruning works again" in server.log)
     assert metrics(server)["recorder_pruned_runs_total"] == 1 and run not in playable()
+
+
+def test_a_clip_that_comes_back_to_its_pruned_run_counts_no_win_twice():
+    run = race()
+    camber("replay", "export", DB, "--from", 600, "-o", "clip.db")
+    camber("replay", "prune", DB, "--keep", "1kB")
+    camber("replay", "import", DB, "clip.db")
+    outcomes = {each["run"]: each["outcome"] for each in camber_json("replay", "list", DB)}
+    assert outcomes.pop(run) == "complete"
+    ((clip, outcome),) = outcomes.items()
+    assert outcome is None
+    camber("replay", "verify", DB, "--run", clip)
+    with closing(sqlite3.connect(DB)) as db:
+        for table in ("laps", "results"):
+            assert db.execute(f"SELECT count(*) FROM {table}").fetchone() == (2,)

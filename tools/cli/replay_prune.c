@@ -37,7 +37,7 @@ static int prune_run(const void *given) {
     if (done && asked->json)
         replay_print_map(&out, map);
     else if (done)
-        replay_print("%s %" PRIu64 " run%s", asked->dry_run ? "would remove" : "removed", pass.runs,
+        replay_print("%s %" PRIu64 " run%s", asked->dry_run ? "would prune" : "pruned", pass.runs,
                      pass.runs == 1 ? "" : "s");
     if (pass.excess_bytes)
         log_warning("%s: " RETENTION_EXCESS_WORDS, asked->path, pass.excess_bytes);
