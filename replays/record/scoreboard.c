@@ -218,15 +218,6 @@ scoreboard_outcome scoreboard_outcome_of(const scoreboard *self) {
     return self ? self->outcome : SCOREBOARD_WAITING;
 }
 
-bool scoreboard_is_deserted(const scoreboard *self) {
-    if (scoreboard_outcome_of(self) != SCOREBOARD_RACING)
-        return false;
-    for (uint32_t seat = 0; seat < self->seats; seat++)
-        if (scoreboard_on_road(self, &self->slots[seat]))
-            return false;
-    return true;
-}
-
 const scoreboard_row *scoreboard_placed(const scoreboard *self, uint32_t position) {
     return self && position <= self->row_count ? &self->rows[position - 1] : NULL;
 }

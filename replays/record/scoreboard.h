@@ -80,9 +80,6 @@ void scoreboard_conclude(scoreboard *self, const camber_world *world, scoreboard
 
 scoreboard_outcome scoreboard_outcome_of(const scoreboard *self); /* SCOREBOARD_WAITING for NULL */
 
-/* Whether the race is on, with nobody left on the road. */
-bool scoreboard_is_deserted(const scoreboard *self);
-
 /* Once the outcome is final: the row at `position`, from 1, or NULL past the last. */
 const scoreboard_row *scoreboard_placed(const scoreboard *self, uint32_t position);
 

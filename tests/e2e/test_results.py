@@ -105,6 +105,18 @@ def test_a_race_that_all_leave_is_abandoned_though_its_room_goes_on(serve):
     assert (stored["state"], stored["outcome"]) == ("recording", "abandoned")
 
 
+def test_a_spectator_does_not_let_the_bots_win_a_race_that_its_people_left(serve):
+    server = serve()
+    run, ada = start(server, "Ada", scene=abreast(30, 0.001), bots=1)
+    watcher, _, _ = enter(server, room="r", role="spectator")
+    leave(ada)
+    told = watcher.until("results")
+    assert told["outcome"] == listed(server, run)["outcome"] == "abandoned"
+    assert endings(told["results"]) == [(1, None, "unfinished"), (2, "Ada", "left")]
+    enter(server, room="r", name="Bob")
+    assert watcher.until("welcome")["run"] != run
+
+
 def test_a_room_that_closes_on_its_bots_is_complete_only_if_a_person_finished(serve):
     server = serve()
     for outcome, ending in [("abandoned", "left"), ("complete", "finished")]:

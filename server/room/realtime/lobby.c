@@ -49,7 +49,7 @@ void lobby_open(lobby *self, room *host) {
     self->racing = camber_scene_about(camber_world_scene(host->world)).has_race;
     self->phase = CAMBER_RACE_WAITING;
     self->deadline_tick = 0;
-    self->restart = false;
+    self->restart = self->had_people = false;
     results_open(&self->results, host);
     if (self->racing && !room_tick(host) && lobby_count_seats(host).bots < host->plan.seats)
         lobby_command(host, "race.wait");
@@ -72,7 +72,9 @@ void lobby_admit(lobby *self, room *host, client *newcomer) {
     if (self->phase == CAMBER_RACE_OVER) {
         lobby_vote(newcomer, true);
         lobby_start_waiting(self, host);
-    } else if (self->phase != CAMBER_RACE_WAITING && lobby_count_seats(host).cars == 1) {
+    } else if (self->phase != CAMBER_RACE_WAITING &&
+               (lobby_count_seats(host).cars == 1 ||
+                scoreboard_outcome_of(host->scoreboard) > SCOREBOARD_RACING)) {
         self->restart = true; /* everyone who began this race has left it */
     }
 }
@@ -145,15 +147,22 @@ static void lobby_send_news(lobby *self, client *member) {
     client_send_packed(member, &self->news[view]);
 }
 
+/* It ends as it would if the room closed, so that a spectator changes no result. */
+static void lobby_end_if_deserted(lobby *self, room *host) {
+    lobby_count count = lobby_count_seats(host);
+    if (count.cars > count.bots || self->phase == CAMBER_RACE_WAITING)
+        self->had_people = count.cars > count.bots;
+    else if (self->had_people && scoreboard_outcome_of(host->scoreboard) == SCOREBOARD_RACING)
+        room_end_race(host, SCOREBOARD_ABANDONED);
+}
+
 void lobby_after_step(lobby *self, room *host) {
     camber_race race;
     for (size_t i = 0; i < COUNT_OF(self->news); i++)
         camber_buffer_clear(&self->news[i]);
     if (!self->racing)
         return;
-    /* A world waits for ever for a race that all have left. */
-    if (scoreboard_is_deserted(host->scoreboard) && !lobby_count_seats(host).cars)
-        room_end_race(host, SCOREBOARD_ABANDONED);
+    lobby_end_if_deserted(self, host);
     results_follow(&self->results, host);
     if (!camber_world_race(host->world, &race) || race.phase == self->phase)
         return;

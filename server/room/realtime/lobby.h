@@ -20,6 +20,7 @@ typedef struct lobby {
     camber_race_phase phase;
     uint64_t deadline_tick; /* when the wait for the start or for a rematch ends; 0 for never */
     bool restart;           /* a rematch is to start whatever the vote */
+    bool had_people;        /* when the race began, or since */
     results results;
     camber_buffer news[LOBBY_VIEWS]; /* as msgpack; those that clients share are made once a tick */
 } lobby;
