@@ -7,6 +7,7 @@ enum {
     LOPSIDED_RATIO = 5, /* of the two sides' widths, past which unnamed columns are not believed */
     CLOSING_STEPS = 2,  /* a gap of so many of the longest step is just one more step */
     STRAY_STEPS = 4,    /* a point so many of them from both its neighbours is none of theirs */
+    REVERSAL_SHARE = 3, /* no circuit doubles back at one point in so many */
     STRAY_LEAST_POINTS = 8 /* fewer say too little about the length of a step */
 };
 
@@ -94,6 +95,18 @@ static bool centreline_check_strays(const centreline *self, camber_error *error)
     return true;
 }
 
+/* A line that turns right back at every other point has been sorted or shuffled. */
+static bool centreline_check_order(const centreline *self, camber_error *error) {
+    size_t reversals = 0;
+    for (point each = self->points + 1; each + 1 < self->points + self->count; each++)
+        reversals += centreline_alignment(each - 1, each, each, each + 1) < -COS_STRAIGHT_ON;
+    return self->count < STRAY_LEAST_POINTS || REVERSAL_SHARE * reversals < self->count ||
+           error_set(error, CAMBER_INVALID,
+                     "the line doubles back at %zu of its %zu points, so the rows look sorted or "
+                     "shuffled; give them in the order of driving",
+                     reversals, self->count);
+}
+
 /* Whether the last point is the first again, or has gone on past it in the same lane. */
 static bool centreline_overlaps(const centreline *self) {
     point first = self->points, last = first + self->count - 1, second = first + 1;
@@ -130,5 +143,5 @@ bool centreline_settle(centreline *self, camber_error *error) {
         return error_set(error, CAMBER_INVALID,
                          "a circuit needs at least 3 different points, got %zu", self->count);
     self->closed = self->closed || centreline_closes(self);
-    return centreline_check_strays(self, error);
+    return centreline_check_order(self, error) && centreline_check_strays(self, error);
 }

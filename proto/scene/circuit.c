@@ -47,6 +47,16 @@ static bool circuit_read_row(const csv_row *row, const circuit_header *header,
            error_set(error, CAMBER_INVALID, "the track's width must be above 0, got 0");
 }
 
+typedef struct extent {
+    double least, most;
+} extent;
+
+static void circuit_widen(extent *self, const csv_row *row, int cell, const csv_dialect *dialect) {
+    double value;
+    if (cell >= 0 && circuit_read_cell(row, cell, dialect, &value, NULL))
+        *self = (extent){real_min(self->least, value), real_max(self->most, value)};
+}
+
 /* Keeps the points of `track` in `rows`. Words after the last point are a footnote. */
 static bool circuit_read_rows(csv_span text, camber_buffer *rows, centreline *track,
                               camber_error *error) {
@@ -56,6 +66,7 @@ static bool circuit_read_rows(csv_span text, camber_buffer *rows, centreline *tr
     if (!circuit_header_find(&line, dialect.separator, &header, error))
         return false;
     size_t words_line = 0;
+    extent y = {DBL_MAX, -DBL_MAX}, z = y;
     while (csv_next_line(&line)) {
         csv_row row;
         centreline_point point = {.line = line.number};
@@ -73,10 +84,17 @@ static bool circuit_read_rows(csv_span text, camber_buffer *rows, centreline *tr
             camber_buffer_append(rows, &point, sizeof point);
         else if (!circuit_header_repeats(&header, &line))
             return error_prefix(error, "line %zu", line.number);
+        circuit_widen(&y, &row, header.cells[CIRCUIT_Y], &dialect);
+        circuit_widen(&z, &row, header.height_cell, &dialect);
         if (rows->size > CAMBER_MAX_TRACK_POINTS * sizeof point)
             return error_set(error, CAMBER_LIMIT, "line %zu: a track may have %d points",
                              line.number, CAMBER_MAX_TRACK_POINTS);
     }
+    if (z.most > z.least && z.most - z.least > y.most - y.least)
+        return error_set(error, CAMBER_INVALID,
+                         "line %zu: z spans more than y, so y looks like the height; a circuit has "
+                         "x east and y north, so put z or -z in the column y",
+                         header.line);
     *track = (centreline){.points = (const void *)rows->data,
                           .count = rows->size / sizeof *track->points,
                           .named = header.line != 0};

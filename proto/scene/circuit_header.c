@@ -11,8 +11,11 @@ enum { NO_COLUMN = -1, NAME_BYTES = 64 };
 
 const char *const circuit_column_names[] = {"x_m", "y_m", "w_tr_right_m", "w_tr_left_m"};
 
-static const circuit_header unnamed = {
-    {CIRCUIT_X, CIRCUIT_Y, CIRCUIT_RIGHT, CIRCUIT_LEFT}, {1, 1, 1, 1}, CIRCUIT_COLUMNS, 0};
+static const circuit_header unnamed = {{CIRCUIT_X, CIRCUIT_Y, CIRCUIT_RIGHT, CIRCUIT_LEFT},
+                                       {1, 1, 1, 1},
+                                       CIRCUIT_COLUMNS,
+                                       0,
+                                       NO_COLUMN};
 
 /* Lists of words have a space on both sides of each. A unit of 0 metres is no length. */
 static const struct {
@@ -92,10 +95,12 @@ static bool circuit_header_read(const csv_line *line, circuit_header *found) {
         csv_row row;
         csv_split(line->text, *separator, &row);
         circuit_header read = {
-            {NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN}, {0}, row.count, line->number};
+            {NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN}, {0}, row.count, line->number, NO_COLUMN};
         for (size_t i = row.count; i-- > 0;) {
             column_name name = circuit_header_name(row.cells[i]);
             int column = circuit_header_column(name.words);
+            if (strcmp(name.words, " z ") == 0)
+                read.height_cell = (int)i;
             /* A file may have its places both in degrees and in metres. */
             if (column != NO_COLUMN && (name.metres > 0 || read.metres[column] == 0)) {
                 read.cells[column] = (int)i;
@@ -110,6 +115,16 @@ static bool circuit_header_read(const csv_line *line, circuit_header *found) {
         }
     }
     return false;
+}
+
+/* Loggers and spreadsheets often give the units in a row under the names. */
+static void circuit_header_read_units(const csv_row *row, circuit_header *header) {
+    for (int i = 0; i < CIRCUIT_COLUMNS; i++)
+        for (size_t unit = 0; header->cells[i] != NO_COLUMN && unit < COUNT_OF(units); unit++) {
+            column_name name = circuit_header_name(row->cells[header->cells[i]]);
+            if (strstr(units[unit].names, name.words))
+                header->metres[i] = units[unit].metres;
+        }
 }
 
 bool circuit_header_repeats(const circuit_header *header, const csv_line *line) {
@@ -132,10 +147,11 @@ static bool circuit_header_check(const circuit_header *header, camber_error *err
     bool right = header->cells[CIRCUIT_RIGHT] != NO_COLUMN;
     bool left = header->cells[CIRCUIT_LEFT] != NO_COLUMN;
     if (!right && !left)
-        return error_set(error, CAMBER_INVALID,
-                         "line %zu: has no track widths, so this looks like a racing line; use "
-                         "the circuit's centreline file, with " CIRCUIT_COLUMNS_WANTED,
-                         header->line);
+        return error_set(
+            error, CAMBER_INVALID,
+            "line %zu: has no track widths, so this looks like a racing line; use "
+            "the circuit's centreline file, or name this one's columns " CIRCUIT_COLUMNS_WANTED,
+            header->line);
     return (right && left) ||
            error_set(error, CAMBER_INVALID,
                      "line %zu: has no column %s; a circuit has " CIRCUIT_COLUMNS_WANTED,
@@ -189,7 +205,8 @@ bool circuit_header_find(csv_line *line, char separator, circuit_header *header,
         size_t numbers = next.comment ? 0 : csv_count_numbers(&row);
         if (numbers >= 2 && (header->line || 2 * numbers >= row.count))
             break;
-        circuit_header_read(&next, header);
+        if (!circuit_header_read(&next, header) && header->line && row.count == header->count)
+            circuit_header_read_units(&row, header);
     }
     if (header->line)
         return circuit_header_check(header, error);

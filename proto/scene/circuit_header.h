@@ -16,6 +16,7 @@ typedef struct circuit_header {
     double metres[CIRCUIT_COLUMNS]; /* in one of its units */
     size_t count;                   /* of all its cells */
     size_t line;                    /* 0 if no line names the columns */
+    int height_cell;                /* of a column called z, or -1 */
 } circuit_header;
 
 /* Passes titles, comments and the header, and leaves `line` just before the first point. Fails if

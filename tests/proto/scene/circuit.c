@@ -53,6 +53,12 @@ TEST(a_file_reads_the_same_however_it_was_saved) {
         ck_assert_str_eq(points_of(files[i], 1), plain);
 }
 
+TEST(a_row_of_units_under_the_header_is_obeyed) {
+    const char *in_metres = points_of(HEADER "0,0,5,5\n2000,0,5,5\n0,1000,5,5\n", 1);
+    ck_assert_str_eq(points_of("x,y,right,left\n[km],[km],m,m\n0,0,5,5\n2,0,5,5\n0,1,5,5\n", 1),
+                     in_metres);
+}
+
 TEST(a_bad_file_names_the_line_and_the_cause) {
     static const char *const cases[][2] = {
         {"", "has no points"},
@@ -76,6 +82,10 @@ TEST(a_bad_file_names_the_line_and_the_cause) {
         {"0,0,0,1\n50,0,1,0\n0,50,0,1\n", "the rows are cones"},
         {HEADER "0,0,5,5\n2,0,5,5\n0,1.5,5,5\n", "look like another unit"},
         {RING "800,20,40,40\n", "line 9: lies 800 m from the rows on both sides"},
+        {"x,y,z,right,left\n0,0,0,4,4\n50,2,0,4,4\n0,1,50,4,4\n", "line 1: z spans more than y"},
+        {"x,y,right,left\ndeg,deg,m,m\n" ROWS, "line 1: column 1 is in degrees"},
+        {"0,0,4,4\n0,90,4,4\n9,0,4,4\n9,90,4,4\n18,0,4,4\n18,90,4,4\n27,0,4,4\n27,90,4,4\n",
+         "doubles back at 6 of its 8 points"},
         {"0,0,1,1\n0,0,1,1\n0,0,1,1\n", "at least 3 different points, got 1"},
         {"1,2\n3,4\n5,7\n", "line 1: has 2 columns and no header"},
     };
