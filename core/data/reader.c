@@ -76,10 +76,12 @@ bool reader_expected(const reader *at, const char *wanted, camber_value got) {
 }
 
 bool reader_unknown(const reader *at, const char *what, const text_guess *guess) {
-    char hint[100] = "";
-    if (guess->best)
-        snprintf(hint, sizeof hint, "; the nearest known name is \"%s\"", guess->best);
+    char hint[140] = "";
     bool typo = guess->best && guess->distance <= 2 && 3 * guess->distance <= strlen(guess->wanted);
+    if (guess->best)
+        snprintf(hint, sizeof hint, "; the nearest known name is \"%s\"%s%s", guess->best,
+                 guess->advice && !typo ? ", and " : "",
+                 guess->advice && !typo ? guess->advice : "");
     if ((at->options && at->options->strict) || (at->refuses_typos && typo))
         return reader_fail(at, "unknown %s%s", what, hint);
     reader_warn(at, "unknown %s, ignored%s", what, hint);

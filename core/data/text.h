@@ -22,8 +22,9 @@ char *text_append_number(char *end, unsigned number);
 /* Finds the known name nearest to a misspelt one: set `wanted`, offer each name, read `best`. */
 typedef struct text_guess {
     const char *wanted;
-    const char *best; /* NULL until a name has been offered */
-    size_t distance;  /* edits from `wanted` to `best`, whatever their case */
+    const char *best;   /* NULL until a name has been offered */
+    size_t distance;    /* edits from `wanted` to `best`, whatever their case */
+    const char *advice; /* for a name that is no slip of the pen; may be NULL */
 } text_guess;
 
 void text_guess_offer(text_guess *guess, const char *name);

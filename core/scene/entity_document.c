@@ -13,16 +13,34 @@ static bool entity_check_name(const reader *at, const char *what, const char *na
     return true;
 }
 
+/* Numbers are doubles, so a long id has lost its last digits on the way here. */
+static bool entity_check_data(const reader *at, camber_value data) {
+    if (camber_kind_of(data) == CAMBER_NUMBER && fabs(camber_number(data)) >= 0x1p53)
+        return reader_fail(at, "is 2^53 or more, where numbers lose digits; write it as text");
+    CAMBER_EACH (item, data) {
+        reader inner = reader_item(at, &item);
+        if (!entity_check_data(&inner, item.value))
+            return false;
+    }
+    return true;
+}
+
+static const char *entity_advice(const reader *at) {
+    return rules_names_have(entity_keys, "data", at->rules) ? "your own values go in \"data\""
+                                                            : NULL;
+}
+
 static bool entity_check_keys(const reader *at, camber_value given) {
     if (camber_kind_of(given) != CAMBER_MAP)
         return reader_expected(at, "an entity: a map with \"components\"", given);
     CAMBER_EACH (item, given) {
         reader inner = reader_item(at, &item);
-        text_guess guess = {.wanted = item.key};
+        text_guess guess = {.wanted = item.key, .advice = entity_advice(at)};
         if (rules_names_have(entity_keys, item.key, at->rules)) {
             if (camber_get(given, item.key).at != item.value.at)
                 return reader_fail(&inner, "is given twice");
-            if (strcmp(item.key, "data") == 0 && !field_check_any(&inner, item.value))
+            if (strcmp(item.key, "data") == 0 &&
+                !(field_check_any(&inner, item.value) && entity_check_data(&inner, item.value)))
                 return false;
             continue;
         }
@@ -54,6 +72,7 @@ static bool entity_find_components(const reader *at, camber_value map,
         }
         if (!component_only_draws(item.key, at->rules)) {
             text_guess guess = component_guess(item.key, at->rules);
+            guess.advice = entity_advice(at);
             if (!reader_unknown(&inner, "component", &guess))
                 return false;
         }

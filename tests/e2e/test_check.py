@@ -92,3 +92,13 @@ def test_the_schema_agrees_with_a_strict_load(scene, valid, validator):
 def test_the_reference_page_is_current():
     page = (ROOT / "docs/reference.md").read_text()
     assert camber("check", "--reference").stdout == page, "run: make reference"
+
+
+def test_a_number_in_data_that_would_lose_digits_is_refused():
+    Path("id.json").write_text('{"Car": {"data": {"owners": [76561198012345679]}}}')
+    assert "Car.data.owners[0]: is 2^53 or more" in camber("check", "id.json", status=2).stderr
+
+
+def test_a_key_of_ones_own_is_pointed_to_data():
+    Path("own.json").write_text('{"Car": {"mass": 900, "components": {"BrakeLightRig": {}}}}')
+    assert camber("check", "own.json").stderr.count('your own values go in "data"') == 2
