@@ -94,8 +94,6 @@ static void describe_row(const field *row, const void *presets, bool live, uint3
     camber_put_text(out, "help", row->help);
     camber_put_bool(out, "live", live && !row->fixed);
     camber_put_bool(out, "required", row->required);
-    if (row->since)
-        camber_put_number(out, "since", row->since);
     if (row->yaw)
         camber_put_bool(out, "yaw", true);
     if (row->unit)
@@ -124,6 +122,11 @@ void field_describe(const field_table *table, bool live, uint32_t rules, camber_
     FIELD_EACH (row, table, rules) {
         size_t map = camber_open_map(out, row->name);
         describe_row(row, presets, live, rules, out);
+        uint32_t since = row->since; /* a new default or range is a new row for an old name */
+        while (since > 1 && field_find(table, row->name, since - 1))
+            since--;
+        if (since > 1)
+            camber_put_number(out, "since", since);
         camber_close(out, map);
     }
     camber_close(out, fields);
