@@ -34,6 +34,7 @@ typedef struct settings {
     const char *replayed; /* another file of runs, which is only read; or NULL */
     retention keep;
     const char *scenes; /* a folder whose files clients may name, or NULL */
+    uint32_t rules;     /* of a room or a batch that asks for none; 0 for the newest */
     uint32_t threads;   /* that run rooms */
 
     camber_buffer secret; /* signs tokens; empty if none are asked for */

@@ -114,7 +114,7 @@ static bool batch_plan_read_auto_reset(batch_plan *plan, camber_value given, ref
            reader_expected(&at, "true, false or \"nextStep\"", given);
 }
 
-bool batch_plan_read(camber_value message, batch_plan *plan, refusal *why) {
+bool batch_plan_read(camber_value message, uint32_t default_rules, batch_plan *plan, refusal *why) {
     static const field_table table = REQUEST_TABLE(batch_options, batch_option_rows);
     batch_options given;
     if (!request_read(&table, message, &given, why))
@@ -122,12 +122,13 @@ bool batch_plan_read(camber_value message, batch_plan *plan, refusal *why) {
     if (given.seats && given.bots >= given.seats)
         return refuse(why, REFUSAL_INVALID, "seats: must be more than the %d bots, got %d",
                       (int)given.bots, (int)given.seats);
-    *plan = (batch_plan){.worlds = (uint32_t)given.worlds,
-                         .rules = rules_or_newest((uint32_t)given.rules),
-                         .seats = (uint32_t)given.seats,
-                         .bots = (uint32_t)given.bots,
-                         .max_ticks = given.max_ticks ? (uint64_t)given.max_ticks : UINT64_MAX,
-                         .skip_countdown = given.skip_countdown};
+    *plan =
+        (batch_plan){.worlds = (uint32_t)given.worlds,
+                     .rules = rules_or_newest(given.rules ? (uint32_t)given.rules : default_rules),
+                     .seats = (uint32_t)given.seats,
+                     .bots = (uint32_t)given.bots,
+                     .max_ticks = given.max_ticks ? (uint64_t)given.max_ticks : UINT64_MAX,
+                     .skip_countdown = given.skip_countdown};
     if (!batch_plan_read_events(plan, given.terminate_on, why) ||
         !batch_plan_read_weights(plan, given.reward, why) ||
         !batch_plan_read_record(plan, given.record, why) ||

@@ -44,7 +44,7 @@ typedef struct batch_plan {
 } batch_plan;
 
 /* Reads all but `scene` and `seeds`. On success the caller owns `plan->sensors`. */
-bool batch_plan_read(camber_value message, batch_plan *plan, refusal *why);
+bool batch_plan_read(camber_value message, uint32_t default_rules, batch_plan *plan, refusal *why);
 
 /* The seats that the client drives, which are the first. */
 static inline uint32_t batch_plan_drivers(const batch_plan *plan) {

@@ -172,7 +172,7 @@ static bool batch_session_admit(client *sender, camber_value message, refusal *w
 
 static bool batch_session_read(batch_session *self, camber_value message, refusal *why) {
     batch_plan *plan = &self->plan;
-    if (!batch_plan_read(message, plan, why) ||
+    if (!batch_plan_read(message, self->host->settings.rules, plan, why) ||
         !creation_name_scene(camber_get(message, "scene"), plan->scene_name, why))
         return false;
     if (plan->record && !self->host->recorder)

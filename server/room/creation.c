@@ -147,7 +147,7 @@ static bool creation_read(creation *self, const settings *chosen, refusal *why) 
     plan->clock = creation_clocks[given.clock];
     plan->seats = (uint32_t)given.seats;
     plan->bots = (uint32_t)given.bots;
-    plan->rules = (uint32_t)given.rules;
+    plan->rules = given.rules ? (uint32_t)given.rules : chosen->rules;
     plan->record = given.record;
     plan->lobby_seconds = given.lobby_seconds < 0 ? chosen->lobby_seconds : given.lobby_seconds;
     plan->stall_seconds = given.stall_seconds < 0 ? chosen->stall_seconds : given.stall_seconds;

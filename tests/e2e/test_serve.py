@@ -328,3 +328,12 @@ def test_bad_usage_is_named_and_leaves_no_database(words, complaint, tmp_path):
 
 def test_a_port_in_use_is_the_environments_fault(serve):
     assert "in use" in camber("serve", "--listen", serve().address, status=3).stderr
+
+
+def test_a_servers_rules_are_those_of_rooms_and_batches_that_ask_for_none(serve):
+    server = serve("--rules", 1)
+    assert enter(server, room="old", create={})[1]["rules"] == 1
+    assert enter(server, room="new", create={"rules": 2})[1]["rules"] == 2
+    client = server.connect()
+    client.send(type="batch.create", worlds=1)
+    assert client.until("batch.created")["rules"] == 1

@@ -114,6 +114,7 @@ static bool serve_settle(const serve_arguments *given, settings *chosen, camber_
                           : (uint32_t)real_min(uv_available_parallelism(), MAX_THREADS);
     chosen->origins = (settings_names){given->origins.items, given->origins.count};
     chosen->hosts = (settings_names){given->hosts.items, given->hosts.count};
+    chosen->rules = scene_flags_rules(&given->scene_flags, 0);
     chosen->max_rooms = (uint32_t)given->max_rooms;
     chosen->max_connections = (uint32_t)given->max_connections;
     if (chosen->scenes && (stat(chosen->scenes, &folder) != 0 || !S_ISDIR(folder.st_mode)))
