@@ -33,6 +33,19 @@ TEST(control_is_back_within_half_a_second_of_a_stopped_servers_return) {
     }
 }
 
+TEST(a_hiccup_of_the_server_does_not_hide_a_stop_just_after_it) {
+    simulation *sim = simulation_open(&(simulation_plan){"skidpad", "delta", .round_trip = 0.05});
+    for (int i = 0; i < 40; i++) {
+        simulation_run(sim, simulation_random(sim, 4, 6));
+        simulation_stop_server(sim, 0.19);
+        simulation_run(sim, 1);
+        simulation_stop_server(sim, 0.33);
+        simulation_run(sim, 0.5);
+        ck_assert_double_lt(simulation_run(sim, 1).worst_age, usual_age(sim));
+    }
+    simulation_close(sim);
+}
+
 /* ---- Faults. Each returns as it ends. ---- */
 
 static void stop_server(simulation *sim) {

@@ -19,6 +19,18 @@ enum { PERIODS_TO_SPARE_ONE = 6 };
 /* Well within the 512 by which a server lets an input be early. */
 enum { MAX_BLIND_TICKS = 384 };
 
+/* Sorts them. Of two in the middle it gives the lower, and of none 0. */
+static double median(double *numbers, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        double next = numbers[i];
+        size_t at = i;
+        for (; at > 0 && numbers[at - 1] > next; at--)
+            numbers[at] = numbers[at - 1];
+        numbers[at] = next;
+    }
+    return count ? numbers[(count - 1) / 2] : 0;
+}
+
 /* ---- A ceiling ---- */
 
 static double ceiling_level(const timing_ceiling *ceiling, double now) {
@@ -47,9 +59,11 @@ static void ceiling_restart(timing_ceiling *ceiling, double now, double low, dou
 }
 
 static void ceiling_open_period(timing_ceiling *ceiling, double now, double sample) {
-    ceiling->floor = INFINITY;
-    for (size_t i = 0; i < ceiling->periods && i < TIMING_PERIODS; i++)
-        ceiling->floor = real_min(ceiling->floor, ceiling->ring[i].low);
+    double lows[TIMING_PERIODS];
+    size_t count = 0;
+    for (; count < ceiling->periods && count < TIMING_PERIODS; count++)
+        lows[count] = ceiling->ring[count].low;
+    ceiling->floor = median(lows, count);
     ceiling->period_start = now;
     ceiling->ring[ceiling->periods++ % TIMING_PERIODS] = (struct timing_period){sample, sample};
 }
@@ -203,13 +217,9 @@ double timing_server_tick(const timing *self, double now) {
 }
 
 double timing_round_trip(const timing *self) {
-    size_t count = self->pong_count < TIMING_PONGS ? self->pong_count : TIMING_PONGS;
-    double sorted[TIMING_PONGS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        size_t at = i;
-        for (; at > 0 && sorted[at - 1] > self->pongs[i].round_trip; at--)
-            sorted[at] = sorted[at - 1];
-        sorted[at] = self->pongs[i].round_trip;
-    }
-    return sorted[count ? (count - 1) / 2 : 0];
+    double trips[TIMING_PONGS];
+    size_t count = 0;
+    for (; count < self->pong_count && count < TIMING_PONGS; count++)
+        trips[count] = self->pongs[count].round_trip;
+    return median(trips, count);
 }

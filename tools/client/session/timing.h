@@ -21,7 +21,7 @@ typedef struct timing_ceiling {
     } ring[TIMING_PERIODS];
     size_t periods;
     double period_start;
-    double floor; /* the lowest sample before this period */
+    double floor; /* the median of the earlier periods' lows, so that no stray one hides a step */
     double target;
     double level, level_time;
     double settled_at; /* until then it follows a step all the way down */
