@@ -160,7 +160,7 @@ TEST(frames_survive_their_binary_form_and_a_cut_one_is_refused) {
 }
 
 TEST(a_frames_bits_are_as_documented) {
-    camber_frame frame = {.inputs = {{127, 0, -1}}};
+    camber_frame frame = {.inputs = {{.throttle = 127, .steer = -1}}};
     camber_buffer bytes = {0};
     camber_frame_encode(&frame, NULL, 1, &bytes);
     /* Lowest first: 0, then 1 1 11111110, 0, 1 0 110. */
