@@ -195,7 +195,8 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
     for (uint32_t i = 0; i < self->plan.seats; i++) {
         seat *each = &self->seats[i];
         each->bot = (camber_bot){0};
-        each->ready = false;
+        each->ready = each->ready_next;
+        each->ready_next = false;
         each->finisher = (seat_finisher){0};
         each->awaits_car = each->holder != SEAT_FREE;
         if (each->holder != SEAT_FREE)

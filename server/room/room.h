@@ -83,6 +83,7 @@ typedef struct seat {
     client_identity who;
     seat_finisher finisher;
     bool maker, ready;
+    bool ready_next; /* for the run after this one */
     bool vacated;    /* the car in the world is still that of someone who has left */
     bool awaits_car; /* its holder has just come, or the run has just begun */
     char resume[CLIENT_RESUME_DIGITS + 1];

@@ -45,6 +45,17 @@ def test_a_race_waits_for_ready_then_gives_results_and_a_rematch(serve):
     assert [run["ok"] for run in camber_json("replay", "verify", server.db)] == [True] * 3
 
 
+def test_a_ready_that_follows_a_rematch_at_once_counts_in_the_next_lobby(serve):
+    ada, first, _ = enter(serve("--lobby-seconds", 600), create={"scene": SPRINT})
+    ada.send(type="ready")
+    ada.send(type="input", throttle=1)
+    ada.until("results")
+    ada.send(type="rematch")
+    ada.send(type="ready")
+    assert ada.until("welcome")["run"] != first["run"]
+    ada.until("snapshot", lambda each: phase(each) != "waiting", limit=100)
+
+
 def test_a_client_that_never_says_ready_races_after_the_timeout(serve):
     client, _, _ = enter(serve(), create={"scene": SPRINT, "lobbySeconds": 0.5}, rate=60)
     assert client.until("lobby")["startsIn"] == 0.5

@@ -80,8 +80,11 @@ void lobby_admit(lobby *self, room *host, client *newcomer) {
 }
 
 void lobby_set_ready(lobby *self, client *driver, bool ready) {
+    seat *own = &driver->room->seats[driver->seat];
     if (self->racing && self->phase == CAMBER_RACE_WAITING)
         lobby_vote(driver, ready);
+    else if (self->phase == CAMBER_RACE_OVER && own->ready) /* it has asked for the rematch */
+        own->ready_next = ready;
 }
 
 bool lobby_ask_rematch(lobby *self, client *sender, refusal *why) {
