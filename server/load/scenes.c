@@ -132,6 +132,7 @@ camber_scene *scenes_find(const char *folder, const char *name, const scene_opti
     request job = {.name = name, .asked = options};
     const scenes_bundled *bundled = scenes_in_bundle(name);
     if (!bundled && !(folder && scenes_search(&job, folder)))
-        return scenes_unknown(name, "scene", error);
+        return scenes_unknown(name, folder ? "scene, nor file in the server's --scenes" : "scene",
+                              error);
     return scenes_load(&job, bundled, error);
 }
