@@ -181,6 +181,10 @@ TEST(each_way_of_ending_says_why) {
     assert_failed(session, CAMBER_ENVIRONMENT, "said nothing for 3 s");
 
     session = begin((camber_client_options){0});
+    camber_session_lose(session, NULL, 1);
+    assert_failed(session, CAMBER_ENVIRONMENT, "the connection was lost");
+
+    session = begin((camber_client_options){0});
     camber_session_receive(session, (const uint8_t *)"HTTP/1.1 400", 12, 1);
     assert_failed(session, CAMBER_DAMAGED, "not a Camber message");
 

@@ -143,7 +143,7 @@ CAMBER_API void camber_session_receive(camber_session *session, const uint8_t *b
 /* Pings, and gives up on a silent server. Returns the seconds within which to call it again. */
 CAMBER_API double camber_session_tend(camber_session *session, double now);
 
-/* Says that the transport has failed, or could not connect. */
+/* Says that the transport has failed, or could not connect. `why` may be NULL. */
 CAMBER_API void camber_session_lose(camber_session *session, const camber_error *why, double now);
 
 /* False once the connection is over, with CAMBER_ENVIRONMENT if it failed or the server ended it,

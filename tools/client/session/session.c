@@ -104,12 +104,13 @@ void session_check_memory(camber_session *session, bool enough) {
 }
 
 void camber_session_lose(camber_session *session, const camber_error *why, double now) {
+    static const camber_error unexplained = {CAMBER_ENVIRONMENT, "the connection was lost"};
     if (session->stage == SESSION_CLOSED)
         return;
     if (session->stage == SESSION_JOINED)
         session->joined_until = now;
     session->resumable = true;
-    session_fail(session, why);
+    session_fail(session, why ? why : &unexplained);
 }
 
 bool camber_session_lives(const camber_session *session, camber_error *error) {
