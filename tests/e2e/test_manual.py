@@ -67,6 +67,21 @@ def test_every_relative_link_leads_to_a_file_and_a_heading():
     assert broken == []
 
 
+def test_each_paragraph_of_every_page_is_one_line():
+    """So a line that follows another must begin an item of a list or a row of a table."""
+    folders = ["docs", "examples", "replays", "tests", "tools"]
+    pages = [*ROOT.glob("*.md"), *(page for top in folders for page in (ROOT / top).rglob("*.md"))]
+    wrapped = [
+        f"{page.relative_to(ROOT)}: {line}"
+        for page in pages
+        if "node_modules" not in page.parts
+        for line in re.findall(
+            r"(?<=.\n)(?! *(?:- |\d+\. |\|)).+", FENCED.sub("", page.read_text())
+        )
+    ]
+    assert wrapped == []
+
+
 def test_the_readme_leads_to_every_page():
     linked = set(re.findall(r"\(docs/(\w+\.md)\)", section("README.md", "Manual")))
     assert linked >= {page.name for page in ROOT.glob("docs/*.md")}
