@@ -32,15 +32,15 @@ static reading sense(const rig *r, uint32_t seat, const char *request) {
 
 /* ---- Range finders, against a walk in small steps ---- */
 
-typedef struct ground {
+typedef struct road_shape {
     const camber_track *track; /* or else: */
     double amplitude, wavelength, half_width;
     camber_entity solids[64];
     size_t solid_count;
-} ground;
+} road_shape;
 
 /* How far a point is inside the lane, or with a minus sign outside it. */
-static double margin_of_lane(const ground *g, double x, double z, double *along) {
+static double margin_of_lane(const road_shape *g, double x, double z, double *along) {
     if (!g->track)
         return g->half_width - fabs(x - g->amplitude * sin(2 * M_PI * z / g->wavelength));
     camber_place place = camber_track_follow(g->track, x, z, *along);
@@ -63,7 +63,7 @@ static double margin_of_solid(const camber_entity *e, double x, double z) {
 
 /* The ray is clear all the way, and ends on something or at its range. Returns whether on a solid.
  */
-static bool check_ray(const ground *g, const camber_entity *car, double yaw, double length) {
+static bool check_ray(const road_shape *g, const camber_entity *car, double yaw, double length) {
     const double slack = 0.01;
     double along = car->along, lane = 0, solid = 0, walked = 0;
     for (int step = 0, last = false; !last; step++) {
@@ -83,7 +83,7 @@ static bool check_ray(const ground *g, const camber_entity *car, double yaw, dou
     return solid < lane;
 }
 
-static void place_at_random(rig *r, const ground *g, const char *id, double along,
+static void place_at_random(rig *r, const road_shape *g, const char *id, double along,
                             uint64_t *stream) {
     double share = random_between(stream, -0.05, 1.05), yaw = random_between(stream, -M_PI, M_PI);
     double at[3] = {g->amplitude * sin(2 * M_PI * along / g->wavelength) +
@@ -101,7 +101,7 @@ static void place_at_random(rig *r, const ground *g, const char *id, double alon
         at[0], at[1], at[2], yaw);
 }
 
-static void check_rays(rig *r, ground g) {
+static void check_rays(rig *r, road_shape g) {
     camber_scene_info scene = camber_scene_about(camber_world_scene(r->world));
     uint64_t stream = 1;
     int on_solids = 0, on_edges = 0;
@@ -134,10 +134,10 @@ static void check_rays(rig *r, ground g) {
         20) ", 'Block': {'components': {'Obstacle': {'halfWidth': 1.5, 'halfDepth': 0.5}}}"
 
 TEST(range_finders_agree_with_brute_force_on_roads) {
-    static const ground roads[] = {{.amplitude = 0, .wavelength = 100, .half_width = 5},
-                                   {.amplitude = 14, .wavelength = 420, .half_width = 7.5},
-                                   {.amplitude = -9, .wavelength = 50, .half_width = 6},
-                                   {.amplitude = 2, .wavelength = 25, .half_width = 5}};
+    static const road_shape roads[] = {{.amplitude = 0, .wavelength = 100, .half_width = 5},
+                                       {.amplitude = 14, .wavelength = 420, .half_width = 7.5},
+                                       {.amplitude = -9, .wavelength = 50, .half_width = 6},
+                                       {.amplitude = 2, .wavelength = 25, .half_width = 5}};
     for (size_t i = 0; i < sizeof roads / sizeof *roads; i++) {
         RIG(r, 1,
             "{" COMPANY
@@ -168,7 +168,7 @@ TEST(range_finders_agree_with_brute_force_on_tracks) {
             "{" COMPANY ", 'Rules': {'components': {'Rules': {'handedness': '%s'}}}, 'T': "
             "{'components': {'Track': {%s}}}}",
             i % 2 ? "left" : "right", tracks[i / 2]);
-        check_rays(&r, (ground){.wavelength = 1});
+        check_rays(&r, (road_shape){.wavelength = 1});
     }
 }
 

@@ -108,8 +108,9 @@ export class Api {
     return this.#json("scenes");
   }
 
-  catalogue(): Promise<Catalogue> {
-    return this.#json("catalogue");
+  /** Under a room's `rules`, or else the newest. */
+  catalogue(rules?: number): Promise<Catalogue> {
+    return this.#json(rules ? `catalogue?rules=${rules}` : "catalogue");
   }
 
   rooms(): Promise<RoomInfo[]> {

@@ -94,7 +94,7 @@ export class Tuning {
   }
 
   async #load(): Promise<void> {
-    this.#catalogue ??= await api().catalogue();
+    this.#catalogue ??= await api().catalogue(this.client.welcome.rules);
     this.#render();
   }
 

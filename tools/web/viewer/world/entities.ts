@@ -16,7 +16,7 @@ import {
 } from "three";
 import { Cast, type Role } from "./cast.js";
 import { Centreline } from "./centreline.js";
-import { dice, Kit } from "./kit.js";
+import { seededRandom, Kit } from "./kit.js";
 import { colorOf, paintOf, SURFACES } from "./palette.js";
 import { buildVehicle, type Size } from "./vehicle.js";
 
@@ -85,7 +85,7 @@ function buildPatch(patch: Patch): Object3D {
   const kit = new Kit().add(outline(patch), base.clone().lerp(new Color(fleck), 0.7));
   kit.add(outline(patch, 0.2), base);
   const [x, z] = extentOf(patch);
-  const roll = dice(x + z);
+  const roll = seededRandom(x + z);
   for (let i = 0; i < Math.min((x * z) / size, MAX_FLECKS); i++) {
     const [u, v] = [roll() * 2 - 1, roll() * 2 - 1];
     if (patch.shape === "disc" && Math.hypot(u, v) > 1) continue;

@@ -54,7 +54,7 @@ export function discard(object: Object3D): void {
 }
 
 /** The same numbers from 0 to 1 for the same seed, so that scenery stays where it is. */
-export function dice(seed: number): () => number {
+export function seededRandom(seed: number): () => number {
   let rolls = 0;
   return () => {
     const wave = Math.sin(seed * 127.1 + ++rolls * 311.7) * 43758.5453;

@@ -2,7 +2,7 @@
 import type { Scene, Slab } from "camber-client";
 import { ConeGeometry, CylinderGeometry, IcosahedronGeometry, type Object3D } from "three";
 import { Cast } from "./cast.js";
-import { dice, Kit } from "./kit.js";
+import { seededRandom, Kit } from "./kit.js";
 import { colorOf, LAND, LEAVES, ROAD } from "./palette.js";
 
 const FIELD_M = 420;
@@ -116,7 +116,7 @@ function buildSlab(road: Road, index: number): Object3D {
   const odd = index % 2;
   const shade = odd ? colorOf(road.altColor, ROAD.odd) : colorOf(road.color, ROAD.even);
   const kit = new Kit().flat(road.laneWidth, road.segmentLength, shade);
-  const roll = dice(index);
+  const roll = seededRandom(index);
   addMarkings(kit, road);
   for (const side of [-1, 1]) {
     addVerge(kit, road, side, odd);

@@ -12,7 +12,7 @@ import {
   MeshBasicMaterial,
   SphereGeometry,
 } from "three";
-import { dice, Kit } from "./kit.js";
+import { seededRandom, Kit } from "./kit.js";
 import { HILLS, SKY } from "./palette.js";
 
 export const SKY_RADIUS_M = 3000;
@@ -51,7 +51,7 @@ function ridge(color: string, rank: number): Mesh {
 
 function clouds(): Mesh {
   const kit = new Kit();
-  const roll = dice(3);
+  const roll = seededRandom(3);
   for (let i = 0; i < CLOUDS; i++) {
     const [angle, y, size] = [
       ((i + roll()) / CLOUDS) * 2 * Math.PI,
