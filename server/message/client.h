@@ -34,7 +34,8 @@ typedef struct client {
     struct client_wish {
         field_text room, seat;
         char resume[CLIENT_RESUME_DIGITS + 1];
-        int64_t heard; /* the tick of its last snapshot before it resumed, or -1 */
+        int64_t heard;      /* the tick of its last snapshot before it resumed, or -1 */
+        int64_t run_number; /* that the tick is of; 0 for the present one */
         uint32_t rules;
         bool may_read_runs, may_take_over;
         listing *reserved;         /* while it is on its way there */

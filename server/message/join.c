@@ -11,7 +11,7 @@ typedef struct join_request {
     int64_t protocol, rules, role, stream;
     field_text room, name;
     double rate;
-    int64_t heard;
+    int64_t heard, run_number;
     camber_value token, resume, create, sensors, omit;
 } join_request;
 
@@ -27,6 +27,7 @@ static const field join_rows[] = {
     FIELD(ANY, join_request, token, "token"),
     FIELD(ANY, join_request, resume, "resume"),
     REQUEST_TICK(join_request, heard, "heard", .preset = -1),
+    REQUEST_TICK(join_request, run_number, "runNumber"),
     FIELD(ANY, join_request, create, "create"),
     FIELD(ANY, join_request, sensors, "sensors"),
     FIELD(ANY, join_request, omit, "omit")};
@@ -177,6 +178,7 @@ static bool join_begin(client *guest, camber_value message, refusal *why) {
         !join_read_sensors(guest, asked.sensors, why) || !join_read_omit(guest, asked.omit, why))
         return false;
     guest->wish.heard = asked.heard;
+    guest->wish.run_number = asked.run_number;
     if (join_existing(guest))
         return true;
     if (guest->wish.resume[0])

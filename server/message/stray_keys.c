@@ -14,11 +14,11 @@ typedef struct request_keys {
 
 /* The keys of `input` and `command` depend on the rules, and are the core's to judge. */
 static const request_keys stray_keys_requests[] = {
-    {"ping", false, {"roundTrip", "retract", "heard"}},
+    {"ping", false, {"roundTrip", "retract", "heard", "runNumber"}},
     {"join",
      true,
      {"protocol", "rules", "room", "role", "stream", "rate", "name", "token", "resume", "sensors",
-      "omit", "create", "heard"}},
+      "omit", "create", "heard", "runNumber"}},
     {"leave", false, {0}},
     {"follow", false, {"car"}},
     {"kick", false, {"car", "seconds"}},

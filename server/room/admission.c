@@ -12,7 +12,8 @@ static bool admission_find_resumed(const room *target, const client *guest, uint
     for (*index = 0; *index < target->plan.seats; ++*index) {
         const seat *each = &target->seats[*index];
         if (admission_belongs_to_someone(each) &&
-            CRYPTO_memcmp(each->resume, guest->wish.resume, sizeof each->resume) == 0 &&
+            (CRYPTO_memcmp(each->resume, guest->wish.resume, sizeof each->resume) == 0 ||
+             CRYPTO_memcmp(each->last_resume, guest->wish.resume, sizeof each->resume) == 0) &&
             strcmp(each->who.account, guest->who.account) == 0)
             return true;
     }
@@ -96,14 +97,16 @@ static void admission_park(seat *kept) {
 }
 
 /* A driver who asks for the stream that it had gets the events that it missed. */
-static void admission_unpark(seat *kept, client *driver) {
+static void admission_unpark(const room *host, seat *kept, client *driver) {
     if (kept->subscriber && !stream_overrun(kept->subscriber) &&
         kept->stream.kind == driver->stream.kind && kept->stream.rate == driver->stream.rate) {
         driver->subscriber = kept->subscriber;
         stream_follow(driver->subscriber, driver->seat);
         stream_restart(driver->subscriber);
         if (driver->wish.heard >= 0)
-            stream_resend(driver->subscriber, (uint64_t)driver->wish.heard);
+            stream_resend(driver->subscriber, room_is_in_run(host, driver->wish.run_number)
+                                                  ? (uint64_t)driver->wish.heard
+                                                  : 0);
     } else {
         stream_unsubscribe(kept->subscriber);
     }
@@ -132,7 +135,11 @@ static bool admission_seat(room *target, client *guest, refusal *why) {
     given->maker = guest->maker;
     guest->seat = (int)index;
     guest->returning = returning;
-    admission_unpark(given, guest);
+    admission_unpark(target, given, guest);
+    /* This welcome may be lost too. A client that sends `heard` says so again once it has come. */
+    memset(given->last_resume, 0, sizeof given->last_resume);
+    if (guest->wish.heard >= 0 && target->plan.clock->pinged)
+        memcpy(given->last_resume, guest->wish.resume, sizeof given->last_resume);
     target->held_until_ms = 0;
     room_note_seat(target, index, returning ? RECORDING_RESUMED : RECORDING_JOINED);
     return true;

@@ -181,6 +181,7 @@ static void room_open_scoreboard(room *self) {
 void room_begin_run(room *self, camber_world *world, bool fresh) {
     camber_world *old = self->world;
     room_end_race(self, SCOREBOARD_RESTARTED);
+    self->run_number++;
     self->world = world;
     self->first_tick = camber_world_tick(world);
     self->plan.seed = camber_world_seed(world);

@@ -87,6 +87,8 @@ typedef struct seat {
     bool vacated;    /* the car in the world is still that of someone who has left */
     bool awaits_car; /* its holder has just come, or the run has just begun */
     char resume[CLIENT_RESUME_DIGITS + 1];
+    char last_resume[CLIENT_RESUME_DIGITS +
+                     1]; /* good until its driver is seen to have the new one */
     /* While its driver is away. */
     uint64_t kept_until_ms;
     stream_subscriber *subscriber; /* gathers the events that they miss */
@@ -102,6 +104,7 @@ struct room {
     listing listing;
 
     camber_world *world;
+    uint32_t run_number; /* from 1, since a run that is not recorded has no id */
     uint64_t first_tick; /* of the run */
     camber_frame frame;  /* the next */
     command_queue commands;
@@ -141,6 +144,11 @@ room *room_create(service *host, const room_plan *plan, camber_world *world, ref
 
 /* Lists the room, with so many reservations, and gives it to its loop. */
 void room_launch(room *self, uint32_t reservations);
+
+/* For a `runNumber` from a client, which is 0 if it gave none. */
+static inline bool room_is_in_run(const room *self, int64_t run_number) {
+    return !run_number || run_number == self->run_number;
+}
 
 static inline uint64_t room_tick(const room *self) {
     return camber_world_tick(self->world);

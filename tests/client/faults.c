@@ -14,6 +14,13 @@ static double usual_age(const simulation *sim) {
     return sim->up.delay + sim->up.jitter + sim->frame_s + 0.15;
 }
 
+/* How far ahead of the server a mirror's prediction stands. */
+static double prediction_lead(const simulation *sim) {
+    const camber_rollback *rollback = camber_session_rollback(sim->session);
+    uint64_t tick = rollback ? camber_world_tick(camber_rollback_predicted(rollback)) : 0;
+    return ((double)tick - (double)room_tick(sim->room)) / room_tick_rate(sim->room);
+}
+
 TEST(control_is_back_within_half_a_second_of_a_stopped_servers_return) {
     static const double stops[] = {0.1, 0.3, 0.45, 1, 3, 9.5, 12};
     for (size_t i = 0; i < COUNT_OF(streams) * 2; i++) {
@@ -24,6 +31,7 @@ TEST(control_is_back_within_half_a_second_of_a_stopped_servers_return) {
         for (size_t j = 0; j < COUNT_OF(stops); j++) {
             simulation_stop_server(sim, stops[j]);
             simulation_run(sim, stops[j] > 10 ? 0.5 + plan.round_trip : 0.5); /* it resumes */
+            ck_assert_double_lt(prediction_lead(sim), usual_age(sim));
             double age = simulation_run(sim, 5).worst_age;
             ck_assert_msg(age < usual_age(sim), "%s at %g s, stopped for %g s: inputs %g s old",
                           plan.stream, plan.round_trip, stops[j], age);
@@ -82,6 +90,15 @@ static void lose_route(simulation *sim) {
     sim->down.held_until = 0;
 }
 
+/* The second cut takes the welcome that answers the resume, with its new token. */
+static void cut_twice(simulation *sim) {
+    simulation_cut(sim);
+    sim->down.held_until = INFINITY;
+    simulation_run(sim, 0.3);
+    simulation_cut(sim);
+    sim->down.held_until = 0;
+}
+
 static void choose_route(simulation *sim) {
     wire *ways[] = {&sim->up, &sim->down};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
@@ -103,6 +120,7 @@ static const struct fault {
     {"a stall on the way down", hold_down, .recovery_s = 0.5, .lag_s = 0.5},
     {"another route", choose_route, .recovery_s = 0.5, .lag_s = 0.5},
     {"a cut", simulation_cut, .recovery_s = 1},
+    {"two cuts", cut_twice, .recovery_s = 1.5},
     {"a dead route", lose_route, .recovery_s = 1},
 };
 

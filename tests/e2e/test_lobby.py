@@ -56,6 +56,23 @@ def test_a_ready_that_follows_a_rematch_at_once_counts_in_the_next_lobby(serve):
     ada.until("snapshot", lambda each: phase(each) != "waiting", limit=100)
 
 
+def test_what_a_driver_heard_of_one_run_costs_it_no_event_of_the_next(serve):
+    server = serve("--lobby-seconds", 600, "--no-record")
+    ada, first, _ = enter(server, room="r", create={"scene": SPRINT})
+    director, _, _ = enter(server, room="r", role="director")
+    heard = {"heard": ada.until("snapshot", lambda each: each["tick"] > 30)["tick"]}
+    heard["runNumber"] = first["runNumber"]
+    ada.send(type="ping", **heard)
+    ada.until("pong")
+    director.send(type="rematch")
+    assert director.until("welcome")["runNumber"] == first["runNumber"] + 1
+    owed = director.until("snapshot")["events"]
+    ada.send(type="ping", **heard)
+    ada.until("pong")
+    _, _, snapshot = enter(server, resume=first["resume"], **heard)
+    assert owed and snapshot["events"][: len(owed)] == owed
+
+
 def test_a_client_that_never_says_ready_races_after_the_timeout(serve):
     client, _, _ = enter(serve(), create={"scene": SPRINT, "lobbySeconds": 0.5}, rate=60)
     assert client.until("lobby")["startsIn"] == 0.5

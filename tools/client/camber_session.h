@@ -152,7 +152,7 @@ CAMBER_API void camber_session_lose(camber_session *session, const camber_error 
 CAMBER_API bool camber_session_lives(const camber_session *session, camber_error *error);
 
 /* Once it is over: the seconds until it is time to connect and join again. INFINITY if that is no
- * use, because the seat is gone, it never had a welcome, or `resume_seconds` have run out. */
+ * use, because the seat is gone, it never had a snapshot, or `resume_seconds` have run out. */
 CAMBER_API double camber_session_retry_wait(const camber_session *session, double now);
 
 /* The last `welcome`, with the room, the run, the car and the scene. Absent before the first. */

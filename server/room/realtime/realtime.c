@@ -238,6 +238,10 @@ static double realtime_phase(const room *host) {
     return real_max(tick_clock_phase(&OWNER_OF(host, const realtime, room)->clock, uv_hrtime()), 0);
 }
 
+static void realtime_greet(const room *host, camber_buffer *out) {
+    camber_put_number(out, "runNumber", host->run_number);
+}
+
 static void realtime_changed(room *host, client *newcomer) {
     realtime *self = realtime_of(host);
     if (newcomer && newcomer->seat != CLIENT_NO_SEAT) {
@@ -306,13 +310,14 @@ static bool realtime_input(client *driver, compact_input input, uint32_t ticks, 
 
 typedef struct ping_request {
     double round_trip;
-    int64_t retract, heard;
+    int64_t retract, heard, run_number;
 } ping_request;
 
 static const field ping_rows[] = {
     FIELD(NUMBER, ping_request, round_trip, "roundTrip", .max = DBL_MAX),
     REQUEST_TICK(ping_request, retract, "retract"),
-    REQUEST_TICK(ping_request, heard, "heard", .preset = -1)};
+    REQUEST_TICK(ping_request, heard, "heard", .preset = -1),
+    REQUEST_TICK(ping_request, run_number, "runNumber")};
 
 static bool realtime_pinged(client *driver, camber_value message, refusal *why) {
     static const field_table table = REQUEST_TABLE(ping_request, ping_rows);
@@ -323,7 +328,9 @@ static bool realtime_pinged(client *driver, camber_value message, refusal *why) 
         return false;
     liveness_hear_ping(&own->liveness, asked.round_trip > 0, realtime_seconds(self, self->ticks));
     own->round_trip_ms = asked.round_trip * 1000;
-    if (asked.heard >= 0 && driver->subscriber)
+    seat *held = &driver->room->seats[driver->seat];
+    memset(held->last_resume, 0, sizeof held->last_resume);
+    if (asked.heard >= 0 && driver->subscriber && room_is_in_run(driver->room, asked.run_number))
         stream_acknowledge(driver->subscriber, (uint64_t)asked.heard);
     if (asked.retract)
         input_queue_retract(&own->inputs, (uint64_t)asked.retract, room_tick(driver->room));
@@ -365,6 +372,7 @@ const room_clock realtime_clock = {.name = "realtime",
                                    .open = realtime_open,
                                    .close = realtime_close,
                                    .changed = realtime_changed,
+                                   .greet = realtime_greet,
                                    .input = realtime_input,
                                    .pinged = realtime_pinged,
                                    .phase = realtime_phase};

@@ -97,8 +97,11 @@ static bool session_hear_snapshot(camber_session *session, double now, camber_er
     session->has_view = false;
     if (!decoder_read(seen, camber_value_in(&session->snapshot), error))
         return false;
-    if (session->stage == SESSION_WELCOMED)
+    if (session->stage == SESSION_WELCOMED) {
+        double run_number = camber_number(camber_get(camber_session_welcome(session), "runNumber"));
+        session->run_number = (uint32_t)real_clamp(run_number, 0, UINT32_MAX);
         history_clear(session->history);
+    }
     if (!client_view_show(&session->latest, &seen->snapshot, seen->car) ||
         (session->history && !history_add(session->history, &seen->snapshot)))
         return error_no_memory(error);

@@ -41,7 +41,8 @@ static void session_write_join(const camber_client_options *options, camber_buff
         camber_put_number(out, "rate", options->rate);
     camber_put(out, "create", options->create);
     CAMBER_EACH (item, options->other_keys)
-        if (item.key)
+        if (item.key && strcmp(item.key, "type") != 0 && strcmp(item.key, "protocol") != 0 &&
+            strcmp(item.key, "rules") != 0)
             camber_put(out, item.key, item.value);
     camber_close(out, map);
 }
@@ -167,8 +168,10 @@ static void session_write_rejoin(const camber_session *session, camber_buffer *o
     }
     for (size_t i = 0; i < COUNT_OF(granted); i++)
         camber_put(out, granted[i], camber_get(camber_session_welcome(session), granted[i]));
-    if (session->has_view)
+    if (session->has_view) {
         camber_put_number(out, "heard", (double)session->decoder.snapshot.tick);
+        camber_put_number(out, "runNumber", session->run_number);
+    }
     camber_close(out, map);
 }
 
@@ -206,7 +209,7 @@ bool camber_session_send(camber_session *session, camber_value request, camber_e
  * that wait for that tick and later ones. */
 static void session_ping(camber_session *session, uint64_t retract, double now) {
     msgpack_packer packer = pack_into(&session->out);
-    msgpack_pack_map(&packer, retract ? 5 : 4);
+    msgpack_pack_map(&packer, retract ? 6 : 5);
     pack_text(&packer, "type");
     pack_text(&packer, "ping");
     pack_text(&packer, "roundTrip");
@@ -215,6 +218,8 @@ static void session_ping(camber_session *session, uint64_t retract, double now) 
     pack_number(&packer, -1 - now);
     pack_text(&packer, "heard");
     msgpack_pack_uint64(&packer, session->decoder.snapshot.tick);
+    pack_text(&packer, "runNumber");
+    msgpack_pack_uint32(&packer, session->run_number);
     if (retract) {
         pack_text(&packer, "retract");
         msgpack_pack_uint64(&packer, retract);

@@ -45,7 +45,8 @@ struct camber_session {
     camber_buffer message, snapshot; /* the last of any kind, and the one that `latest` shows */
 
     /* The run. */
-    uint32_t rules; /* the room's, as far as this build knows them */
+    uint32_t run_number; /* of the last snapshot */
+    uint32_t rules;      /* the room's, as far as this build knows them */
     double tick_rate;
     bool lockstep, paused, input_owed, desync_reported;
     uint64_t late_reported;

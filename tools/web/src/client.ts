@@ -312,7 +312,9 @@ export class Client extends Bus {
   }
 
   #hearWelcome(welcome: Welcome): void {
-    const resumed = this.#state === "resuming" && welcome.run === this.#welcome?.run;
+    const sameRun =
+      welcome.run === this.#welcome?.run && welcome.runNumber === this.#welcome?.runNumber;
+    const resumed = this.#state === "resuming" && sameRun;
     if (!resumed) this.lobby = this.results = undefined;
     this.#welcome = welcome;
     this.#scene = new Scene(welcome.scene);

@@ -91,6 +91,8 @@ export interface Welcome {
   rules: number;
   room: string;
   run: string | null;
+  /** In a realtime room, how many runs it has begun. */
+  runNumber?: number;
   clock: Clock;
   seed: number;
   seats: number;

@@ -81,6 +81,7 @@ export class Session {
     try {
       const imports = { camber: { send }, wasi_snapshot_preview1: WASI };
       const instance = await WebAssembly.instantiate(await compile(options.wasm), imports);
+      if (!("receive" in instance.exports)) throw new Error("this file is not of this release");
       session = new Session(instance.exports as unknown as Shell);
     } catch (cause) {
       throw asCamberError(cause, "no_wasm", "the client needs camber.wasm");

@@ -66,4 +66,6 @@ test("a mirror refuses a damaged state, and frames without one", async () => {
   const other = await watch();
   assert.throws(() => other.read(frames), /before the state/);
   await assert.rejects(watch(new Uint8Array(4)), { code: "no_wasm" });
+  const emptyModule = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
+  await assert.rejects(watch(emptyModule), { code: "no_wasm" });
 });

@@ -16,7 +16,7 @@ import {
 } from "three";
 import { Cast, type Role } from "./cast.js";
 import { Centreline } from "./centreline.js";
-import { seededRandom, Kit } from "./kit.js";
+import { Kit, seededRandom } from "./kit.js";
 import { colorOf, paintOf, SURFACES } from "./palette.js";
 import { buildVehicle, type Size } from "./vehicle.js";
 

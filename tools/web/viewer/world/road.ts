@@ -2,7 +2,7 @@
 import type { Scene, Slab } from "camber-client";
 import { ConeGeometry, CylinderGeometry, IcosahedronGeometry, type Object3D } from "three";
 import { Cast } from "./cast.js";
-import { seededRandom, Kit } from "./kit.js";
+import { Kit, seededRandom } from "./kit.js";
 import { colorOf, LAND, LEAVES, ROAD } from "./palette.js";
 
 const FIELD_M = 420;

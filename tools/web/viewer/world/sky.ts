@@ -12,7 +12,7 @@ import {
   MeshBasicMaterial,
   SphereGeometry,
 } from "three";
-import { seededRandom, Kit } from "./kit.js";
+import { Kit, seededRandom } from "./kit.js";
 import { HILLS, SKY } from "./palette.js";
 
 export const SKY_RADIUS_M = 3000;
