@@ -14,15 +14,19 @@ static bool entity_check_name(const reader *at, const char *what, const char *na
 }
 
 /* Numbers are doubles, so a long id has lost its last digits on the way here. */
-static bool entity_check_data(const reader *at, camber_value data) {
+static bool entity_check_digits(const reader *at, camber_value data) {
     if (camber_kind_of(data) == CAMBER_NUMBER && fabs(camber_number(data)) >= 0x1p53)
         return reader_fail(at, "is 2^53 or more, where numbers lose digits; write it as text");
     CAMBER_EACH (item, data) {
         reader inner = reader_item(at, &item);
-        if (!entity_check_data(&inner, item.value))
+        if (!entity_check_digits(&inner, item.value))
             return false;
     }
     return true;
+}
+
+static bool entity_check_data(const reader *at, camber_value data) {
+    return field_check_any(at, data) && entity_check_digits(at, data);
 }
 
 static const char *entity_advice(const reader *at) {
@@ -39,8 +43,7 @@ static bool entity_check_keys(const reader *at, camber_value given) {
         if (rules_names_have(entity_keys, item.key, at->rules)) {
             if (camber_get(given, item.key).at != item.value.at)
                 return reader_fail(&inner, "is given twice");
-            if (strcmp(item.key, "data") == 0 &&
-                !(field_check_any(&inner, item.value) && entity_check_data(&inner, item.value)))
+            if (strcmp(item.key, "data") == 0 && !entity_check_data(&inner, item.value))
                 return false;
             continue;
         }

@@ -52,7 +52,7 @@ typedef struct extent {
 } extent;
 
 static void circuit_widen(extent *self, const csv_row *row, int cell, const csv_dialect *dialect) {
-    double value;
+    double value = 0;
     if (cell >= 0 && circuit_read_cell(row, cell, dialect, &value, NULL))
         *self = (extent){real_min(self->least, value), real_max(self->most, value)};
 }

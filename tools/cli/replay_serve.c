@@ -29,8 +29,8 @@ static void replay_serve_tidy(const char *path) {
         unlink(path);
 }
 
-static bool replay_serve_serve(const replay_serve_arguments *asked, read_ahead *source,
-                               camber_error *error) {
+static bool replay_serve_listen(const replay_serve_arguments *asked, read_ahead *source,
+                                camber_error *error) {
     settings chosen = serve_defaults();
     chosen.listen = asked->listen;
     chosen.replayed = asked->choice.path;
@@ -59,7 +59,7 @@ static int replay_serve_use(replay_source *source, const void *given) {
     source->store = NULL;
     if (!ahead)
         return replay_source_fail(source);
-    return replay_serve_serve(given, ahead, &source->error) ? STATUS_FINE
+    return replay_serve_listen(given, ahead, &source->error) ? STATUS_FINE
                                                              : output_failure(&source->error);
 }
 
