@@ -1,6 +1,7 @@
 /* A peer on a connection, which is TCP or WebSocket. */
 #include "server/net/peer.h"
 
+#include "proto/stream/compact.h"
 #include "server/net/connection.h"
 
 #include <stdlib.h>
@@ -8,21 +9,27 @@
 struct net_peer {
     connection *link;
     const peer_handler *handler;
-    void *owner; /* NULL once it is released */
-    pack_scanner scanner;
-    size_t start; /* of the message that is being written */
+    void *owner;   /* NULL once it is released */
+    bool scanning; /* a message has come in part */
+    size_t start;  /* of the message that is being written */
     bool keeps_place, fills_place;
     outbox place;
     void (*arrived)(void *owner);
+    pack_scanner scanner;
 };
 
 static bool peer_on_readable(connection *link) {
     net_peer *self = link->state;
     refusal why;
-    size_t unread, size;
+    size_t unread;
     const uint8_t *bytes = connection_unread(link, &unread);
+    /* Nearly all that comes is compact inputs, whose ends are quicker to find. */
+    size_t size =
+        self->scanning ? 0 : compact_input_scan(bytes, unread, CAMBER_RULES, &(compact_input){0});
     pack_verdict verdict =
-        pack_scan(&self->scanner, bytes, unread, link->max_message, &size, &why.error);
+        size ? PACK_COMPLETE
+             : pack_scan(&self->scanner, bytes, unread, link->max_message, &size, &why.error);
+    self->scanning = verdict == PACK_INCOMPLETE;
     if (verdict == PACK_BAD || verdict == PACK_TOO_BIG) {
         refuse_as(&why, verdict == PACK_BAD ? REFUSAL_FRAMING : REFUSAL_LIMIT);
         connection_dismiss(link, &why);

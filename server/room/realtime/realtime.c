@@ -63,12 +63,13 @@ static void realtime_send(realtime *self, client *member) {
 static void realtime_publish(realtime *self) {
     broadcast_take_turns(&self->room);
     LIST_EACH (client, member, &self->room.clients) {
-        if (!peer_is_open(member->peer))
-            continue;
-        bool due = member->needs_welcome || stream_due(member->subscriber) ||
+        bool due = member->needs_welcome ||
+                   (member->subscriber && stream_due(member->subscriber)) ||
                    lobby_has_results_for(&self->lobby, member);
         member->behind = true;
-        if ((!due && member->lobby_seen == self->room.roster) || !broadcast_keeps_up(member))
+        if (!due && member->lobby_seen == self->room.roster) /* most ticks leave its peer cold */
+            continue;
+        if (!peer_is_open(member->peer) || !broadcast_keeps_up(member))
             continue;
         if (due)
             realtime_send(self, member);
