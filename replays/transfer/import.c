@@ -48,19 +48,17 @@ static void import_replace(archive *target, const run_info *old, int64_t key) {
     tables_remove_run(target, old->key);
 }
 
-/* A renamed clip gives up the laps and results that the run itself has, so each counts once. */
-static void import_drop_doubles(archive *target, const char *id) {
-#define OWN_KEY "(SELECT key FROM runs WHERE id = ?1)"
-#define RENAMED_KEYS "(SELECT key FROM runs WHERE id > ?1 || '-' AND id < ?1 || '.')"
-#define DROP_DOUBLES(table)                                                                        \
-    "DELETE FROM " table " WHERE run IN " RENAMED_KEYS                                             \
-    " AND (tick, car) IN (SELECT tick, car FROM " table " WHERE run = " OWN_KEY ")"
-    SQL_RUN(target, DROP_DOUBLES("laps"), sql_text(id));
-    SQL_RUN(target, DROP_DOUBLES("results"), sql_text(id));
+/* A new clip gives up the laps and results that the run itself has, so each counts once. */
+static void import_drop_doubles(archive *target, int64_t clip, const char *run) {
+#define DOUBLES_IN(table)                                                                          \
+    table " WHERE run = ?1 AND (tick, car) IN (SELECT tick, car FROM " table                       \
+          " WHERE run = (SELECT key FROM runs WHERE id = ?2))"
+    SQL_RUN(target, "DELETE FROM " DOUBLES_IN("laps"), sql_int(clip), sql_text(run));
+    SQL_RUN(target, "DELETE FROM " DOUBLES_IN("results"), sql_int(clip), sql_text(run));
     SQL_RUN(target,
-            "UPDATE runs SET outcome = NULL WHERE key IN " RENAMED_KEYS
-            " AND NOT EXISTS (SELECT 1 FROM results WHERE run = key)",
-            sql_text(id));
+            "UPDATE runs SET outcome = NULL WHERE key = ?1"
+            " AND NOT EXISTS (SELECT 1 FROM results WHERE run = ?1)",
+            sql_int(clip));
 }
 
 bool import_run(archive *source, const run_info *run, archive *target, import_result *result,
@@ -84,7 +82,8 @@ bool import_run(archive *source, const run_info *run, archive *target, import_re
                 sql_int(tables_used_bytes(target) - used), sql_int(key));
     if (key && result->outcome == IMPORT_EXTENDED)
         import_replace(target, &old, key);
-    import_drop_doubles(target, run->id);
+    if (key && result->outcome == IMPORT_RENAMED)
+        import_drop_doubles(target, key, run->id);
     if (key && sql_check(source, error))
         return sql_commit(target, error);
     sql_rollback(target);

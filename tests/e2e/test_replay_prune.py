@@ -153,3 +153,16 @@ def test_a_clip_that_comes_back_to_its_pruned_run_counts_no_win_twice():
     with closing(sqlite3.connect(DB)) as db:
         for table in ("laps", "results"):
             assert db.execute(f"SELECT count(*) FROM {table}").fetchone() == (2,)
+
+
+def test_an_import_takes_no_row_from_a_clip_that_was_stored_before():
+    race()
+    camber("replay", "export", DB, "--to", 600, "-o", "early.db")
+    camber("replay", "export", DB, "--from", 1200, "-o", "late.db")
+    camber("replay", "import", "kept.db", "early.db", "late.db")
+    query = "SELECT laps.* FROM laps JOIN runs ON key = run WHERE id LIKE '%-%'"
+    with closing(sqlite3.connect("kept.db")) as db:
+        before = db.execute(query).fetchall()
+    camber("replay", "import", "kept.db", DB)
+    with closing(sqlite3.connect("kept.db")) as db:
+        assert len(before) == 2 and db.execute(query).fetchall() == before
