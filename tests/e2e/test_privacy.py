@@ -83,7 +83,7 @@ def test_a_players_results_events_and_export_hold_nothing_of_anothers(server, ru
     ada = token(ADA, create=True)
     results = fetch(server, f"/runs/{run}/results", token=ada).json
     assert accounts(results["results"]) == accounts(results["laps"]) == [ADA, None]
-    for path in ("/results", "/events", "", "?mark=1", "?from=30"):
+    for path in ("/results", "/events", "", "?mark=1", "?from=1"):
         response = fetch(server, f"/runs/{run}{path}", token=ada)
         assert response.status == 200 and not found(BOBS_OWN, response.body), path
 
@@ -120,8 +120,10 @@ def test_a_playback_room_and_its_take_over_show_what_their_maker_may_see(server,
 
 
 def test_importing_both_players_exports_gives_both_their_notes(server, run):
+    [over] = fetch(server, f"/runs/{run}/events?type=race.over", token=token(ADA)).json
     for name in (ADA, BOB):
-        Path(name).write_bytes(fetch(server, f"/runs/{run}?to=40", token=token(name)).body)
+        export = fetch(server, f"/runs/{run}?to={over['tick']}", token=token(name))
+        Path(name).write_bytes(export.body)
     camber("replay", "import", "reports.db", ADA, BOB)
     notes = [each["note"] for each in camber_json("replay", "list", "reports.db")[0]["marks"]]
     assert notes == ["desync", "note of Bob", "note of Ada"]
