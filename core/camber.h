@@ -290,7 +290,10 @@ typedef struct camber_entity {
 
     const char *surface; /* of a patch; else NULL */
     camber_footprint patch, obstacle, trigger;
-    CAMBER_RESERVED(16);
+
+    double yaw_rate; /* rad/s, the way that yaw grows; 0 under rules 1 */
+    bool airborne;
+    CAMBER_RESERVED(14);
 } camber_entity;
 
 /* Steps through the entities in the world that have any of `roles`, by rising slot. Seats come

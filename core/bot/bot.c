@@ -1,5 +1,5 @@
 /* Bots for seats: the built-in driver, giving inputs from outside the step as a person would. */
-#include "core/bot/pilot.h"
+#include "core/bot/pilot_1.h"
 #include "core/race/standings.h"
 
 /* What camber_bot.memory holds. All are plain numbers, so that callers may store and send them. */
@@ -31,7 +31,7 @@ camber_input camber_bot_drive(camber_bot *bot, const camber_world *world, uint32
                            .plan_now = fresh || kept[BOT_TICK] + 1 != tick,
                            .gentle = true};
     controls asked;
-    pilot_drive(world, car, &orders, &memory, &asked);
+    pilot_drive_1(world, car, &orders, &memory, &asked);
     kept[BOT_LANE] = memory.lane;
     kept[BOT_AIM] = memory.aim;
     kept[BOT_SPEED] = memory.speed;

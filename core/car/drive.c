@@ -75,7 +75,7 @@ static void drive_advance(const camber_world *world, body *b, double vx, double 
 static void drive_strafe(const camber_world *world, entity *car, const car_drive *drive) {
     const camber_handling *handling = &drive->state.handling;
     double top = real_min(handling->steer_rate * DRIVE_STRAFE_M_PER_RAD, handling->max_speed);
-    double vx = real_approach(car->body.vx, world->road.hand * drive->controls.steer * top,
+    double vx = real_approach(car->body.vx, world->road.hand * drive->state.controls.steer * top,
                               2 * handling->grip * DRIVE_GRIP_M_S2 * world->dt);
     drive_advance(world, &car->body, vx, 0);
 }
@@ -95,12 +95,12 @@ static void drive_roll(const camber_world *world, entity *car) {
     const camber_handling *handling = &drive->state.handling;
     body *b = &car->body;
     double speed = real_length(b->vx, b->vz);
-    double turn =
-        drive_turn(world, drive_motion(car, speed), drive->controls.steer, handling->steer_rate);
+    double turn = drive_turn(world, drive_motion(car, speed), drive->state.controls.steer,
+                             handling->steer_rate);
     if (turn != 0)
         road_turn(car, b->yaw + turn);
     motion v = drive_grip(drive_motion(car, speed), handling->grip * DRIVE_GRIP_M_S2 * world->dt);
-    v = drive_pedals(v, handling, &drive->controls, world->dt);
+    v = drive_pedals(v, handling, &drive->state.controls, world->dt);
     drive_advance(world, b, v.forward * car->heading.sin + v.side * car->heading.cos,
                   v.forward * car->heading.cos - v.side * car->heading.sin);
 }
@@ -109,11 +109,11 @@ static void drive_roll(const camber_world *world, entity *car) {
 /* drive_pedals, for cars that are not sliding. */
 LANES_CODE static inline lanes drive_pedals_lanes(const car_drive *const *drives, lanes before,
                                                   double dt) {
-    lanes throttle = LANES_OF(drives, ->controls.throttle),
+    lanes throttle = LANES_OF(drives, ->state.controls.throttle),
           top = LANES_OF(drives, ->state.handling.max_speed);
     lanes pushed = before + throttle * LANES_OF(drives, ->state.handling.acceleration) * dt;
     lanes resistance =
-        LANES_OF(drives, ->controls.brake) * LANES_OF(drives, ->state.handling.braking) +
+        LANES_OF(drives, ->state.controls.brake) * LANES_OF(drives, ->state.handling.braking) +
         LANES_OF(drives, ->state.handling.drag) * lanes_abs(before) * (1 - lanes_abs(throttle));
     lanes after = lanes_clamp(lanes_all(0), pushed - resistance * dt, pushed + resistance * dt);
     after = lanes_clamp(after, lanes_min(-REVERSE_SHARE * top, before + OVERSPEED_M_S2 * dt),
@@ -137,7 +137,7 @@ LANES_CODE static unsigned drive_roll_lanes(const camber_world *world, entity *c
     lanes most = LANES_OF(drives, ->state.handling.steer_rate) * world->dt;
     lanes slip = lanes_flip(vx * h.cos - vz * h.sin, forward) /
                  lanes_max(speed, lanes_all(DRIVE_FULL_STEER_M_S));
-    lanes turn = most * world->road.hand * LANES_OF(drives, ->controls.steer) *
+    lanes turn = most * world->road.hand * LANES_OF(drives, ->state.controls.steer) *
                      lanes_limit(forward * (1 / DRIVE_FULL_STEER_M_S), 1) +
                  slip * lanes_min(most * (1 / FULL_SLIP), lanes_all(1));
     yaw = lanes_pick(LANES_COMPARE(turn, EQ, lanes_all(0)), yaw, yaw + turn);

@@ -22,6 +22,11 @@ static const field car_drive_rows[] = {
     FIELD(NUMBER, car_drive, cruise_speed, "cruiseSpeed", .preset = MAX_SPEED, .max = MAX_SPEED,
           .unit = "m/s",
           .help = "The most that a built-in driver asks of it. A spawner hands this over."),
+    FIELD(NUMBER, car_drive, mass, "mass", .since = 2, .preset = 1000, .min = 0.01, .max = 1e6,
+          .unit = "kg", .help = "Shares out the momentum of a collision. It changes no handling."),
+    FIELD(NUMBER, car_drive, bounce, "bounce", .since = 2, .preset = 0.2, .max = 1,
+          .help = "The share of its closing speed that it comes back with. Of two cars, the "
+                  "larger counts."),
 };
 
 const field_table car_drive_table = {FIELD_ROWS(car_drive, car_drive_rows)};
@@ -42,6 +47,10 @@ static const field car_state_rows[] = {
     STATE_INTEGER(car_state, pilot.trouble, "pilot.trouble"),
     STATE_INTEGER(car_state, boost_until, "boost.until"),
     HANDLING_ROWS(boost, "boost."),
+    FIELD(NUMBER, car_state, controls.throttle, "controls.throttle", .since = 2, FIELD_RANGE(1)),
+    FIELD(NUMBER, car_state, controls.brake, "controls.brake", .since = 2, .max = 1),
+    FIELD(NUMBER, car_state, controls.steer, "controls.steer", .since = 2, FIELD_RANGE(1)),
+    FIELD(BOOL, car_state, controls.handbrake, "controls.handbrake", .since = 2),
 };
 
 FIELD_STATE_TABLE(car_state_table, car_state, car_state_rows);

@@ -9,6 +9,7 @@
 /* What the drive law is asked to do: -1..1, 0..1 and -1..1. */
 typedef struct controls {
     double throttle, brake, steer;
+    field_flag handbrake;
 } controls;
 
 /* What a built-in driver keeps between ticks. */
@@ -24,6 +25,7 @@ typedef struct car_state {
     pilot_memory pilot;
     int64_t boost_until; /* tick */
     camber_handling boost;
+    controls controls; /* a built-in driver leaves them as they are until it next thinks */
 } car_state;
 
 typedef struct car_drive {
@@ -31,9 +33,9 @@ typedef struct car_drive {
     camber_handling base;
     field_flag hold_z, keyboard_controlled;
     double cruise_speed;
+    double mass, bounce;
 
     car_state state;
-    controls controls; /* for this tick alone */
 } car_drive;
 
 typedef enum driver_style { STYLE_CRUISE, STYLE_CHASE, STYLE_RACE } driver_style;

@@ -113,7 +113,7 @@ static void road_settle(const road *way, entity *e, camber_place place) {
     e->road = camber_track_at(way->track, place.along);
     if (entity_enables(e, PART_CAR_DRIVE) || entity_enables(e, PART_TRACK_MOVER)) {
         double banked = real_clamp(place.across, e->road.left, e->road.right);
-        e->body.y = e->road.y + e->road.camber * banked + entity_half_height(e);
+        e->body.y = e->road.y + e->road.camber * banked + entity_half_height(e) + e->body.lift;
     }
 }
 
@@ -171,6 +171,8 @@ void road_put_near(const road *way, entity *e, vec3 position, double yaw, double
     e->body.y = position.y;
     e->body.z = position.z;
     e->body.along = along;
+    e->body.yaw_rate = e->body.vy = e->body.lift = 0;
+    e->body.airborne = false;
     road_turn(e, yaw);
     road_follow(way, e);
     e->from = (vec2){e->body.x, e->body.z};

@@ -1,5 +1,5 @@
 /* One tick: the table of its systems, in their order. */
-#include "core/bot/pilot.h"
+#include "core/bot/drivers.h"
 #include "core/car/contact.h"
 #include "core/car/motion.h"
 #include "core/command/command.h"
@@ -44,29 +44,6 @@ static void step_hold_grid(camber_world *world) {
     world->grid_held = race_holds_grid(world);
 }
 
-static controls step_controls_of(camber_input input) {
-    return (controls){real_max(input.throttle / 127.0, -1), input.brake / 255.0,
-                      real_max(input.steer / 127.0, -1)};
-}
-
-static void step_drivers(camber_world *world) {
-    EACH_WITH (car, world, PART_CAR_DRIVE) {
-        if (!entity_runs(car, PART_CAR_DRIVE))
-            continue;
-        car_drive *drive = entity_part(car, PART_CAR_DRIVE);
-        bool seat = world_is_seat(world, car);
-        pilot_orders orders = {
-            .driver = !seat && entity_runs(car, PART_DRIVER) ? entity_part(car, PART_DRIVER) : NULL,
-            .plan_now = world->state.tick == 1};
-        if (orders.driver || !drive->keyboard_controlled ||
-            (!seat && drive->cruise_speed < MAX_SPEED))
-            pilot_drive(world, car, &orders, &drive->state.pilot, &drive->controls);
-        else
-            drive->controls =
-                seat ? step_controls_of(world->frame->inputs[car->slot]) : (controls){0};
-    }
-}
-
 static void step_surfaces(camber_world *world) {
     roster_sort_cars(world);
     trigger_step(world);
@@ -87,7 +64,8 @@ static const struct step_system {
 } step_systems[] = {
     {.run = step_commands},
     {.run = step_hold_grid},
-    {.run = step_drivers},
+    {.run = drivers_step_1, .until = 1},
+    {.run = drivers_step, .since = 2},
     {.run = motion_step},
     {.run = contact_step_1, .until = 1},
     {.run = contact_step, .since = 2},

@@ -94,6 +94,8 @@ static void view_entity(const camber_world *world, const entity *e, unsigned rol
                            .speed = real_length(b->vx, b->vz),
                            .along = b->along + 0.0,
                            .across = b->across + 0.0,
+                           .yaw_rate = b->yaw_rate + 0.0,
+                           .airborne = b->airborne,
                            .kind = view_kind(world, e),
                            .has_handling = entity_has(e, PART_CAR_DRIVE)};
     if (out->has_handling)

@@ -7,6 +7,8 @@
 #define PLAIN_HEIGHT 1.0
 #define PLAIN_DEPTH 4.0
 
+#define LEAST_RADIUS_M2 1e-4 /* so that even a car of no size resists turning */
+
 static const field body_rows[] = {
     FIELD(NUMBER, body, x, "x", FIELD_RANGE(FIELD_FAR)),
     STATE_NUMBER(body, y, "y"),
@@ -16,6 +18,10 @@ static const field body_rows[] = {
     FIELD(NUMBER, body, vz, "vz", FIELD_RANGE(BODY_MAX_SPEED)),
     STATE_NUMBER(body, along, "along"),
     STATE_NUMBER(body, across, "across"),
+    FIELD(NUMBER, body, yaw_rate, "yawRate", .since = 2, FIELD_RANGE(BODY_MAX_YAW_RATE)),
+    FIELD(NUMBER, body, vy, "vy", .since = 2, FIELD_RANGE(BODY_MAX_SPEED)),
+    FIELD(NUMBER, body, lift, "lift", .since = 2, .max = FIELD_FAR),
+    FIELD(BOOL, body, airborne, "airborne", .since = 2),
 };
 
 FIELD_STATE_TABLE(body_table, body, body_rows);
@@ -72,6 +78,10 @@ static hull entity_hull(const entity *e) {
         box = (hull){.half_width = solid->half_width, .half_depth = solid->half_depth};
     }
     box.radius = real_length(box.half_width, box.half_depth);
+    if (entity_has(e, PART_CAR_DRIVE)) { /* an even slab */
+        box.mass = ((car_drive *)entity_part(e, PART_CAR_DRIVE))->mass;
+        box.inertia = box.mass * real_max(box.radius * box.radius, LEAST_RADIUS_M2) / 3;
+    }
     return box;
 }
 

@@ -15,12 +15,16 @@ enum {
 
 /* The fastest that a body moves along an axis, whatever pushes it. */
 #define BODY_MAX_SPEED (4.0 * MAX_SPEED)
+#define BODY_MAX_YAW_RATE 1000.0
 
 /* The state that can change on any tick. */
 typedef struct body {
     double x, y, z, yaw;
     double vx, vz; /* over the ground, which may itself be scrolling */
     double along, across;
+    double yaw_rate;
+    double vy, lift; /* of a car on a track: its climb, and its height over where it would stand */
+    field_flag airborne; /* it has lifted further than its wheels reach */
 } body;
 
 /* The state that changes seldom. Like props, it reaches the hash through entity_seal. */
@@ -39,6 +43,7 @@ typedef struct identity {
 /* What contact sees of an entity: a box about its position. */
 typedef struct hull {
     double half_width, half_depth, radius;
+    double mass, inertia; /* of a car */
 } hull;
 
 typedef struct entity {

@@ -30,11 +30,11 @@ def prop(record: str, member: str, limits: str, key: str = "") -> str:
 RULES = [("core/camber/base.h", f"define CAMBER_RULES {NOW}", f"define CAMBER_RULES {NEXT}")]
 
 PROP = [
-    before("core/component/car.h", "    double cruise_speed;", "double mass;"),
+    before("core/component/car.h", "    double cruise_speed;", "double ballast;"),
     last_row(
         "core/component/car.c",
         "const field_table car_drive_table",
-        prop("car_drive", "mass", ".preset = 1000, .min = 50, .max = 1e5"),
+        prop("car_drive", "ballast", ".preset = 1000, .min = 50, .max = 1e5"),
     ),
 ]
 
@@ -137,7 +137,7 @@ SYSTEM = [
                     continue;
                 car_drive *drive = entity_part(car, PART_CAR_DRIVE);
                 drive->state.honks += world->frame->inputs[car->slot].horn;
-                car->body.vz = 1000 / drive->mass;
+                car->body.vz = 1000 / drive->ballast;
             }
         }""",
     ),
@@ -177,10 +177,10 @@ SENSOR = [
 STRUCT = [
     (
         "core/camber.h",
-        "    CAMBER_RESERVED(16);\n} camber_entity;",
-        "double mass; CAMBER_RESERVED(15);\n} camber_entity;",
+        "    CAMBER_RESERVED(14);\n} camber_entity;",
+        "double ballast; CAMBER_RESERVED(13);\n} camber_entity;",
     ),
-    before("core/run/view.c", ".kind = view_kind(world, e),", ".mass = 1000,"),
+    before("core/run/view.c", ".kind = view_kind(world, e),", ".ballast = 1000,"),
 ]
 
 EDITS = RULES + PROP + STATE + DEFAULT + CHOICE + COMPONENTS + COMMAND + TRACK

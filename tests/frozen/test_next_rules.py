@@ -28,10 +28,10 @@ def add(components):
 
 # Each uses a name that only the next rules have, in a way that they would refuse or obey.
 EARLY_USES = {
-    "prop": ({"Car": CAR | {"components": {"CarDrive": {"mass": 1.2}}}}, {}),
+    "prop": ({"Car": CAR | {"components": {"CarDrive": {"ballast": 1.2}}}}, {}),
     "part": ({"Car": CAR | {"components": {"CarDrive": {}, "Vars": {"health": 3}}}}, {}),
     "component": ({"Car": CAR, "Match": {"components": {"Game": {"mode": "arcade"}}}}, {}),
-    "added prop": ({"Car": CAR}, add({"CarDrive": {"mass": 1.2}})),
+    "added prop": ({"Car": CAR}, add({"CarDrive": {"ballast": 1.2}})),
     "added part": ({"Car": CAR}, add({"Obstacle": {}, "Vars": {"health": 0.5}})),
     "added component": ({"Car": CAR}, add({"Game": {}})),
     "added default": ({"Car": CAR}, add({"CarDrive": {}, "Driver": {}})),
@@ -117,7 +117,7 @@ def test_the_next_rules_do_refuse_or_obey_each_of_those(later, use):
     "line",
     [
         {"command": "game.shout", "name": "hi"},
-        {"command": "set", "entityId": "Car", "component": "CarDrive", "props": {"mass": 80}},
+        {"command": "set", "entityId": "Car", "component": "CarDrive", "props": {"ballast": 80}},
         add({"SurfacePatch": {"surface": "mud"}}),
     ],
 )
@@ -154,7 +154,7 @@ def test_a_new_channel_crosses_the_wire_only_under_its_rules(later_server):
         client.send(message)
         return client.receive()
 
-    # The horn sets a speed of 1000 / mass.
+    # The horn sets a speed of 1000 / ballast.
     for honk in ([1, 0, 0, 0, 0, 300], {"type": "input", "horn": 1}):
         assert drive(NEXT, "plain", honk)["cars"][0]["speed"] == 1
     assert drive(NOW, "plain", {"type": "input", "horn": 1})["cars"][0]["speed"] == 0

@@ -21,9 +21,9 @@ static void shake(entity *car, uint64_t *stream) {
     car->body.vx = speed * car->heading.sin + side * car->heading.cos;
     car->body.vz = speed * car->heading.cos - side * car->heading.sin;
     car->body.z = awkward(stream, random_below(stream, 2) ? 840 : FIELD_FAR);
-    drive->controls.throttle = awkward(stream, 1);
-    drive->controls.brake = fabs(awkward(stream, 1));
-    drive->controls.steer = awkward(stream, 1);
+    drive->state.controls.throttle = awkward(stream, 1);
+    drive->state.controls.brake = fabs(awkward(stream, 1));
+    drive->state.controls.steer = awkward(stream, 1);
     drive->state.handling.grip = fabs(awkward(stream, 1));
     drive->state.handling.max_speed = fabs(awkward(stream, 40));
     drive->state.handling.steer_rate = fabs(awkward(stream, 3));

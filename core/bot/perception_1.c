@@ -1,4 +1,4 @@
-#include "core/bot/perception.h"
+#include "core/bot/perception_1.h"
 
 #include "core/road/road.h"
 #include "core/surface/footprint.h"
@@ -37,8 +37,8 @@ static void perception_note_hazard(const entity *car, const entity *e, double le
             (sighting){e, lead - extent.z, e->body.across, extent.x + ELBOW_ROOM_M, 0, lead > 0};
 }
 
-void perception_look(const camber_world *world, const entity *car, double range, double band,
-                     perception *out) {
+void perception_look_1(const camber_world *world, const entity *car, double range, double band,
+                       perception *out) {
     const order *all = &world->ahead;
     double loop = world->road.loop, behind = band > 0 ? BEHIND_M : 0;
     double start = car->body.along - behind, shift = -car->body.along;

@@ -1,9 +1,9 @@
-/* The built-in driver. It plans a line and a speed ten times a second, and steers for them each
- * tick.
+/* The built-in driver of rules 1. It plans a line and a speed ten times a second, and steers for
+ * them each tick.
  *
  * Traffic uses it inside the step, so it is part of the rules. Bots use it from outside. */
-#ifndef CORE_BOT_PILOT_H
-#define CORE_BOT_PILOT_H
+#ifndef CORE_BOT_PILOT_1_H
+#define CORE_BOT_PILOT_1_H
 
 #include "core/world/world.h"
 
@@ -14,7 +14,7 @@ typedef struct pilot_orders {
 } pilot_orders;
 
 /* Sets the controls for the next move. The car must have a CarDrive. */
-void pilot_drive(const camber_world *world, const entity *car, const pilot_orders *orders,
-                 pilot_memory *memory, controls *asked);
+void pilot_drive_1(const camber_world *world, const entity *car, const pilot_orders *orders,
+                   pilot_memory *memory, controls *asked);
 
 #endif

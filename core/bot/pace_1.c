@@ -1,4 +1,4 @@
-#include "core/bot/pace.h"
+#include "core/bot/pace_1.h"
 
 #include "core/car/drive.h"
 #include "core/race/standings.h"
@@ -67,7 +67,7 @@ static double pace_on_track(const camber_world *world, const entity *car, const 
     return sqrt(limit);
 }
 
-double pace_for_bends(const camber_world *world, const entity *car, double top, double nerve) {
+double pace_for_bends_1(const camber_world *world, const entity *car, double top, double nerve) {
     const road *way = &world->road;
     const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
     if (way->track)
@@ -79,7 +79,7 @@ double pace_for_bends(const camber_world *world, const entity *car, double top, 
     return limit < top * top ? sqrt(limit) : top;
 }
 
-double pace_behind(const entity *car, const sighting *solid) {
+double pace_behind_1(const entity *car, const sighting *solid) {
     const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
     double theirs = real_max(solid->speed, 0);
     double room = solid->gap - STANDOFF_M - HEADWAY_S * theirs;
@@ -90,7 +90,7 @@ double pace_behind(const entity *car, const sighting *solid) {
     return theirs + real_min(sqrt(lost * lost + braking * room) - lost, 2 * room);
 }
 
-double pace_over(const entity *car, const sighting *hazard) {
+double pace_over_1(const entity *car, const sighting *hazard) {
     const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
     camber_handling h =
         scales_multiply(drive->base, ((patch *)entity_part(hazard->entity, PART_PATCH))->scales);

@@ -1,4 +1,4 @@
-#include "core/bot/line.h"
+#include "core/bot/line_1.h"
 
 #include "core/road/road.h"
 
@@ -23,7 +23,7 @@ static double line_room(const entity *car, const camber_station *station) {
     return real_max((station->right - station->left) / 2 - car->hull.half_width - EDGE_ROOM_M, 0);
 }
 
-double line_racing(const camber_world *world, const entity *car, double along) {
+double line_racing_1(const camber_world *world, const entity *car, double along) {
     const road *way = &world->road;
     if (!way->track)
         return car->body.across;
@@ -78,8 +78,8 @@ static double line_cost(const block *blocks, uint32_t count, double across, doub
     return cost;
 }
 
-double line_choose(const entity *car, const perception *seen, double ideal, double aim,
-                   double speed) {
+double line_choose_1(const entity *car, const perception *seen, double ideal, double aim,
+                     double speed) {
     double middle = (car->road.left + car->road.right) / 2, room = line_room(car, &car->road);
     double low = real_clamp(car->body.across - LINE_BAND_M, middle - room, middle + room);
     double high = real_clamp(car->body.across + LINE_BAND_M, middle - room, middle + room);

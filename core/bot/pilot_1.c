@@ -1,7 +1,7 @@
-#include "core/bot/pilot.h"
+#include "core/bot/pilot_1.h"
 
-#include "core/bot/line.h"
-#include "core/bot/pace.h"
+#include "core/bot/line_1.h"
+#include "core/bot/pace_1.h"
 #include "core/car/drive.h"
 #include "core/road/road.h"
 
@@ -53,11 +53,11 @@ static double pilot_yield(const entity *car, const perception *seen, double goal
         bool in_path = fabs(s->across - car->body.across) < s->clearance - 0.2;
         bool at_goal = fabs(s->across - goal) < s->clearance - 0.2;
         if (s->ahead && (in_path || (at_goal && s->gap > 0)))
-            top = real_min(top, real_max(pace_behind(car, s), at_goal ? 0 : CREEP_M_S));
+            top = real_min(top, real_max(pace_behind_1(car, s), at_goal ? 0 : CREEP_M_S));
     }
     for (const sighting *s = seen->hazards; s < seen->hazards + seen->hazard_count; s++)
         if (fabs(s->across - goal) < s->clearance)
-            top = real_min(top, pace_over(car, s));
+            top = real_min(top, pace_over_1(car, s));
     return top;
 }
 
@@ -70,17 +70,17 @@ static void pilot_plan(const camber_world *world, const entity *car, const drive
         real_min(drive->cruise_speed, real_max(drive->base.max_speed, handling->max_speed));
     double stopping = real_min(speed * speed / real_max(handling->braking, 1), 250);
     perception seen;
-    perception_look(world, car, 15 + 1.2 * fabs(speed) + stopping, who ? LINE_BAND_M : 0, &seen);
+    perception_look_1(world, car, 15 + 1.2 * fabs(speed) + stopping, who ? LINE_BAND_M : 0, &seen);
 
     double goal = memory->lane;
     if (who) {
         if (who->style == STYLE_RACE)
             goal = world->road.track
-                       ? line_racing(world, car, car->body.along + pilot_lookahead(speed))
+                       ? line_racing_1(world, car, car->body.along + pilot_lookahead(speed))
                        : memory->aim;
         else if (who->style == STYLE_CHASE)
             pilot_hunt(world, car, &seen, &goal, &top);
-        goal = line_choose(car, &seen, goal, memory->aim, drive->hold_z ? speed : top);
+        goal = line_choose_1(car, &seen, goal, memory->aim, drive->hold_z ? speed : top);
         /* Changing line takes grip too, and a slow car can turn more sharply than it can sidestep.
          */
         double sidestep =
@@ -89,7 +89,7 @@ static void pilot_plan(const camber_world *world, const entity *car, const drive
     } else {
         memory->aim = goal;
     }
-    top = pace_for_bends(world, car, top, 0.55 + 0.3 * skill);
+    top = pace_for_bends_1(world, car, top, 0.55 + 0.3 * skill);
     memory->speed = pilot_yield(car, &seen, goal, top);
 }
 
@@ -173,8 +173,8 @@ static double pilot_strafe(const camber_world *world, const entity *car, const c
                       -1, 1);
 }
 
-void pilot_drive(const camber_world *world, const entity *car, const pilot_orders *orders,
-                 pilot_memory *memory, controls *asked) {
+void pilot_drive_1(const camber_world *world, const entity *car, const pilot_orders *orders,
+                   pilot_memory *memory, controls *asked) {
     const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
     const camber_handling *handling = &drive->state.handling;
     /* Drivers take turns to plan, so that no tick bears them all. */

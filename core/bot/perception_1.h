@@ -1,6 +1,6 @@
 /* What a built-in driver sees on the road around it, in road coordinates. */
-#ifndef CORE_BOT_PERCEPTION_H
-#define CORE_BOT_PERCEPTION_H
+#ifndef CORE_BOT_PERCEPTION_1_H
+#define CORE_BOT_PERCEPTION_1_H
 
 #include "core/world/world.h"
 
@@ -22,7 +22,7 @@ typedef struct perception {
 
 /* Looks `range` ahead. With a `band` above 0 it sees that far to each side, what is alongside and
  * patches too; otherwise just what is in the car's way. world->ahead must be in order. */
-void perception_look(const camber_world *world, const entity *car, double range, double band,
-                     perception *out);
+void perception_look_1(const camber_world *world, const entity *car, double range, double band,
+                       perception *out);
 
 #endif
