@@ -3,6 +3,7 @@
 #define CORE_CAR_LAW_H
 
 #include "core/car/drive.h"
+#include "core/car/single_track.h"
 
 /* Together the two calls apply cars' `controls` for one tick, and move them. They leave road
  * coordinates stale. */
@@ -18,6 +19,8 @@ typedef struct car_law {
 /* In the header, so that a compiler can see through it. */
 static const car_law laws[] = {
     {drive_begin, drive_roll_all, .parts = BIT(PART_CAR_DRIVE)},
+    {single_track_begin, single_track_roll_all,
+     .parts = BIT(PART_CAR_DRIVE) | BIT(PART_SINGLE_TRACK), .since = 2},
 };
 
 /* The last law of the world's rules that the entity comes under, or NULL if it is no car. */

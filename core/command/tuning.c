@@ -111,8 +111,9 @@ static bool tuning_apply(camber_world *world, entity *e, component_id part, camb
     memcpy(entity_part(e, part), &after, table->size);
     EMIT(world, EVENT_COMPONENT_CHANGED, ID(e), TEXT(components[part].name), VALUE(props));
     tuning_react(world, e, part, &before, props);
+    entity_follow_model(e);
     roster_enter(world, e);
-    world->handling_stale |= part == PART_CAR_DRIVE;
+    world->handling_stale |= part == PART_CAR_DRIVE || part == PART_SINGLE_TRACK;
     return true;
 }
 

@@ -6,6 +6,11 @@
 
 #define MAX_HANDLING 1000 /* of each of the six numbers, after surfaces too */
 
+#define DRIVE_GRIP_M_S2 30.0       /* the sideways acceleration that a grip of 1 gives */
+#define DRIVE_FULL_STEER_M_S 5.0   /* below this speed, steering fades to nothing at rest */
+#define DRIVE_STRAFE_M_PER_RAD 6.0 /* with holdZ, steerRate times this is the speed across */
+#define DRIVE_GRAVITY_M_S2 9.81
+
 /* What the drive law is asked to do: -1..1, 0..1 and -1..1. */
 typedef struct controls {
     double throttle, brake, steer;

@@ -10,6 +10,7 @@
 #include "core/component/motion.h"
 #include "core/component/race.h"
 #include "core/component/road.h"
+#include "core/component/single_track.h"
 #include "core/component/traffic.h"
 
 /* Saved states hold the parts' numbers, so a new part goes last among them. */
@@ -28,6 +29,7 @@ typedef enum component_id {
     PART_TREADMILL,
     PART_SCATTER,
     PART_RACE,
+    PART_SINGLE_TRACK,
     PART_COUNT,
 
     SCENE_SETTINGS = PART_COUNT,

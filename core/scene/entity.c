@@ -82,6 +82,8 @@ static hull entity_hull(const entity *e) {
         box.mass = ((car_drive *)entity_part(e, PART_CAR_DRIVE))->mass;
         box.inertia = box.mass * real_max(box.radius * box.radius, LEAST_RADIUS_M2) / 3;
     }
+    if (entity_enables(e, PART_SINGLE_TRACK))
+        box.inertia = ((single_track *)entity_part(e, PART_SINGLE_TRACK))->inertia;
     return box;
 }
 
@@ -98,6 +100,11 @@ void entity_seal(entity *e, uint32_t rules) {
     }
     e->digest = digest;
     e->hull = entity_hull(e);
+}
+
+void entity_follow_model(entity *e) {
+    if (entity_enables(e, PART_SINGLE_TRACK) && entity_has(e, PART_CAR_DRIVE))
+        single_track_describe(entity_part(e, PART_SINGLE_TRACK), entity_part(e, PART_CAR_DRIVE));
 }
 
 double entity_half_height(const entity *e) {

@@ -114,6 +114,9 @@ bool entity_tagged(const entity *e, const char *tag);
 /* Brings what is derived up to date. Call it after changing a prop, a tag or the identity. */
 void entity_seal(entity *e, uint32_t rules);
 
+/* Has the CarDrive of a car with a SingleTrack state that model's numbers in place of its own. */
+void entity_follow_model(entity *e);
+
 double entity_half_height(const entity *e);
 
 #endif

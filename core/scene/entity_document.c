@@ -104,8 +104,31 @@ bool entity_load_tags(const reader *at, camber_value tags, entity *e) {
                         ENTITY_TAG_BYTES - (int)list, camber_value_size(tags) - list);
 }
 
+/* A SingleTrack is enough to make a car. `none` is an empty map. */
+static void entity_imply_parts(camber_value found[COMPONENT_COUNT], camber_value none) {
+    if (found[PART_SINGLE_TRACK].at && !found[PART_CAR_DRIVE].at)
+        found[PART_CAR_DRIVE] = none;
+    if (found[PART_SINGLE_TRACK].at && !found[PART_MESH].at)
+        found[PART_MESH] = none;
+}
+
+static void entity_size_as_model(camber_value given, entity *e) {
+    if (camber_get(given, "size").at || camber_get(given, "diameter").at)
+        return;
+    mesh *looks = entity_part(e, PART_MESH);
+    vec3 size = single_track_size(entity_part(e, PART_SINGLE_TRACK));
+    looks->width = camber_get(given, "width").at ? looks->width : size.x;
+    looks->height = camber_get(given, "height").at ? looks->height : size.y;
+    looks->depth = camber_get(given, "depth").at ? looks->depth : size.z;
+    if (!camber_get(given, "position").at)
+        looks->position.y = looks->height / 2;
+}
+
 /* Gives the defaults that come from outside a part's own props. */
 static bool entity_settle(const reader *at, const camber_value found[COMPONENT_COUNT], entity *e) {
+    if (entity_has(e, PART_SINGLE_TRACK))
+        entity_size_as_model(found[PART_MESH], e);
+    entity_follow_model(e);
     if (entity_has(e, PART_MESH)) {
         const mesh *looks = entity_part(e, PART_MESH);
         e->body = (body){.x = looks->position.x,
@@ -137,6 +160,11 @@ bool entity_load(const reader *at, const char *id, camber_value given, entity_ro
         return false;
     if (active.at && camber_kind_of(active) != CAMBER_BOOL)
         return reader_expected(&active_at, "true or false", active);
+
+    uint8_t bytes[16];
+    camber_buffer none = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
+    camber_close(&none, camber_open_map(&none, NULL));
+    entity_imply_parts(found, camber_value_in(&none));
 
     entity *e = &room->entity;
     uint32_t parts = 0;

@@ -39,4 +39,9 @@ static inline camber_handling scales_multiply(camber_handling a, camber_handling
         a.braking * b.braking, a.steer_rate * b.steer_rate, a.drag * b.drag};
 }
 
+/* The factor that made `scaled` of `base`. */
+static inline double scales_share(double scaled, double base) {
+    return base > 0 ? scaled / base : 1;
+}
+
 #endif

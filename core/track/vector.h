@@ -8,6 +8,10 @@ static inline vec2 vec2_sub(vec2 a, vec2 b) {
     return (vec2){a.x - b.x, a.z - b.z};
 }
 
+static inline vec2 vec2_scale(vec2 a, double k) {
+    return (vec2){a.x * k, a.z * k};
+}
+
 /* a + b * k */
 static inline vec2 vec2_step(vec2 a, vec2 b, double k) {
     return (vec2){a.x + b.x * k, a.z + b.z * k};
