@@ -44,6 +44,7 @@
 #include "camber/value.h"
 
 #define CAMBER_MAX_SEATS 128
+#define CAMBER_MAX_CLASSES 256
 #define CAMBER_MAX_ENTITIES 65535     /* in a world: authored, seats, pool slots and reserve */
 #define CAMBER_MAX_ID_BYTES 63        /* of any id or name, with what Camber appends to it */
 #define CAMBER_MAX_COMMAND_BYTES 4096 /* of one command, as a packed value */
@@ -89,6 +90,14 @@ typedef struct camber_scene_info {
 } camber_scene_info;
 
 CAMBER_API camber_scene_info camber_scene_about(const camber_scene *scene);
+
+/* The ids of the entities tagged `class`, in the scene's order, and NULL past the last. They live
+ * as long as the scene does. */
+CAMBER_API const char *camber_scene_class(const camber_scene *scene, uint32_t index);
+
+/* Fails, with the nearest name, unless `name` is one of them or is "", which stands for none. */
+CAMBER_API bool camber_scene_check_class(const camber_scene *scene, const char *name,
+                                         camber_error *error);
 
 /* The binary form, with its rules, appended to `out`. The same scene always gives the same bytes.
  */
@@ -148,6 +157,11 @@ CAMBER_API bool camber_frame_add(camber_frame *frame, camber_value command, camb
 CAMBER_API bool camber_frame_add_seat(camber_frame *frame, const char *id, bool take,
                                       camber_error *error);
 
+/* Adds `seat.take` with a class, which may be "" for none, or NULL to leave the key out. With one,
+ * a seat that is already taken changes class: on the first tick, or while a race holds the grid. */
+CAMBER_API bool camber_frame_add_seat_as(camber_frame *frame, const char *id,
+                                         const char *class_name, camber_error *error);
+
 /* The commands in order, as a list; absent when there are none. */
 CAMBER_API camber_value camber_frame_commands(const camber_frame *frame);
 
@@ -178,7 +192,8 @@ typedef struct camber_world_options {
     CAMBER_RESERVED(8);
 } camber_world_options;
 
-/* Makes a world at tick 0, with all the memory that it will ever need. `options` may be NULL. */
+/* Makes a world at tick 0, with all the memory that it will ever need. `options` may be NULL.
+ * Fails with CAMBER_LIMIT, saying how many fit, if the grid has no room for the seats. */
 CAMBER_API camber_world *
 camber_world_create(camber_scene *scene, const camber_world_options *options, camber_error *error);
 CAMBER_API void camber_world_destroy(camber_world *world); /* takes NULL */
@@ -293,7 +308,8 @@ typedef struct camber_entity {
 
     double yaw_rate; /* rad/s, the way that yaw grows; 0 under rules 1 */
     bool airborne;
-    CAMBER_RESERVED(14);
+    const char *class_name; /* of a seat that has one; else NULL */
+    CAMBER_RESERVED(13);
 } camber_entity;
 
 /* Steps through the entities in the world that have any of `roles`, by rising slot. Seats come

@@ -1,6 +1,7 @@
 #include "core/command/command.h"
 
 #include "core/command/lifecycle.h"
+#include "core/command/seat.h"
 #include "core/command/tuning.h"
 #include "core/race/race.h"
 #include "core/world/event.h"
@@ -19,14 +20,15 @@
         POSE_ROW(z, FIELD_FAR, "m", what), POSE_ROW(yaw, 1e6, "rad", what)
 
 static const field set_rows[] = {
-    ENTITY_ROW("The entity, which may be a blueprint or a free seat."),
+    ENTITY_ROW("The entity, which may be a blueprint, a class or a free seat."),
     FIELD(TEXT, arguments, name, "component", .required = true, .help = "One that the entity has."),
     FIELD(ANY, arguments, data, "props", .required = true,
           .help = "A map of the live props to change."),
 };
 static const field add_rows[] = {
     ENTITY_ROW("An id that is not in use."),
-    FIELD(ANY, arguments, tags, "tags", .help = "As in a scene, though `player` makes no seat."),
+    FIELD(ANY, arguments, tags, "tags",
+          .help = "As in a scene, though they make no seat or class."),
     FIELD(ANY, arguments, components, "components",
           .help =
               "As in a scene, less Pool, RoadTreadmill, RoadScatter, Race, Rules and the track's."),
@@ -34,6 +36,12 @@ static const field add_rows[] = {
           .help = "Your own, which reaches `entity.added`."),
 };
 static const field entity_rows[] = {ENTITY_ROW("The entity.")};
+static const field take_rows[] = {
+    ENTITY_ROW("The entity."),
+    FIELD(TEXT, arguments, name, "class", .since = 2, .optional = true,
+          .help = "The id of a class, or \"\" for none. With this, a taken seat changes class: on "
+                  "the first tick, or while a race holds the grid."),
+};
 static const field active_rows[] = {ENTITY_ROW("The entity."), FLAG_ROW("active")};
 static const field move_rows[] = {
     ENTITY_ROW("The entity."),
@@ -101,9 +109,11 @@ const command_type command_types[] = {
      .apply = lifecycle_move},
     {"seat.take",
      "Brings a seat's car into the world: on the grid, or on clear road near the others.",
-     TAKES(entity_rows), .apply = lifecycle_take_seat},
-    {"seat.leave", "Takes a seat's car out of the world.", TAKES(entity_rows),
-     .apply = lifecycle_leave_seat},
+     TAKES(take_rows), .apply = seat_take_1, .until = 1},
+    {"seat.take",
+     "Brings a seat's car into the world: on the grid, or without a race, near the others.",
+     TAKES(take_rows), .apply = seat_take, .since = 2},
+    {"seat.leave", "Takes a seat's car out of the world.", TAKES(entity_rows), .apply = seat_leave},
     {"car.reset", "Stands a car back on the road, facing forward.", TAKES(entity_rows),
      .apply = lifecycle_reset_car},
     {"pool.spawn",

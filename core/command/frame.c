@@ -39,16 +39,30 @@ bool camber_frame_add(camber_frame *frame, camber_value command, camber_error *e
     return error_no_memory(error);
 }
 
-bool camber_frame_add_seat(camber_frame *frame, const char *id, bool take, camber_error *error) {
-    uint8_t bytes[128];
+static bool frame_add_seat(camber_frame *frame, const char *name, const char *id,
+                           const char *class_name, camber_error *error) {
+    uint8_t bytes[256];
     camber_buffer command = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
     size_t map = camber_open_map(&command, NULL);
-    camber_put_text(&command, "command", take ? "seat.take" : "seat.leave");
+    camber_put_text(&command, "command", name);
     camber_put_text(&command, "entityId", id);
+    if (class_name)
+        camber_put_text(&command, "class", class_name);
     camber_close(&command, map);
-    if (command.failed)
-        return error_set(error, CAMBER_LIMIT, "a seat's id may have %d bytes", CAMBER_MAX_ID_BYTES);
+    if (command.failed || strlen(id) > CAMBER_MAX_ID_BYTES)
+        return error_set(error, CAMBER_LIMIT, "a %s may have %d bytes",
+                         strlen(id) > CAMBER_MAX_ID_BYTES ? "seat's id" : "class's name",
+                         CAMBER_MAX_ID_BYTES);
     return camber_frame_add(frame, camber_value_in(&command), error);
+}
+
+bool camber_frame_add_seat(camber_frame *frame, const char *id, bool take, camber_error *error) {
+    return frame_add_seat(frame, take ? "seat.take" : "seat.leave", id, NULL, error);
+}
+
+bool camber_frame_add_seat_as(camber_frame *frame, const char *id, const char *class_name,
+                              camber_error *error) {
+    return frame_add_seat(frame, "seat.take", id, class_name, error);
 }
 
 camber_value camber_frame_commands(const camber_frame *frame) {

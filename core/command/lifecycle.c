@@ -3,7 +3,6 @@
 #include "core/car/motion.h"
 #include "core/command/target.h"
 #include "core/race/race.h"
-#include "core/road/grid.h"
 #include "core/road/road.h"
 #include "core/scene/entity_document.h"
 #include "core/traffic/pool.h"
@@ -11,8 +10,6 @@
 #include "core/world/event.h"
 #include "core/world/presence.h"
 #include "core/world/roster.h"
-
-#define JOIN_BEHIND_M 10.0
 
 static bool lifecycle_load(const reader *at, const arguments *args, entity_room *room) {
     _Alignas(8) uint8_t bytes[CAMBER_MAX_COMMAND_BYTES];
@@ -35,11 +32,10 @@ bool lifecycle_check_add(const reader *at, const arguments *args) {
     return lifecycle_load(at, args, &room);
 }
 
-void lifecycle_introduce(camber_world *world, entity *e) {
+void lifecycle_stand(camber_world *world, entity *e) {
     road_put(&world->road, e, (vec3){e->body.x, e->body.y, e->body.z}, e->body.yaw);
     if (entity_has(e, PART_TRACK_MOVER))
         motion_start_mover(world, e, ((track_mover *)entity_part(e, PART_TRACK_MOVER))->along);
-    presence_begin(world, e);
 }
 
 bool lifecycle_add(camber_world *world, const arguments *args, camber_error *refusal) {
@@ -57,14 +53,11 @@ bool lifecycle_add(camber_world *world, const arguments *args, camber_error *ref
         return false;
     entity *e = memcpy(world_entity(world, number), &room, room.entity.size);
     e->slot = e->source = (uint16_t)number;
-    lifecycle_introduce(world, e);
+    lifecycle_stand(world, e);
+    presence_begin(world, e);
     EMIT(world, EVENT_ENTITY_ADDED, ID(e), VALUE(entity_tags(e)), VALUE(args->components),
          VALUE(args->data));
     return true;
-}
-
-static bool lifecycle_refuse(const entity *e, const char *why, camber_error *refusal) {
-    return error_set(refusal, CAMBER_INVALID, "\"%s\" %s", e->identity.id, why);
 }
 
 /* The entity, unless it is a blueprint or a free seat. */
@@ -73,10 +66,11 @@ static entity *lifecycle_target(const camber_world *world, const arguments *args
     entity *e = target_entity(world, args->entity_id, refusal);
     if (!e || e->identity.held)
         return e;
-    lifecycle_refuse(e,
-                     entity_has(e, PART_POOL) ? "is a blueprint, which is never in the world"
-                                              : "is a seat that nobody holds",
-                     refusal);
+    target_refuse(e,
+                  entity_has(e, PART_POOL) ? "is a blueprint, which is never in the world"
+                  : e->is_class            ? "is a class, which is never in the world"
+                                           : "is a seat that nobody holds",
+                  refusal);
     return NULL;
 }
 
@@ -86,9 +80,9 @@ bool lifecycle_remove(camber_world *world, const arguments *args, camber_error *
     if (!e)
         return false;
     if (world_is_seat(world, e))
-        return lifecycle_refuse(e, "is a seat; use seat.leave", refusal);
+        return target_refuse(e, "is a seat; use seat.leave", refusal);
     if (track_owner && strcmp(track_owner->identity.id, e->identity.id) == 0)
-        return lifecycle_refuse(e, "has the Track, which is fixed once the world is made", refusal);
+        return target_refuse(e, "has the Track, which is fixed once the world is made", refusal);
     if (entity_has(e, PART_SPAWNER))
         spawner_clear(world, e);
     EACH_WITH (instance, world, ROSTER_OWNED)
@@ -165,60 +159,6 @@ bool lifecycle_move(camber_world *world, const arguments *args, camber_error *re
     return true;
 }
 
-static entity *lifecycle_seat(const camber_world *world, const arguments *args, bool held,
-                              camber_error *refusal) {
-    entity *car = target_entity(world, args->entity_id, refusal);
-    if (!car || (world_is_seat(world, car) && car->identity.held == held))
-        return car;
-    lifecycle_refuse(car,
-                     !world_is_seat(world, car) ? "is no seat"
-                     : held                     ? "is not taken"
-                                                : "is taken",
-                     refusal);
-    return NULL;
-}
-
-/* Its own place on the grid, while the others are still about there; else behind the last of them.
- */
-static void lifecycle_find_start(const camber_world *world, entity *car) {
-    const entity *last = race_last_driver(world, car);
-    bool holds_z =
-        entity_has(car, PART_CAR_DRIVE) && ((car_drive *)entity_part(car, PART_CAR_DRIVE))->hold_z;
-    grid_place(world, car);
-    if (holds_z || !entity_has(car, PART_CAR_DRIVE) || race_holds_grid(world))
-        return;
-    bool others_left = last && fabs(road_gap(&world->road, last->body.along - car->body.along)) >
-                                   4 * JOIN_BEHIND_M;
-    if (others_left)
-        grid_place_behind(world, car, last->body.along - JOIN_BEHIND_M);
-    else if (world->state.tick > 1 && !grid_is_clear(world, car))
-        grid_place_behind(world, car, car->body.along);
-}
-
-bool lifecycle_take_seat(camber_world *world, const arguments *args, camber_error *refusal) {
-    entity *car = lifecycle_seat(world, args, false, refusal);
-    if (!car)
-        return false;
-    lifecycle_find_start(world, car);
-    car->identity.held = car->identity.active = true;
-    presence_begin(world, car);
-    race_enter(world, car);
-    EMIT(world, EVENT_SEAT_TAKEN, ID(car));
-    return true;
-}
-
-bool lifecycle_leave_seat(camber_world *world, const arguments *args, camber_error *refusal) {
-    entity *car = lifecycle_seat(world, args, true, refusal);
-    if (!car)
-        return false;
-    presence_withdraw(world, car);
-    race_leave(world, car);
-    car->identity.held = false;
-    roster_enter(world, car);
-    EMIT(world, EVENT_SEAT_LEFT, ID(car));
-    return true;
-}
-
 bool lifecycle_reset_car(camber_world *world, const arguments *args, camber_error *refusal) {
     entity *car = lifecycle_target(world, args, refusal);
     if (!car || !target_with(world, args->entity_id, PART_CAR_DRIVE, refusal))
@@ -244,7 +184,7 @@ bool lifecycle_spawn(camber_world *world, const arguments *args, camber_error *r
 
 bool lifecycle_release(camber_world *world, const arguments *args, camber_error *refusal) {
     entity *e = target_entity(world, args->entity_id, refusal);
-    if (!e || !(e->pooled || lifecycle_refuse(e, "is from no pool", refusal)))
+    if (!e || !(e->pooled || target_refuse(e, "is from no pool", refusal)))
         return false;
     pool_release(world, e);
     return true;

@@ -11,10 +11,9 @@ bool lifecycle_check_add(const reader *at, const arguments *args);
 void lifecycle_teleport(camber_world *world, entity *e, vec3 position, double yaw);
 
 /* Stands an entity that is new to the world where its components say. */
-void lifecycle_introduce(camber_world *world, entity *e);
+void lifecycle_stand(camber_world *world, entity *e);
 
 command_action lifecycle_add, lifecycle_remove, lifecycle_set_active, lifecycle_move,
-    lifecycle_take_seat, lifecycle_leave_seat, lifecycle_reset_car, lifecycle_spawn,
-    lifecycle_release;
+    lifecycle_reset_car, lifecycle_spawn, lifecycle_release;
 
 #endif

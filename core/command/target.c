@@ -17,3 +17,7 @@ entity *target_with(const camber_world *world, const char *id, component_id part
     error_set(refusal, CAMBER_INVALID, "\"%s\" has no %s", id, components[part].name);
     return NULL;
 }
+
+bool target_refuse(const entity *e, const char *why, camber_error *refusal) {
+    return error_set(refusal, CAMBER_INVALID, "\"%s\" %s", e->identity.id, why);
+}

@@ -9,4 +9,7 @@ entity *target_entity(const camber_world *world, const char *id, camber_error *r
 entity *target_with(const camber_world *world, const char *id, component_id part,
                     camber_error *refusal);
 
+/* Fails with the entity's id and `why`, as in "is no seat". */
+bool target_refuse(const entity *e, const char *why, camber_error *refusal);
+
 #endif

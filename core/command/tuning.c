@@ -4,6 +4,7 @@
 #include "core/command/lifecycle.h"
 #include "core/command/target.h"
 #include "core/road/treadmill.h"
+#include "core/scene/classes.h"
 #include "core/traffic/spawner.h"
 #include "core/world/event.h"
 #include "core/world/presence.h"
@@ -117,10 +118,31 @@ static bool tuning_apply(camber_world *world, entity *e, component_id part, camb
     return true;
 }
 
+/* The cars that have a class follow it, but stay where they are. */
+static bool tuning_apply_to_class(camber_world *world, entity *kind, component_id part,
+                                  camber_value props, camber_error *refusal) {
+    uint8_t bytes[CAMBER_MAX_COMMAND_BYTES];
+    camber_buffer shared = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
+    size_t map = camber_open_map(&shared, NULL);
+    CAMBER_EACH (item, props)
+        if (field_choice((const char *[]){"position", "rotation", "center", NULL}, item.key) < 0)
+            camber_put(&shared, item.key, item.value);
+    camber_close(&shared, map);
+    if (!tuning_apply(world, kind, part, props, refusal))
+        return false;
+    for (uint32_t seat = 0; seat < world->seats; seat++) {
+        entity *car = world_entity(world, seat);
+        if (classes_of(world->scene, car) == scene_find(world->scene, kind->identity.id))
+            tuning_apply(world, car, part, camber_value_in(&shared), NULL);
+    }
+    return true;
+}
+
 bool tuning_set(camber_world *world, const arguments *args, camber_error *refusal) {
     component_id part = (component_id)component_find(args->name, world->rules);
     entity *e = target_with(world, args->entity_id, part, refusal);
-    return e && tuning_apply(world, e, part, args->data, refusal);
+    return e && (e->is_class ? tuning_apply_to_class : tuning_apply)(world, e, part, args->data,
+                                                                     refusal);
 }
 
 /* Whether a command whose `entityId` is optional is meant for this entity. */

@@ -13,6 +13,16 @@
 #define IN_RULES(entry, rules)                                                                     \
     ((entry)->since <= (rules) && (!(entry)->until || (rules) <= (entry)->until))
 
+/* The row that the rules have, of an array whose rows follow on from each other. */
+#define RULES_ROW(rows, rules) (&(rows)[rules_row_index(&(rows)[0].until, sizeof(rows)[0], rules)])
+
+static inline size_t rules_row_index(const uint16_t *until, size_t stride, uint32_t rules) {
+    size_t index = 0;
+    for (; *until && *until < rules; index++)
+        until = (const uint16_t *)(const void *)((const char *)until + stride);
+    return index;
+}
+
 /* What 0 stands for wherever the API takes rules. */
 static inline uint32_t rules_or_newest(uint32_t rules) {
     return rules ? rules : CAMBER_RULES;

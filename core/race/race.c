@@ -1,7 +1,8 @@
 #include "core/race/race.h"
 
 #include "core/race/standings.h"
-#include "core/road/grid.h"
+#include "core/road/clear_road.h"
+#include "core/road/grid_1.h"
 #include "core/road/road.h"
 #include "core/world/event.h"
 
@@ -68,11 +69,24 @@ void race_note_jump(camber_world *world, const entity *car) {
     own->along = own->along_on_lane = car->body.along;
 }
 
+static void race_put_back(const camber_world *world, entity *car, double along) {
+    clear_road_find(world, car, along);
+}
+
+static const struct {
+    void (*put_back)(const camber_world *world, entity *car, double along);
+    uint16_t since, until;
+} race_marshals[] = {
+    {grid_place_behind_1, .until = 1},
+    {race_put_back, .since = 2},
+};
+
 void race_reset_car(camber_world *world, entity *car, const char *reason) {
     racer *own = race_racer(world, car);
     bool racing = own && own->entered && !own->finished && standings_race(world) &&
                   race_props(world)->state.phase != CAMBER_RACE_OVER;
-    grid_place_behind(world, car, racing ? own->along_on_lane : car->body.along);
+    RULES_ROW(race_marshals, world->rules)
+        ->put_back(world, car, racing ? own->along_on_lane : car->body.along);
     if (racing) {
         own->distance += road_gap(&world->road, car->body.along - own->along);
         own->along = own->along_on_lane = car->body.along;
@@ -103,7 +117,7 @@ static void race_count_from(const camber_world *world, race *props, int64_t tick
 void race_open(camber_world *world) {
     if (!world->rosters[PART_RACE][0])
         return;
-    race_props(world)->state.line = grid_line(world);
+    race_props(world)->state.line = world->start_line;
     race_count_from(world, race_props(world), 0);
     for (uint32_t seat = 0; seat < world->seats; seat++)
         if (world_entity(world, seat)->identity.held)

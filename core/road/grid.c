@@ -1,135 +1,147 @@
+/* Places are tried in the order of a plain grid, and one that something is in the way of is passed
+ * over: an obstacle, or an earlier place where the lane narrows, bends or comes round again. */
 #include "core/road/grid.h"
 
-#include "core/road/road.h"
+#include "core/road/clear_road.h"
+#include "core/road/spacing.h"
+#include "core/scene/classes.h"
 
-#define ROW_GAP_M 4.0    /* from one car's tail to the next one's nose */
-#define COLUMN_GAP_M 1.4 /* between cars side by side */
-#define EDGE_GAP_M 0.3
-#define LINE_GAP_M 1.0
+#define LEAST_GAP_M 0.2
+#define LEAST_RACE_M 1.0 /* of an open track lie past the line */
 
-enum { SEARCH_ROWS = 256 };
+enum { MOST_PASSED_OVER = 1024 };
 
-/* The grid is laid out for the scene's first seat as it was authored, whatever is retuned later. */
-static hull grid_car(const camber_world *world) {
-    return world->first_seat ? world->first_seat->hull : (hull){0};
+typedef struct grid {
+    camber_world *world;
+    hull car; /* that any seat's fits in */
+    bool two_abreast;
+    uint32_t count;
+    struct {
+        obb box;
+        double y; /* of the road */
+    } laid[CAMBER_MAX_SEATS];
+} grid;
+
+static hull grid_join(hull a, hull b) {
+    return (hull){.half_width = real_max(a.half_width, b.half_width),
+                  .half_depth = real_max(a.half_depth, b.half_depth)};
 }
 
-static bool grid_two_abreast(const camber_world *world) {
-    camber_station start = road_station(&world->road, 0);
-    return world->seats > 1 && start.right - start.left >=
-                                   4 * grid_car(world).half_width + COLUMN_GAP_M + 2 * EDGE_GAP_M;
+static hull grid_room_for(const camber_scene *scene, hull seat) {
+    for (uint32_t number = 0; number < scene->class_count; number++)
+        if (scene->classes[number]->parts & (BIT(PART_MESH) | BIT(PART_OBSTACLE)))
+            seat = grid_join(seat, scene->classes[number]->hull);
+    return seat;
 }
 
-/* How far the middle of a seat's car stands behind the line of a track. The columns are staggered.
- */
-static double grid_setback(const camber_world *world, uint32_t seat) {
-    double half_depth = grid_car(world).half_depth, row = 2 * half_depth + ROW_GAP_M;
-    return LINE_GAP_M + half_depth + seat * (grid_two_abreast(world) ? row / 2 : row);
-}
-
-double grid_line(const camber_world *world) {
-    const road *way = &world->road;
-    if (!way->track)
-        return world->first_seat ? world->first_seat->body.z : 0;
-    if (way->loop > 0 || !world->seats)
-        return 0;
-    return real_min(grid_setback(world, world->seats - 1) + grid_car(world).half_depth,
-                    way->length);
-}
-
-static double grid_onto_lane(const camber_station *station, const entity *car, double across) {
-    double middle = (station->left + station->right) / 2;
-    double room =
-        real_max((station->right - station->left) / 2 - car->hull.half_width - EDGE_GAP_M, 0);
-    return real_clamp(across, middle - room, middle + room);
-}
-
-static void grid_stand(const road *way, entity *car, camber_place place, double y) {
-    car->body.vx = car->body.vz = 0;
-    road_put_at(way, car, place, way->track ? entity_half_height(car) : y);
-}
-
-static void grid_place_on_track(const camber_world *world, entity *car) {
-    const road *way = &world->road;
-    double along = grid_line(world) - grid_setback(world, car->slot);
-    camber_station station = road_station(way, along);
-    double side =
-        real_max((station.right - station.left) / 5, car->hull.half_width + COLUMN_GAP_M / 2);
-    double across = (station.left + station.right) / 2 + (!grid_two_abreast(world) ? 0
-                                                          : car->slot % 2          ? side
-                                                                                   : -side);
-    grid_stand(way, car, (camber_place){along, grid_onto_lane(&station, car, across)}, 0);
-}
-
-/* Clones stand in pairs behind the authored seats, or ahead where they will never advance. */
-static void grid_place_clone(const camber_world *world, entity *car) {
-    const road *way = &world->road;
-    const body *first = &world->first_seat->body;
-    uint32_t clone = car->slot - world->scene->seat_count;
-    bool two = grid_two_abreast(world);
-    bool holds_z =
-        entity_has(car, PART_CAR_DRIVE) && ((car_drive *)entity_part(car, PART_CAR_DRIVE))->hold_z;
-    double last = first->z;
-    for (uint32_t i = 0; i < world->scene->entity_count; i++) {
-        const entity *authored = world->scene->entities[i];
-        if (scene_is_seat(authored))
-            last = holds_z ? real_max(last, authored->body.z) : real_min(last, authored->body.z);
-    }
-    uint32_t row = (two ? clone / 2 : clone) + 1;
-    double along = last + (holds_z ? 1 : -1) * (double)row * (2 * car->hull.half_depth + ROW_GAP_M);
-    camber_station station = road_station(way, along);
-    double side = !two ? 0 : (clone % 2 ? 1 : -1) * (2 * car->hull.half_width + COLUMN_GAP_M);
-    double across = way->treadmill ? grid_onto_lane(&station, car, side)
-                                   : way->hand * (first->x - road_station(way, first->z).x) + side;
-    grid_stand(way, car, (camber_place){along, across}, first->y);
-}
-
-void grid_place(const camber_world *world, entity *car) {
-    const entity *authored = scene_find(world->scene, car->identity.id);
-    if (world->road.track) {
-        grid_place_on_track(world, car);
-    } else if (authored) {
-        car->body = authored->body;
-        road_put(&world->road, car, (vec3){car->body.x, car->body.y, car->body.z}, car->body.yaw);
-    } else {
-        grid_place_clone(world, car);
-    }
-}
-
-bool grid_is_clear(const camber_world *world, const entity *car) {
-    EACH_WITH (other, world, ROSTER_ALL) {
-        bool solid = other->running & (BIT(PART_CAR_DRIVE) | BIT(PART_OBSTACLE));
-        if (other == car || !(solid || (other->in_world && world_is_seat(world, other))))
-            continue;
-        double dx = other->body.x - car->body.x, dz = other->body.z - car->body.z;
-        double along = dx * car->road.forward_x + dz * car->road.forward_z;
-        double across = dx * car->road.right_x + dz * car->road.right_z;
-        vec2 extent = road_extent(other, other->hull.half_width, other->hull.half_depth);
-        /* A car that is coming needs a second's room. */
-        double coming = real_max(
-            road_speed(&world->road, other) * (along < 0 ? 1 : -1) - world->road.scroll, 0);
-        if (fabs(across) < extent.x + car->hull.half_width + EDGE_GAP_M &&
-            fabs(along) < extent.z + car->hull.half_depth + LINE_GAP_M + coming)
+static bool grid_admit(grid *self, obb box, double y, double gap) {
+    obb roomy = obb_grown(box, gap);
+    for (uint32_t i = 0; i < self->count; i++)
+        if (!road_bridges(y, self->laid[i].y) && obb_meets(roomy, (vec2){0}, self->laid[i].box))
             return false;
-    }
+    if (clear_road_has_fixture(self->world, roomy, y))
+        return false;
+    self->laid[self->count].box = box;
+    self->laid[self->count++].y = y;
     return true;
 }
 
-void grid_place_behind(const camber_world *world, entity *car, double along) {
-    const road *way = &world->road;
-    double pitch = 2 * car->hull.half_depth + ROW_GAP_M, y = car->body.y;
-    double side = 2 * car->hull.half_width + COLUMN_GAP_M;
-    for (int row = 0; row < SEARCH_ROWS; row++) {
-        double spot = along - row * pitch;
-        if (way->track && way->loop == 0 && spot < 0) /* out of road behind, so look ahead */
-            spot = row * pitch;
-        camber_station station = road_station(way, spot);
-        for (int column = 0; column < 3; column++) {
-            double across =
-                (station.left + station.right) / 2 + (column == 2 ? -side : column * side);
-            grid_stand(way, car, (camber_place){spot, grid_onto_lane(&station, car, across)}, y);
-            if (grid_is_clear(world, car))
-                return;
-        }
+static bool grid_admit_place(grid *self, camber_place place, uint32_t seat) {
+    const road *way = &self->world->road;
+    camber_station station = road_station(way, place.along);
+    self->world->grid[seat] = (grid_spot){.place = place};
+    return grid_admit(self, clear_road_box(way, &station, place.across, self->car), station.y,
+                      LEAST_GAP_M);
+}
+
+/* Each of the next three lays up to `seats` places. */
+static void grid_lay_loop(grid *self, uint32_t seats) {
+    const road *way = &self->world->road;
+    for (uint32_t tried = 0; self->count < seats && tried < seats + MOST_PASSED_OVER; tried++) {
+        double setback = spacing_setback(self->car, self->two_abreast, tried);
+        int column = !self->two_abreast ? 0 : tried % 2 ? 1 : -1;
+        if (tried && setback > way->loop)
+            return;
+        grid_admit_place(self, spacing_on_track(way, self->car, -setback, column), self->count);
     }
+}
+
+/* From the back, since the line comes after the places. */
+static void grid_lay_open_track(grid *self, uint32_t seats) {
+    const road *way = &self->world->road;
+    for (uint32_t tried = 0; self->count < seats && tried < seats + MOST_PASSED_OVER; tried++) {
+        double line = spacing_setback(self->car, self->two_abreast, tried) + self->car.half_depth;
+        double along = line - LINE_GAP_M - self->car.half_depth;
+        int column = !self->two_abreast ? 0 : (seats + tried) % 2 ? -1 : 1;
+        if (tried && line > way->length - LEAST_RACE_M)
+            return;
+        self->world->start_line = real_min(line, way->length);
+        grid_admit_place(self, spacing_on_track(way, self->car, along, column),
+                         seats - 1 - self->count);
+    }
+}
+
+/* A seat stands where the scene has it, unless it is a clone or something is there. */
+static void grid_lay_off_track(grid *self, uint32_t seats) {
+    camber_world *world = self->world;
+    for (uint32_t seat = 0; seat < seats; seat++) {
+        const entity *car = world_entity(world, seat);
+        hull room = grid_room_for(world->scene, car->hull);
+        obb box = {{car->body.x, car->body.z},
+                   real_sin_cos(car->body.yaw),
+                   {room.half_width, room.half_depth}};
+        world->grid[seat].as_authored = seat < world->scene->seat_count &&
+                                        grid_admit(self, box, world->road.y, -CLEAR_ROAD_TOUCH_M);
+    }
+    for (uint32_t seat = 0, tried = 0; seat < seats && tried < seats + MOST_PASSED_OVER;) {
+        if (world->grid[seat].as_authored ||
+            grid_admit_place(self,
+                             spacing_spare(world, world_entity(world, seat), self->car,
+                                           self->two_abreast, tried++),
+                             seat))
+            seat++;
+    }
+}
+
+static uint32_t grid_fill(grid *self, uint32_t seats) {
+    const road *way = &self->world->road;
+    self->count = 0;
+    (!way->track     ? grid_lay_off_track
+     : way->loop > 0 ? grid_lay_loop
+                     : grid_lay_open_track)(self, seats);
+    return self->count;
+}
+
+bool grid_lay(camber_world *world, camber_error *error) {
+    grid self;
+    self.world = world;
+    self.car = grid_room_for(world->scene, (hull){0});
+    for (uint32_t seat = 0; seat < world->seats; seat++)
+        self.car = grid_join(self.car, world_entity(world, seat)->hull);
+    self.two_abreast = spacing_two_abreast(world, self.car);
+    uint32_t fit = world->seats;
+    while (grid_fill(&self, fit) < fit)
+        fit = self.count + 1 < fit ? self.count + 1 : self.count;
+    return fit == world->seats ||
+           error_set(error, CAMBER_LIMIT,
+                     "the grid has room for %u %s of %g by %g m, got %u seats; ask for fewer, or "
+                     "give it more clear road",
+                     fit, fit == 1 ? "car" : "cars", 2 * self.car.half_width,
+                     2 * self.car.half_depth, world->seats);
+}
+
+void grid_place_as(const camber_world *world, entity *car, uint32_t seat) {
+    const grid_spot *spot = &world->grid[seat];
+    const entity *authored = classes_plain_seat(world->scene, world_entity(world, seat));
+    const body *b = &authored->body;
+    double y = b->y + (entity_half_height(car) - entity_half_height(authored));
+    car->body = (body){0};
+    if (spot->as_authored)
+        road_put(&world->road, car, (vec3){b->x, y, b->z}, b->yaw);
+    else
+        spacing_stand(&world->road, car, spot->place, y);
+}
+
+void grid_place(const camber_world *world, entity *car) {
+    grid_place_as(world, car, car->slot);
 }

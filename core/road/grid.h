@@ -1,19 +1,15 @@
-/* Where seats start: on the grid, or on clear road near the others. */
+/* Where seats start. Each has a place with room for any car that it can have. */
 #ifndef CORE_ROAD_GRID_H
 #define CORE_ROAD_GRID_H
 
 #include "core/world/world.h"
 
-/* `along` of the start line. */
-double grid_line(const camber_world *world);
+/* Lays the places out round what already stands in a new world, and an open track's start line
+ * ahead of them. Fails with CAMBER_LIMIT, saying how many fit, if the seats do not. */
+bool grid_lay(camber_world *world, camber_error *error);
 
-/* Stands a seat's car on its own place of the grid. */
+/* Stands a seat's car on its own place, or on that of `seat`, whatever else is there now. */
 void grid_place(const camber_world *world, entity *car);
-
-/* Stands a car on clear road at or behind `along`, facing forward. */
-void grid_place_behind(const camber_world *world, entity *car, double along);
-
-/* Whether no car or obstacle is in the way of the car where it stands. */
-bool grid_is_clear(const camber_world *world, const entity *car);
+void grid_place_as(const camber_world *world, entity *car, uint32_t seat);
 
 #endif

@@ -2,9 +2,6 @@
 
 #include "core/math/lanes.h"
 
-/* Legs whose heights differ by more than this pass over each other. */
-#define BRIDGE_M 3.0
-
 /* The half width that drivers assume where nothing says how wide the road is. */
 #define OPEN_GROUND_M 50.0
 
@@ -98,7 +95,7 @@ void road_walls(const road *way, const camber_station *station, double *left, do
 static bool road_rides_its_leg(const entity *e, const entity *other) {
     const uint32_t riding = BIT(PART_CAR_DRIVE) | BIT(PART_TRACK_MOVER) | BIT(PART_ATTACH);
     return e->pooled || (e->running & riding) ||
-           (fabs(e->body.y - e->road.y) < BRIDGE_M && fabs(other->road.y - e->road.y) > BRIDGE_M);
+           (fabs(e->body.y - e->road.y) < BRIDGE_M && road_bridges(other->road.y, e->road.y));
 }
 
 bool road_legs_differ(const camber_world *world, const entity *a, const entity *b, double reach) {

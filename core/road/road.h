@@ -67,6 +67,13 @@ static inline double road_speed(const road *way, const entity *e) {
            road_drift(way, e);
 }
 
+#define BRIDGE_M 3.0
+
+/* Whether legs of these heights pass over each other. */
+static inline bool road_bridges(double y, double other_y) {
+    return fabs(y - other_y) > BRIDGE_M;
+}
+
 /* Two things within `reach` of each other, but further apart than this along a track, are on
  * different legs of it. */
 static inline double road_leg_span(double reach) {

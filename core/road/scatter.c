@@ -2,7 +2,6 @@
 
 #include "core/math/random.h"
 #include "core/road/anchor.h"
-#include "core/road/grid.h"
 #include "core/road/road.h"
 #include "core/road/treadmill.h"
 #include "core/surface/footprint.h"
@@ -91,7 +90,7 @@ static bool scatter_near_start(const camber_world *world, const lattice *stretch
                     ((treadmill *)entity_part(road_entity, PART_TREADMILL))->recycle_behind) <
                clear_m;
     return fabs(road_gap(&world->road, stretches->origin + (double)stretch * stretches->length -
-                                           grid_line(world))) < clear_m;
+                                           world->start_line)) < clear_m;
 }
 
 static void scatter_fill(camber_world *world, const entity *e, const lattice *stretches,

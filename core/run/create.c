@@ -4,6 +4,7 @@
 #include "core/math/mix.h"
 #include "core/race/race.h"
 #include "core/road/grid.h"
+#include "core/road/grid_1.h"
 #include "core/road/road.h"
 #include "core/road/treadmill.h"
 #include "core/scene/load.h"
@@ -36,28 +37,40 @@ static uint64_t create_founding_hash(const camber_world *world) {
                     (uint64_t)scene->settings.handedness);
 }
 
-static void create_populate(camber_world *world, const bool *taken) {
+static const struct create_grid {
+    bool (*lay)(camber_world *world, camber_error *error);
+    void (*place)(const camber_world *world, entity *car);
+    uint16_t since, until;
+} create_grids[] = {
+    {grid_lay_1, grid_place_1, .until = 1},
+    {grid_lay, grid_place, .since = 2},
+};
+
+static bool create_populate(camber_world *world, const bool *taken, camber_error *error) {
+    const struct create_grid *grid = RULES_ROW(create_grids, world->rules);
     world->state.surfaces_enabled = true;
     /* The road depends on who is there, and everything's place depends on the road. */
     for (uint32_t number = 0; number < world->first_pooled; number++)
         roster_enter(world, world_entity(world, number));
     roster_refresh(world);
     road_derive(world);
-    for (uint32_t number = 0; number < world->first_pooled; number++) {
-        entity *e = world_entity(world, number);
-        if (world_is_seat(world, e)) {
-            e->identity.held = !taken || taken[number];
-            grid_place(world, e);
-            presence_begin(world, e);
-        } else {
-            lifecycle_introduce(world, e);
-        }
+    for (uint32_t number = world->seats; number < world->first_pooled; number++)
+        lifecycle_stand(world, world_entity(world, number));
+    world->start_line = world->first_seat && !world->road.track ? world->first_seat->body.z : 0;
+    if (!grid->lay(world, error))
+        return false;
+    for (uint32_t seat = 0; seat < world->seats; seat++) {
+        world_entity(world, seat)->identity.held = !taken || taken[seat];
+        grid->place(world, world_entity(world, seat));
     }
+    for (uint32_t number = 0; number < world->first_pooled; number++)
+        presence_begin(world, world_entity(world, number));
     roster_refresh(world);
     motion_attach(world);
     treadmill_open(world);
     race_open(world);
     roster_sort_ahead(world);
+    return true;
 }
 
 camber_world *camber_world_create(camber_scene *scene, const camber_world_options *options,
@@ -74,8 +87,10 @@ camber_world *camber_world_create(camber_scene *scene, const camber_world_option
         return NULL;
     world->seed = asked->seed;
     world->founding_hash = create_founding_hash(world);
-    create_populate(world, asked->taken);
-    return world;
+    if (create_populate(world, asked->taken, error))
+        return world;
+    camber_world_destroy(world);
+    return NULL;
 }
 
 static void create_copy_order(order *to, const order *from) {
@@ -90,6 +105,8 @@ bool camber_world_copy(camber_world *to, const camber_world *from) {
         return true;
     to->seed = from->seed;
     to->founding_hash = from->founding_hash;
+    to->start_line = from->start_line;
+    memcpy(to->grid, from->grid, from->seats * sizeof *from->grid);
     to->state = from->state;
     memcpy(to->annex, from->annex, from->annex_size);
     for (uint32_t number = 0; number < from->slot_count; number++) {

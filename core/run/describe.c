@@ -6,10 +6,15 @@ static void describe_entities(const camber_world *world, camber_value entities,
                               camber_buffer *out) {
     uint32_t next_seat = 0, next_other = world->seats;
     CAMBER_EACH (item, entities) {
-        bool seat = scene_is_seat(world->scene->entities[item.index]);
+        const entity *authored = world->scene->entities[item.index];
+        bool seat = scene_is_seat(authored);
         uint32_t number = seat ? next_seat++ : next_other++;
-        if (seat ? number < world->seats : world_occupied(world, number))
-            entity_write(world_entity(world, number), item.value, world->rules, NULL, NULL, out);
+        if (seat ? number >= world->seats : !world_occupied(world, number))
+            continue;
+        /* A seat with a class still says how its clones look without one. */
+        const entity *e = world_entity(world, number);
+        entity_write(e->identity.class_number ? authored : e, item.value, world->rules, NULL, NULL,
+                     out);
     }
     for (uint32_t number = world->first_spare; number < world->slot_count; number++)
         if (world_occupied(world, number))

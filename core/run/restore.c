@@ -2,6 +2,7 @@
  * and its entities are overwritten field by field. */
 #include "core/road/road.h"
 #include "core/run/saved_form.h"
+#include "core/scene/classes.h"
 #include "core/scene/entity_document.h"
 #include "core/traffic/pool.h"
 #include "core/world/memory.h"
@@ -18,17 +19,40 @@ static void restore_record(void *context, const record *one) {
     field_restore(one->table, one->data, job->rules, job->in);
 }
 
+static void restore_shape(const camber_world *world, entity *e, uint32_t number, uint32_t parts) {
+    entity_shape(e, parts);
+    e->slot = e->source = (uint16_t)number;
+    for (component_id part = 0; part < PART_COUNT; part++)
+        if (entity_has(e, part))
+            field_preset(components[part].props, entity_part(e, part), world->rules);
+}
+
+static void restore_shape_seat(const camber_world *world, entity *car, uint64_t parts) {
+    identity own = car->identity;
+    if (parts & ~(uint64_t)classes_possible_parts(world->scene, car))
+        return;
+    restore_shape(world, car, car->slot, (uint32_t)parts);
+    car->identity = own;
+}
+
+/* Checks that a seat has its class's parts, and that nothing else has a class. */
+static bool restore_class(const camber_world *world, entity *e) {
+    const camber_scene *scene = world->scene;
+    if (!world_is_seat(world, e) || e->identity.class_number > scene->class_count)
+        return !e->identity.class_number;
+    e->source = roster_seat_source(world, e);
+    return e->parts == classes_parts(classes_plain_seat(scene, e), classes_of(scene, e));
+}
+
 /* Readies a slot to be overwritten. Returns NULL if no such entity can be there. */
 static entity *restore_slot(camber_world *world, uint32_t number, uint64_t parts) {
     entity *e = world_entity(world, number);
     if (number >= world->first_spare) {
         if (parts & ~(uint64_t)(MEMORY_SPARE_PARTS & component_parts(world->rules)))
             return NULL;
-        entity_shape(e, (uint32_t)parts);
-        e->slot = e->source = (uint16_t)number;
-        for (component_id part = 0; part < PART_COUNT; part++)
-            if (entity_has(e, part))
-                field_preset(components[part].props, entity_part(e, part), world->rules);
+        restore_shape(world, e, number, (uint32_t)parts);
+    } else if (number < world->seats && e->parts != parts) {
+        restore_shape_seat(world, e, parts);
     } else if (number >= world->first_pooled) {
         EACH_WITH (blueprint, world, PART_POOL) {
             const pool *own = entity_part(blueprint, PART_POOL);
@@ -74,8 +98,8 @@ static bool restore_entity(camber_world *world, uint32_t number, bytes_reader *i
     if (entity_has(e, PART_POOL) &&
         strcmp(((pool *)entity_part(e, PART_POOL))->name, pool_before.name) != 0)
         return false;
-    if ((e->identity.owner && !e->pooled) ||
-        (!world_is_seat(world, e) && e->identity.held == entity_has(e, PART_POOL)))
+    if ((e->identity.owner && !e->pooled) || !restore_class(world, e) ||
+        (!world_is_seat(world, e) && e->identity.held == (entity_has(e, PART_POOL) || e->is_class)))
         return false;
     roster_enter(world, e);
     return !entity_has(e, PART_TREADMILL) || restore_slabs(world, e, in);
@@ -89,7 +113,7 @@ static bool restore_entities(camber_world *world, bytes_reader *in) {
             return false;
         for (; next < number && next < world->first_pooled; next++) { /* removed since tick 0 */
             entity *gone = world_entity(world, next);
-            if (world_is_seat(world, gone) || entity_has(gone, PART_POOL))
+            if (world_is_seat(world, gone) || !gone->identity.held)
                 return false;
             roster_vacate(world, gone);
         }

@@ -98,6 +98,7 @@ static void view_entity(const camber_world *world, const entity *e, unsigned rol
                            .airborne = b->airborne,
                            .kind = view_kind(world, e),
                            .has_handling = entity_has(e, PART_CAR_DRIVE)};
+    out->class_name = camber_scene_class(world->scene, (uint32_t)e->identity.class_number - 1);
     if (out->has_handling)
         out->handling = ((car_drive *)entity_part(e, PART_CAR_DRIVE))->state.handling;
     if (roles & CAMBER_ROLE_PATCH) {

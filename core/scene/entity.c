@@ -36,6 +36,7 @@ static const field identity_rows[] = {
     FIELD(INTEGER, identity, place, "place", FIELD_RANGE(0x1p55)),
     FIELD(INTEGER, identity, window, "window", .max = CAMBER_MAX_SEATS - 1),
     FIELD(TEXT, identity, id, "id"),
+    FIELD(INTEGER, identity, class_number, "class", .max = CAMBER_MAX_CLASSES, .since = 2),
 };
 
 const field_table identity_table = {FIELD_ROWS(identity, identity_rows)};

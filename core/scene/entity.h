@@ -31,12 +31,13 @@ typedef struct body {
 typedef struct identity {
     int64_t birth;
     field_flag active;
-    field_flag held;  /* false for a free seat and for a blueprint */
+    field_flag held;  /* false for a free seat, a blueprint and a class */
     field_flag ghost; /* it has finished its race, and passes through other cars */
     field_flag enemy;
     int64_t owner;  /* the birth of the spawner that put it out, minus that of the scatter, or 0 */
     int64_t place;  /* the lane or stretch that the owner chose */
     int64_t window; /* the spawner's window that it was last inside */
+    int64_t class_number; /* of a seat's class, from 1; 0 for none */
     field_text id;
 } identity;
 
@@ -56,7 +57,7 @@ typedef struct entity {
     uint16_t at[PART_COUNT]; /* each part's offset */
     uint16_t size, slot;
     uint16_t source; /* the slot that it is a copy of, or its own */
-    bool in_world, pooled;
+    bool in_world, pooled, is_class;
     sin_cos heading;
     vec2 from; /* where it began this tick */
     hull hull;
@@ -97,6 +98,10 @@ static inline void *entity_part_state(const entity *e, component_id part) {
 /* Whether the part is enabled, in the world or not. Every part starts with that flag. */
 static inline bool entity_enables(const entity *e, component_id part) {
     return entity_has(e, part) && *(const field_flag *)entity_part(e, part);
+}
+
+static inline bool entity_holds_z(const entity *e) {
+    return entity_has(e, PART_CAR_DRIVE) && ((car_drive *)entity_part(e, PART_CAR_DRIVE))->hold_z;
 }
 
 static inline camber_value entity_tags(const entity *e) {

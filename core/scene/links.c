@@ -1,11 +1,14 @@
 #include "core/scene/links.h"
 
+#include "core/scene/classes.h"
+
 static bool links_check_entity_name(const reader *at, const char *prop, const camber_scene *scene,
                                     const char *id) {
     const entity *named = scene_find(scene, id);
     reader here = reader_key(at, prop);
-    if (named && entity_has(named, PART_POOL))
-        return reader_fail(&here, "\"%s\" is a blueprint, which is never in the world", id);
+    if (named && !named->identity.held)
+        return reader_fail(&here, "\"%s\" is a %s, which is never in the world", id,
+                           named->is_class ? "class" : "blueprint");
     if (!id[0] || named || scene_mints_id(scene, id))
         return true;
     text_guess guess = {.wanted = id};
@@ -91,6 +94,8 @@ bool links_check(const reader *root, const camber_scene *scene) {
         if (scene_mints_id(scene, e->identity.id))
             return reader_fail(&at,
                                "is the id of a cloned seat or a pool's instance; choose another");
+        if (e->is_class && !classes_check(&at, scene, e))
+            return false;
         if (!scene->seat_count)
             links_check_tags(&at, e);
         for (component_id part = 0; part < PART_COUNT; part++) {

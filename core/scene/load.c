@@ -1,5 +1,6 @@
 #include "core/scene/load.h"
 
+#include "core/scene/classes.h"
 #include "core/scene/entity_document.h"
 #include "core/scene/links.h"
 
@@ -62,6 +63,10 @@ static bool load_entity(scene_loader *load, const reader *at, camber_value given
         return false;
     if (scene_is_seat(e) && ++scene->seat_count > CAMBER_MAX_SEATS)
         return reader_limit(at, "a scene may have %d seats", CAMBER_MAX_SEATS);
+    e->is_class = classes_tagged(at, e);
+    e->identity.held &= !e->is_class;
+    if (e->is_class && ++scene->class_count > CAMBER_MAX_CLASSES)
+        return reader_limit(at, "a scene may have %d classes", CAMBER_MAX_CLASSES);
     scene->has_race |= entity_enables(e, PART_RACE);
     scene->entity_count++;
     entity_seal(e, at->rules);
@@ -108,13 +113,16 @@ static int load_compare_ids(const void *a, const void *b) {
 }
 
 static bool load_index(camber_scene *scene, camber_error *error) {
-    scene->entities = calloc(2 * (size_t)scene->entity_count + 1, sizeof(entity *));
+    scene->entities = calloc(3 * (size_t)scene->entity_count + 1, sizeof(entity *));
     if (!scene->entities)
         return error_no_memory(error);
     scene->by_id = scene->entities + scene->entity_count;
-    size_t offset = 0;
+    scene->classes = scene->by_id + scene->entity_count;
+    size_t offset = 0, classes = 0;
     for (uint32_t i = 0; i < scene->entity_count; i++) {
         scene->entities[i] = scene->by_id[i] = (entity *)(scene->blocks.data + offset);
+        scene->classes[classes] = scene->entities[i];
+        classes += scene->entities[i]->is_class;
         offset += scene->entities[i]->size;
     }
     qsort(scene->by_id, scene->entity_count, sizeof(entity *), load_compare_ids);

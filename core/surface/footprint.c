@@ -29,6 +29,13 @@ static bool footprint_cut(const footprint *shape, vec2 from, vec2 to) {
     return footprint_contains(shape, (vec2){from.x + step.x * nearest, from.z + step.z * nearest});
 }
 
+static bool footprint_applies(const camber_world *world, const entity *e, const footprint *shape,
+                              const entity *car) {
+    vec2 size = footprint_size(shape);
+    return car != e && footprint_takes(shape, car) &&
+           !road_legs_differ(world, car, e, size.x + size.z + world->car_reach);
+}
+
 bool footprint_holds(const camber_world *world, const entity *e, const footprint *shape,
                      const entity *car) {
     vec2 now = footprint_local(e, shape, car->body.x - e->body.x, car->body.z - e->body.z);
@@ -37,7 +44,20 @@ bool footprint_holds(const camber_world *world, const entity *e, const footprint
         if (footprint_contains(shape, before) || !footprint_cut(shape, before, now))
             return false;
     }
-    vec2 size = footprint_size(shape);
-    return car != e && (!shape->target_tag[0] || entity_tagged(car, shape->target_tag)) &&
-           !road_legs_differ(world, car, e, size.x + size.z + world->car_reach);
+    return footprint_applies(world, e, shape, car);
+}
+
+bool footprint_meets(const entity *e, const footprint *shape, obb box, vec2 travel) {
+    vec2 centre = {e->body.x, e->body.z};
+    if (shape->shape == SHAPE_DISC)
+        return obb_meets_disc(box, travel, centre, shape->radius);
+    return obb_meets(box, travel, (obb){centre, e->heading, footprint_size(shape)});
+}
+
+/* The car goes back over its way, as the footprint saw it. */
+bool footprint_touches(const camber_world *world, const entity *e, const footprint *shape,
+                       const entity *car) {
+    vec2 back = {car->from.x - car->body.x - (e->from.x - e->body.x),
+                 car->from.z - car->body.z - (e->from.z - e->body.z)};
+    return footprint_meets(e, shape, obb_of(car), back) && footprint_applies(world, e, shape, car);
 }

@@ -5,6 +5,19 @@
 
 #define NEVER INT64_C(1000000000000000)
 
+static const struct {
+    footprint_test *meets;
+    uint16_t since, until;
+} trigger_tests[] = {
+    {footprint_holds, .until = 1},
+    {footprint_touches, .since = 2},
+};
+
+static bool trigger_meets(const camber_world *world, const entity *e, const entity *car) {
+    const trigger *props = entity_part(e, PART_TRIGGER);
+    return RULES_ROW(trigger_tests, world->rules)->meets(world, e, &props->footprint, car);
+}
+
 static void trigger_fire(camber_world *world, const entity *e, entity *car) {
     const trigger *props = entity_part(e, PART_TRIGGER);
     if (props->seconds > 0) {
@@ -25,7 +38,7 @@ static void trigger_offer(camber_world *world, entity *e, car_range near) {
         double distance = real_length(car->from.x - e->from.x, car->from.z - e->from.z);
         bool nearer =
             distance < nearest || (winner && distance == nearest && car->slot < winner->slot);
-        if (nearer && footprint_holds(world, e, &props->footprint, car)) {
+        if (nearer && trigger_meets(world, e, car)) {
             winner = car;
             nearest = distance;
         }
@@ -51,7 +64,7 @@ void trigger_step(camber_world *world) {
             continue;
         }
         for (const order_item *car = near.first; car < near.end; car++)
-            if (footprint_holds(world, e, &props->footprint, world_entity(world, car->id)))
+            if (trigger_meets(world, e, world_entity(world, car->id)))
                 touch_note(found, touch_pair(car->id, e->slot));
     }
     order_sort(found);

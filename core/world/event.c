@@ -116,8 +116,10 @@ const event_type event_types[EVENT_COUNT] = {
                             {"entityId", "x", "y", "z", "yaw"},
                             .help = "`entity.move` has applied."},
     [EVENT_SEAT_TAKEN] = {"seat.taken",
-                          {"entityId"},
-                          .help = "A seat's car has entered the world."},
+                          {"entityId", "class"},
+                          .optional = 1,
+                          .help =
+                              "A seat's car has entered the world, or changed class on the grid."},
     [EVENT_SEAT_LEFT] = {"seat.left", {"entityId"}, .help = "A seat's car has left the world."},
     [EVENT_GAME] = {"game.emit", {"name", "data"}, .optional = 1, .help = "A game's own event."},
     [EVENT_COMMAND_REFUSED] =
@@ -133,7 +135,7 @@ static const struct {
 } event_key_types[] = {
     {"text", WORDS("entityId", "ownerEntityId", "otherEntityId", "patchEntityId", "playerEntityId",
                    "triggerEntityId", "spawnerId", "scatterId", "pool", "surface", "reason",
-                   "component", "command", "name")},
+                   "component", "command", "name", "class")},
     {"number", WORDS("x", "y", "z", "yaw", "along", "across", "speed", "distance", "seconds",
                      "index", "lane", "lap", "laps", "position")},
     {"boolean", WORDS("enemy", "enabled", "active", "wrongWay")},

@@ -1,5 +1,7 @@
 #include "core/world/memory.h"
 
+#include "core/scene/classes.h"
+
 #include <stdlib.h>
 
 /* Room for an event: one made from a command, or the ids of a ring. */
@@ -31,7 +33,9 @@ static entity *memory_add_slot(memory_plan *plan, uint32_t parts, size_t size) {
 
 static entity *memory_add_authored(memory_plan *plan, const entity *authored) {
     entity_room measured;
-    entity *room = memory_add_slot(plan, authored->parts, authored->size);
+    uint32_t parts =
+        plan->slots < plan->seats ? classes_possible_parts(plan->scene, authored) : authored->parts;
+    entity *room = memory_add_slot(plan, parts, entity_size(parts));
     entity *e = memcpy(room ? room : &measured.entity, authored, authored->size);
     e->slot = e->source = (uint16_t)(plan->slots - 1);
     e->annex = (uint32_t)plan->annex_bytes;
@@ -139,6 +143,7 @@ static char *memory_carve_all(arena *from, const memory_plan *plan, camber_world
     size_t event_bytes = EVENT_BYTES + plan->most_slabs * EVENT_BYTES_PER_SLAB;
     memory_carve(from, 1, sizeof *world);
     world->slots = memory_carve(from, plan->slots, sizeof(slot));
+    world->grid = memory_carve(from, plan->seats, sizeof(grid_spot));
     world->annex = memory_carve(from, plan->annex_bytes, 1);
     world->annex_size = plan->annex_bytes;
     for (int roster = 0; roster < ROSTER_COUNT; roster++)

@@ -1,6 +1,7 @@
 #include "core/world/roster.h"
 
 #include "core/math/mix.h"
+#include "core/scene/classes.h"
 
 enum { SORTED_CARS = 1, SORTED_AHEAD = 2 };
 
@@ -98,4 +99,11 @@ entity *roster_follow(const camber_world *world, const char *id, uint32_t *hint)
     if (found)
         *hint = found->slot;
     return found;
+}
+
+uint16_t roster_seat_source(const camber_world *world, const entity *car) {
+    const entity *kind = classes_of(world->scene, car);
+    if (kind && entity_has(kind, PART_MESH))
+        return roster_find(world, kind->identity.id)->slot;
+    return car->slot < world->scene->seat_count ? car->slot : 0;
 }

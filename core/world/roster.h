@@ -22,6 +22,9 @@ entity *roster_find(const camber_world *world, const char *id);
 /* The same, trying the slot in `hint` first and leaving the answer there. */
 entity *roster_follow(const camber_world *world, const char *id, uint32_t *hint);
 
+/* The slot that says how a seat's car looks: its class's, if that has a MeshPrimitive. */
+uint16_t roster_seat_source(const camber_world *world, const entity *car);
+
 /* The key of a position in world->cars. */
 static inline double roster_car_key(const camber_world *world, double x, double z) {
     return world->road.sweep_x ? x : z;

@@ -27,6 +27,12 @@ typedef struct road {
     road_verge verge;
 } road;
 
+/* Where a seat starts. */
+typedef struct grid_spot {
+    bool as_authored; /* where the scene has it, and not at `place` */
+    camber_place place;
+} grid_spot;
+
 /* The rosters list entities by slot: one for each part, and these. */
 enum { ROSTER_ALL = PART_COUNT, ROSTER_OWNED, ROSTER_COUNT };
 
@@ -53,6 +59,8 @@ struct camber_world {
     uint32_t seats, first_pooled, first_spare, slot_count;
     slot *slots;
     const entity *first_seat; /* in the scene, or NULL */
+    grid_spot *grid;          /* for each seat */
+    double start_line;        /* its `along` */
 
     world_state state;
     char *annex; /* the parts' state for each seat, and the order of each treadmill's slabs */

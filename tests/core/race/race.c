@@ -328,7 +328,7 @@ TEST(a_crowd_collides_across_the_start_line_too) {
     ck_assert_str_eq(text_at(rig_event(&r, "car.contact", 0), "otherEntityId"), "Car#40");
 }
 
-TEST(bots_finish_a_short_open_track_and_a_late_joiner_there_earns_nothing) {
+TEST(bots_finish_a_short_open_track_and_a_late_joiner_there_finishes_last) {
     RIG(r, 4,
         "{" CAR ", 'Course': {'components': {'Race': {}, 'Track': {'points': [{'x': 0, 'z': 0}, "
         "{'x': 0, 'z': 90}]}}}}");
@@ -337,7 +337,7 @@ TEST(bots_finish_a_short_open_track_and_a_late_joiner_there_earns_nothing) {
     rig_await(&r, "race.finished", 3000);
     rig_do(&r, "{'command': 'seat.take', 'entityId': 'Car#4'}");
     ck_assert_str_eq(text_at(rig_await(&r, "race.over", 3000), "reason"), "finished");
-    ck_assert(rig_events(&r, "race.lap") == 3 && rig_has(&r, "Car#4"));
+    ck_assert(rig_events(&r, "race.lap") == 4 && standing_of(&r, 3).position == 4);
 }
 
 TEST(what_stands_under_a_bridge_does_not_catch_a_car_on_it) {
