@@ -2,6 +2,8 @@
 #ifndef CORE_CAR_LAW_H
 #define CORE_CAR_LAW_H
 
+#include "core/car/arcade.h"
+#include "core/car/arcade_1.h"
 #include "core/car/drive.h"
 #include "core/car/single_track.h"
 
@@ -18,7 +20,8 @@ typedef struct car_law {
 
 /* In the header, so that a compiler can see through it. */
 static const car_law laws[] = {
-    {drive_begin, drive_roll_all, .parts = BIT(PART_CAR_DRIVE)},
+    {drive_begin, arcade_roll_all_1, .parts = BIT(PART_CAR_DRIVE), .until = 1},
+    {arcade_begin, arcade_roll_all, .parts = BIT(PART_CAR_DRIVE), .since = 2},
     {single_track_begin, single_track_roll_all,
      .parts = BIT(PART_CAR_DRIVE) | BIT(PART_SINGLE_TRACK), .since = 2},
 };

@@ -1,5 +1,6 @@
 #include "core/car/motion.h"
 
+#include "core/car/flight.h"
 #include "core/car/law.h"
 #include "core/road/road.h"
 #include "core/world/roster.h"
@@ -71,7 +72,10 @@ static void motion_finish(const camber_world *world, motion_batch *batch) {
 
 static void motion_drive(const camber_world *world, const car_law *law, entity *car,
                          motion_batch *batch) {
-    if (!law->begin(world, car))
+    car->from_yaw = car->body.yaw;
+    if (car->body.airborne)
+        flight_glide(world, car);
+    if (car->body.airborne || !law->begin(world, car))
         return;
     if (batch->rolling_count && law != batch->law)
         motion_finish(world, batch);

@@ -176,15 +176,6 @@ static bool single_track_held(const single_track_inputs *in, const motion *now) 
            (spare - real_length(in->gravity.x, in->gravity.z)) * in->step_s + STANDSTILL_M_S;
 }
 
-static vec2 single_track_gravity(const entity *car) {
-    const camber_station *ground = &car->road;
-    bool on_lane = car->body.across >= ground->left && car->body.across <= ground->right;
-    double bank = on_lane ? ground->camber : 0;
-    return vec2_scale((vec2){ground->slope * ground->forward_x + bank * ground->right_x,
-                             ground->slope * ground->forward_z + bank * ground->right_z},
-                      -DRIVE_GRAVITY_M_S2);
-}
-
 /* The model has no drag of its own, so a car feels only what a surface adds. */
 static single_track_inputs single_track_inputs_of(const entity *car) {
     const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
@@ -199,7 +190,7 @@ static single_track_inputs single_track_inputs_of(const entity *car) {
             asked->brake * dry->max_acceleration * scales_share(now->braking, drive->base.braking),
         .drag = real_clamp(now->drag - drive->base.drag, 0, 1 / LONGEST_STEP_S),
         .handbrake = asked->handbrake,
-        .gravity = single_track_gravity(car)};
+        .gravity = vec2_scale(drive_gradient(car), -DRIVE_GRAVITY_M_S2)};
 }
 
 static void single_track_roll(const camber_world *world, entity *car) {
@@ -207,8 +198,10 @@ static void single_track_roll(const camber_world *world, entity *car) {
     double *steering = &((single_track *)entity_part(car, PART_SINGLE_TRACK))->state.steering;
     body *b = &car->body;
     single_track_inputs in = single_track_inputs_of(car);
-    double settling_s =
-        real_length(b->vx, b->vz) / (single_track_stiffness(&in.model) + STANDSTILL_M_S);
+    double speed = real_length(b->vx, b->vz);
+    if (drive_scrapes(world, &drive->state, speed, in.model.max_speed))
+        in.push = 0;
+    double settling_s = speed / (single_track_stiffness(&in.model) + STANDSTILL_M_S);
     int64_t steps =
         -real_floor_int(1e-6 - world->dt / real_clamp(settling_s, SHORTEST_STEP_S, LONGEST_STEP_S));
     in.step_s = world->dt / (double)steps;

@@ -35,6 +35,7 @@ sweep sweep_hulls(const entity *a, const entity *b) {
         if (meeting > result.time) {
             result.time = meeting;
             result.normal = (vec2){sign * axes[i].x, sign * axes[i].z};
+            result.on_second = i >= 2;
             result.depth = -gap_after;
         }
     }

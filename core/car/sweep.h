@@ -6,10 +6,11 @@
 
 typedef struct sweep {
     bool hit;
-    double time;  /* the share of the tick gone when they met */
-    vec2 normal;  /* of the face that they met on, from the first to the second */
-    double depth; /* how far past that face they end the tick */
-    double gap;   /* no more than their distance at the end of the tick */
+    double time;    /* the share of the tick gone when they met */
+    vec2 normal;    /* of the face that they met on, from the first to the second */
+    bool on_second; /* that face is the second one's */
+    double depth;   /* how far past that face they end the tick */
+    double gap;     /* no more than their distance at the end of the tick */
 } sweep;
 
 /* Each moves in a straight line from `from` to where it is, already turned as it is now. */

@@ -97,7 +97,7 @@ static void tuning_react(camber_world *world, entity *e, component_id part, cons
     const uint32_t movers =
         BIT(PART_CAR_DRIVE) | BIT(PART_VELOCITY) | BIT(PART_TRACK_MOVER) | BIT(PART_ATTACH);
     if (flipped && !after->enabled && (BIT(part) & movers))
-        e->body.vx = e->body.vz = 0;
+        e->body.vx = e->body.vz = e->body.yaw_rate = e->body.steered = 0;
 }
 
 static bool tuning_apply(camber_world *world, entity *e, component_id part, camber_value props,

@@ -27,6 +27,9 @@ static const field car_drive_rows[] = {
     FIELD(NUMBER, car_drive, bounce, "bounce", .since = 2, .preset = 0.2, .max = 1,
           .help = "The share of its closing speed that it comes back with. Of two cars, the "
                   "larger counts."),
+    FIELD(NUMBER, car_drive, draft, "draft", .since = 2, .max = 1,
+          .help = "The share of top speed and acceleration that it gains right behind another "
+                  "car. 0 is none."),
 };
 
 const field_table car_drive_table = {FIELD_ROWS(car_drive, car_drive_rows)};
@@ -51,6 +54,9 @@ static const field car_state_rows[] = {
     FIELD(NUMBER, car_state, controls.brake, "controls.brake", .since = 2, .max = 1),
     FIELD(NUMBER, car_state, controls.steer, "controls.steer", .since = 2, FIELD_RANGE(1)),
     FIELD(BOOL, car_state, controls.handbrake, "controls.handbrake", .since = 2),
+    STATE_INTEGER(car_state, touching_until, "touchingUntil", .since = 2),
+    STATE_INTEGER(car_state, scraping_until, "scrapingUntil", .since = 2),
+    FIELD(NUMBER, car_state, tow, "tow", .since = 2, .max = 1),
 };
 
 FIELD_STATE_TABLE(car_state_table, car_state, car_state_rows);

@@ -31,6 +31,8 @@ typedef struct car_state {
     int64_t boost_until; /* tick */
     camber_handling boost;
     controls controls; /* a built-in driver leaves them as they are until it next thinks */
+    int64_t touching_until, scraping_until; /* ticks; the second is for what it cannot move */
+    double tow;                             /* the part of its `draft` that it has now */
 } car_state;
 
 typedef struct car_drive {
@@ -38,7 +40,7 @@ typedef struct car_drive {
     camber_handling base;
     field_flag hold_z, keyboard_controlled;
     double cruise_speed;
-    double mass, bounce;
+    double mass, bounce, draft;
 
     car_state state;
 } car_drive;

@@ -168,7 +168,7 @@ void road_put_near(const road *way, entity *e, vec3 position, double yaw, double
     e->body.y = position.y;
     e->body.z = position.z;
     e->body.along = along;
-    e->body.yaw_rate = e->body.vy = e->body.lift = 0;
+    e->body.yaw_rate = e->body.steered = e->body.vy = e->body.lift = 0;
     e->body.airborne = false;
     road_turn(e, yaw);
     road_follow(way, e);

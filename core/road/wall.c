@@ -5,10 +5,10 @@
 static wall_face wall_beside(const road *way, const entity *car) {
     double left, right, middle = car->body.across;
     road_walls(way, &car->road, &left, &right);
-    double extent = real_min(road_extent(car, car->hull.half_width, car->hull.half_depth).x,
-                             (right - left) / 2);
     double side = right - middle < middle - left ? 1 : -1;
     double slant = way->track ? 1 : car->road.forward_z; /* there, `across` is measured along X */
+    double extent = real_min(road_extent(car, car->hull.half_width, car->hull.half_depth).x,
+                             slant * (right - left) / 2);
     return (wall_face){{side * car->road.right_x, side * car->road.right_z},
                        extent - slant * (side > 0 ? right - middle : middle - left)};
 }

@@ -3,6 +3,7 @@
 #include "core/road/anchor.h"
 #include "core/road/road.h"
 #include "core/road/treadmill.h"
+#include "core/run/contact_check.h"
 #include "core/surface/scales.h"
 #include "core/world/records.h"
 
@@ -80,8 +81,9 @@ static bool invariants_plainly_on(const camber_world *world, const entity *car,
     double distance = real_length(car->body.x - ground->body.x, car->body.z - ground->body.z);
     double inner =
         shape->shape == SHAPE_DISC ? shape->radius : real_min(shape->half_width, shape->half_depth);
-    return distance < 0.999 * inner && car != ground && entity_runs(ground, PART_PATCH) &&
-           world->state.surfaces_enabled && !road_legs_differ(world, car, ground, 0) &&
+    return distance < 0.999 * inner && car != ground && !car->body.airborne &&
+           entity_runs(ground, PART_PATCH) && world->state.surfaces_enabled &&
+           !road_legs_differ(world, car, ground, 0) &&
            (!shape->target_tag[0] || entity_tagged(car, shape->target_tag));
 }
 
@@ -109,6 +111,8 @@ static bool invariants_handling(const camber_world *world, const entity *car, ca
         h = scales_multiply(h, surface_scales[SURFACE_GRAVEL]);
     if (world->state.tick < drive->state.boost_until)
         h = scales_multiply(h, drive->state.boost);
+    h.max_speed *= 1 + drive->draft * drive->state.tow;
+    h.acceleration *= 1 + drive->draft * drive->state.tow;
     bool same = invariants_near(got.grip, h.grip, 1) &&
                 invariants_near(got.max_speed, h.max_speed, MAX_HANDLING) &&
                 invariants_near(got.acceleration, h.acceleration, MAX_HANDLING) &&
@@ -160,11 +164,20 @@ static bool invariants_restore(const camber_world *world, camber_error *error) {
     return holds;
 }
 
+static const struct world_invariant {
+    bool (*holds)(const camber_world *world, camber_error *error);
+    uint16_t since, until;
+} world_invariants[] = {{.holds = invariants_restore}, {.holds = contact_check, .since = 2}};
+
 bool camber_world_check(const camber_world *world, camber_error *error) {
     EACH_WITH (e, world, ROSTER_ALL)
         if (!invariants_finite(world, e, error) || !invariants_slabs(world, e, error) ||
             !invariants_ledgers(world, e, error) || !invariants_handling(world, e, error) ||
             !invariants_walls(world, e, error))
             return false;
-    return invariants_restore(world, error);
+    for (size_t i = 0; i < COUNT_OF(world_invariants); i++)
+        if (IN_RULES(&world_invariants[i], world->rules) &&
+            !world_invariants[i].holds(world, error))
+            return false;
+    return true;
 }

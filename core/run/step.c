@@ -1,6 +1,9 @@
 /* One tick: the table of its systems, in their order. */
 #include "core/bot/drivers.h"
 #include "core/car/contact.h"
+#include "core/car/contact_1.h"
+#include "core/car/draft.h"
+#include "core/car/flight.h"
 #include "core/car/motion.h"
 #include "core/command/command.h"
 #include "core/command/frame.h"
@@ -66,7 +69,10 @@ static const struct step_system {
     {.run = step_hold_grid},
     {.run = drivers_step_1, .until = 1},
     {.run = drivers_step, .since = 2},
+    {.run = draft_step, .since = 2},
+    {.run = flight_prepare, .since = 2},
     {.run = motion_step},
+    {.run = flight_step, .since = 2},
     {.run = contact_step_1, .until = 1},
     {.run = contact_step, .since = 2},
     {.run = motion_attach},

@@ -19,6 +19,7 @@ static const field body_rows[] = {
     STATE_NUMBER(body, along, "along"),
     STATE_NUMBER(body, across, "across"),
     FIELD(NUMBER, body, yaw_rate, "yawRate", .since = 2, FIELD_RANGE(BODY_MAX_YAW_RATE)),
+    FIELD(NUMBER, body, steered, "steered", .since = 2, FIELD_RANGE(BODY_MAX_YAW_RATE)),
     FIELD(NUMBER, body, vy, "vy", .since = 2, FIELD_RANGE(BODY_MAX_SPEED)),
     FIELD(NUMBER, body, lift, "lift", .since = 2, .max = FIELD_FAR),
     FIELD(BOOL, body, airborne, "airborne", .since = 2),

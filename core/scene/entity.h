@@ -22,7 +22,7 @@ typedef struct body {
     double x, y, z, yaw;
     double vx, vz; /* over the ground, which may itself be scrolling */
     double along, across;
-    double yaw_rate;
+    double yaw_rate, steered; /* the part of it that is the arcade law's steering */
     double vy, lift; /* of a car on a track: its climb, and its height over where it would stand */
     field_flag airborne; /* it has lifted further than its wheels reach */
 } body;
@@ -47,6 +47,12 @@ typedef struct hull {
     double mass, inertia; /* of a car */
 } hull;
 
+/* What has befallen a car in the tick in hand. */
+typedef struct contact_tally {
+    uint8_t cars, obstacles; /* that it has hit */
+    uint8_t pushed;          /* the last pass that moved it, counted from 1 */
+} contact_tally;
+
 typedef struct entity {
     body body;
 
@@ -60,11 +66,12 @@ typedef struct entity {
     bool in_world, pooled, is_class;
     sin_cos heading;
     vec2 from; /* where it began this tick */
+    double from_y, from_yaw;
     hull hull;
-    camber_station road; /* at body.along */
-    uint32_t annex;      /* the offset of its parts' state for each seat */
-    uint32_t cars_hint;  /* where among the sorted cars it was last found to lie */
-    uint32_t hits;       /* that contact has queued for it; 0 outside contact */
+    camber_station road;   /* at body.along */
+    uint32_t annex;        /* the offset of its parts' state for each seat */
+    uint32_t cars_hint;    /* where among the sorted cars it was last found to lie */
+    contact_tally contact; /* all zero outside contact */
 
     identity identity;
     uint8_t tags[ENTITY_TAG_BYTES];

@@ -26,7 +26,8 @@ void patch_step(camber_world *world) {
         const footprint *shape = &((patch *)entity_part(e, PART_PATCH))->footprint;
         car_range near = footprint_cars_near(world, e, shape);
         for (const order_item *car = near.first; car < near.end; car++)
-            if (footprint_holds(world, e, shape, world_entity(world, car->id)))
+            if (footprint_holds(world, e, shape, world_entity(world, car->id)) &&
+                !world_entity(world, car->id)->body.airborne)
                 touch_note(found, touch_pair(car->id, e->slot));
     }
     order_sort(found);
@@ -75,6 +76,13 @@ static camber_handling patch_apply(camber_handling base, camber_handling scales)
                              real_min(h.drag, MAX_HANDLING)};
 }
 
+static camber_handling patch_towed(camber_handling scales, const car_drive *drive) {
+    double gain = 1 + drive->draft * drive->state.tow;
+    scales.max_speed *= gain;
+    scales.acceleration *= gain;
+    return scales;
+}
+
 void patch_derive_handling(camber_world *world) {
     const road *way = &world->road;
     const touch_set *on = &world->touches[TOUCH_PATCHES];
@@ -89,7 +97,7 @@ void patch_derive_handling(camber_world *world) {
                         (car->body.across < car->road.left || car->body.across > car->road.right);
         bool boosted = world->state.tick < drive->state.boost_until;
         if (!entity_runs(car, PART_CAR_DRIVE) ||
-            (next == first && !off_road && !boosted && !way->course)) {
+            (next == first && !off_road && !boosted && !way->course && drive->state.tow == 0)) {
             drive->state.handling = drive->base;
             continue;
         }
@@ -101,6 +109,8 @@ void patch_derive_handling(camber_world *world) {
             scales = scales_multiply(scales, surface_scales[SURFACE_GRAVEL]);
         if (boosted)
             scales = scales_multiply(scales, drive->state.boost);
+        if (drive->state.tow > 0)
+            scales = patch_towed(scales, drive);
         drive->state.handling = patch_apply(drive->base, scales);
     }
 }

@@ -66,9 +66,11 @@ const event_type event_types[EVENT_COUNT] = {
                                  .help = "Patches as a whole have been switched on or off."},
     [EVENT_CAR_CONTACT] =
         {"car.contact",
-         {"entityId", "otherEntityId", "speed"},
+         {"entityId", "otherEntityId", "speed", "x", "y", "z", "impulse"},
+         .optional = 4,
          .help = "A car has begun to touch something, closing at `speed`. A wall goes by "
-                 "the id of its road or track."},
+                 "the id of its road or track. From rules 2 it has the point, and the `impulse` in "
+                 "N s."},
     [EVENT_CAR_RESET] =
         {"car.reset",
          {"entityId", "reason"},
@@ -127,6 +129,14 @@ const event_type event_types[EVENT_COUNT] = {
          {"command", "reason", "entityId"},
          .optional = 1,
          .help = "A command could not apply when its tick came, and did nothing."},
+    [EVENT_CAR_TOOK_OFF] = {"car.tookOff",
+                            {"entityId", "speed"},
+                            .since = 2,
+                            .help = "A car's wheels have left the ground, parting at `speed`."},
+    [EVENT_CAR_LANDED] = {"car.landed",
+                          {"entityId", "speed"},
+                          .since = 2,
+                          .help = "A car has come down on the ground, closing at `speed`."},
 };
 
 static const struct {
@@ -137,7 +147,7 @@ static const struct {
                    "triggerEntityId", "spawnerId", "scatterId", "pool", "surface", "reason",
                    "component", "command", "name", "class")},
     {"number", WORDS("x", "y", "z", "yaw", "along", "across", "speed", "distance", "seconds",
-                     "index", "lane", "lap", "laps", "position")},
+                     "index", "lane", "lap", "laps", "position", "impulse")},
     {"boolean", WORDS("enemy", "enabled", "active", "wrongWay")},
     {"list of text", WORDS("segmentIds", "tags")},
     {"map of number", WORDS("modifier")},

@@ -40,6 +40,8 @@ typedef enum event_id {
     EVENT_SEAT_LEFT,
     EVENT_GAME,
     EVENT_COMMAND_REFUSED,
+    EVENT_CAR_TOOK_OFF,
+    EVENT_CAR_LANDED,
     EVENT_COUNT
 } event_id;
 

@@ -54,6 +54,13 @@ void rig_move(rig *r, const char *id, double x, double z) {
     rig_do(r, "{'command': 'entity.move', 'entityId': '%s', 'x': %.17g, 'z': %.17g}", id, x, z);
 }
 
+void rig_launch(rig *r, const char *id, double x, double z, double yaw, double speed) {
+    fixture_command(&r->frame,
+                    "{'command': 'entity.move', 'entityId': '%s', 'x': %.17g, 'z': %.17g, 'yaw': "
+                    "%.17g, 'speed': %.17g}",
+                    id, x, z, yaw, speed);
+}
+
 void rig_drive(rig *r, double throttle, double brake, double steer) {
     r->frame.inputs[0] = camber_input_of(throttle, brake, steer);
 }

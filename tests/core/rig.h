@@ -39,6 +39,8 @@ camber_value rig_await(rig *r, const char *type, int ticks);
 #define rig_do(r, ...) (fixture_command(&(r)->frame, __VA_ARGS__), rig_run(r, 1))
 
 void rig_move(rig *r, const char *id, double x, double z);
+void rig_launch(rig *r, const char *id, double x, double z, double yaw,
+                double speed);                                       /* in the next tick */
 void rig_drive(rig *r, double throttle, double brake, double steer); /* the first seat */
 
 camber_entity rig_entity(const rig *r, const char *id); /* which must be in the world */

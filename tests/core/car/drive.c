@@ -68,19 +68,6 @@ TEST(right_is_plus_x_when_left_handed_and_minus_x_when_right_handed) {
     }
 }
 
-TEST(grip_limits_how_fast_the_velocity_turns_and_a_held_key_never_spins_the_car) {
-    RIG(r, 1, DRIVEN(""));
-    rig_drive(&r, 1, 0, 0);
-    rig_run(&r, 200);
-    rig_drive(&r, 1, 0, 1);
-    rig_run(&r, 120);
-    camber_entity before = rig_entity(&r, "Car");
-    rig_run(&r, 60);
-    camber_entity after = rig_entity(&r, "Car");
-    ck_assert_double_eq_tol(course_of(after) - course_of(before), 0.85 * 30 / 30, 0.01);
-    ck_assert_double_lt(fabs(remainder(after.yaw - course_of(after), 2 * acos(-1))), 0.5);
-}
-
 TEST(oil_makes_the_car_slide_with_its_speed_kept) {
     RIG(r, 1, OILED);
     rig_drive(&r, 1, 0, 0);

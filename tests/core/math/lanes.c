@@ -1,7 +1,7 @@
 /* The vector code against its portable twin, which a list of one always takes. */
 #include "tests/core/rig.h"
 
-#include "core/car/drive.h"
+#include "core/car/law.h"
 #include "core/math/random.h"
 #include "core/road/road.h"
 
@@ -20,6 +20,7 @@ static void shake(entity *car, uint64_t *stream) {
     double speed = awkward(stream, 50), side = awkward(stream, 0.3);
     car->body.vx = speed * car->heading.sin + side * car->heading.cos;
     car->body.vz = speed * car->heading.cos - side * car->heading.sin;
+    car->body.yaw_rate = car->body.steered = awkward(stream, 1) + 0.0;
     car->body.z = awkward(stream, random_below(stream, 2) ? 840 : FIELD_FAR);
     drive->state.controls.throttle = awkward(stream, 1);
     drive->state.controls.brake = fabs(awkward(stream, 1));
@@ -34,17 +35,17 @@ TEST(cars_move_to_the_same_bits_together_as_alone) {
         "{" CAR ", 'Road': {'components': {'RoadTreadmill': {'curveAmplitude': 14, "
         "'curveWavelength': 420}}}}");
     uint64_t stream = 1;
-    for (int round = 0; round < 20000; round++) {
+    for (int round = 0; round < 40000; round++) {
         static entity_room alone[CARS];
         entity *together[CARS];
         for (uint32_t i = 0; i < CARS; i++) {
             together[i] = world_entity(r.world, i);
             shake(together[i], &stream);
             entity *one = memcpy(&alone[i], together[i], together[i]->size);
-            drive_roll_all(r.world, &one, 1);
+            laws[round % 2].finish(r.world, &one, 1);
             road_follow_all(&r.world->road, &one, 1);
         }
-        drive_roll_all(r.world, together, CARS);
+        laws[round % 2].finish(r.world, together, CARS);
         road_follow_all(&r.world->road, together, CARS);
         for (uint32_t i = 0; i < CARS; i++)
             ck_assert_msg(memcmp(alone[i].bytes, (const char *)together[i], together[i]->size) == 0,

@@ -16,7 +16,7 @@ TEST(every_command_in_the_catalogue_is_drawn_in_a_form_that_applies) {
     random_commands source = {.stream = 1, .catalogue = camber_value_in(&catalogue)};
     bool applied[MAX_COMMANDS] = {0};
     camber_frame frame = {0};
-    for (uint64_t seed = 0; seed < 30; seed++) {
+    for (uint64_t seed = 0; seed < 120; seed++) {
         camber_world *world = fixture_world(seed, 2, "%s", scenes[seed % 3]);
         for (int tick = 0; tick < 100; tick++) {
             bool refused = false;

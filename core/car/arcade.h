@@ -1,0 +1,20 @@
+/* The arcade law: how a car's controls and six handling numbers change its heading and velocity. */
+#ifndef CORE_CAR_ARCADE_H
+#define CORE_CAR_ARCADE_H
+
+#include "core/world/world.h"
+
+#define ARCADE_STEER_LAG_S                                                                         \
+    0.1 /* the time constant with which the yaw rate follows the steering                          \
+         */
+
+/* The share of the way to its target that the steered yaw rate goes in a tick. */
+static inline double arcade_steer_share(const camber_world *world) {
+    return world->dt / (ARCADE_STEER_LAG_S + world->dt / 2);
+}
+
+/* The two calls of a car_law. */
+bool arcade_begin(const camber_world *world, entity *car);
+void arcade_roll_all(const camber_world *world, entity *const *cars, size_t count);
+
+#endif

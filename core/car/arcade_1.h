@@ -1,0 +1,10 @@
+/* The arcade law of rules 1, in which the nose turns at once and a slide costs nothing. */
+#ifndef CORE_CAR_ARCADE_1_H
+#define CORE_CAR_ARCADE_1_H
+
+#include "core/world/world.h"
+
+/* The second call of a car_law, whose first is drive_begin. */
+void arcade_roll_all_1(const camber_world *world, entity *const *cars, size_t count);
+
+#endif

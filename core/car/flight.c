@@ -1,0 +1,63 @@
+#include "core/car/flight.h"
+
+#include "core/car/arcade.h"
+#include "core/car/drive.h"
+#include "core/road/road.h"
+#include "core/world/event.h"
+
+#define WHEEL_TRAVEL                                                                               \
+    0.04 /* of a car's radius: up to this lift, its wheels still reach the road                    \
+          */
+
+/* How fast the ground under the car rises, as it moves now. */
+static double flight_ground_climb(const entity *car) {
+    vec2 gradient = drive_gradient(car);
+    return gradient.x * car->body.vx + gradient.z * car->body.vz;
+}
+
+/* A grounded car climbs as it did in the last tick, or as the slope says, whichever is less. So
+ * neither a step in the ground nor a sudden stop can throw it up. */
+void flight_prepare(camber_world *world) {
+    if (!world->road.track)
+        return;
+    EACH_WITH (car, world, PART_CAR_DRIVE) {
+        car->from_y = car->body.y;
+        if (car->body.lift == 0)
+            car->body.vy =
+                real_max(real_min(car->body.vy, flight_ground_climb(car)), -BODY_MAX_SPEED);
+    }
+}
+
+static void flight_fall(camber_world *world, entity *car) {
+    body *b = &car->body;
+    double ground = b->y - b->lift, ground_before = car->from_y - b->lift;
+    double fall = DRIVE_GRAVITY_M_S2 * world->dt;
+    b->lift = real_clamp(car->from_y + (b->vy - fall / 2) * world->dt - ground, 0, FIELD_FAR);
+    b->y = ground + b->lift;
+    b->vy -= fall;
+    if (b->airborne ? b->lift == 0 : b->lift > WHEEL_TRAVEL * car->hull.radius) {
+        b->airborne = !b->airborne;
+        EMIT(world, b->airborne ? EVENT_CAR_TOOK_OFF : EVENT_CAR_LANDED, ID(car),
+             NUMBER(fabs(b->vy - flight_ground_climb(car))));
+    }
+    b->vy = real_clamp(b->lift > 0 ? b->vy : (ground - ground_before) * world->tick_rate,
+                       -BODY_MAX_SPEED, BODY_MAX_SPEED);
+}
+
+void flight_step(camber_world *world) {
+    if (!world->road.track)
+        return;
+    EACH_WITH (car, world, PART_CAR_DRIVE)
+        if (entity_runs(car, PART_CAR_DRIVE) && !entity_runs(car, PART_ATTACH))
+            flight_fall(world, car);
+}
+
+/* Steering lets go, and spin goes on. */
+void flight_glide(const camber_world *world, entity *car) {
+    body *b = &car->body;
+    double released = b->steered * arcade_steer_share(world);
+    b->steered -= released;
+    b->yaw_rate = real_clamp(b->yaw_rate - released, -BODY_MAX_YAW_RATE, BODY_MAX_YAW_RATE);
+    road_turn(car, b->yaw + b->yaw_rate * world->dt);
+    drive_advance(world, b, b->vx, b->vz);
+}
