@@ -45,6 +45,7 @@
 
 #define CAMBER_MAX_SEATS 128
 #define CAMBER_MAX_CLASSES 256
+#define CAMBER_MAX_BUTTONS 16
 #define CAMBER_MAX_ENTITIES 65535     /* in a world: authored, seats, pool slots and reserve */
 #define CAMBER_MAX_ID_BYTES 63        /* of any id or name, with what Camber appends to it */
 #define CAMBER_MAX_COMMAND_BYTES 4096 /* of one command, as a packed value */
@@ -99,6 +100,9 @@ CAMBER_API const char *camber_scene_class(const camber_scene *scene, uint32_t in
 CAMBER_API bool camber_scene_check_class(const camber_scene *scene, const char *name,
                                          camber_error *error);
 
+/* A list of the names of its buttons, by bit. It lives as long as the scene does. */
+CAMBER_API camber_value camber_scene_buttons(const camber_scene *scene);
+
 /* The binary form, with its rules, appended to `out`. The same scene always gives the same bytes.
  */
 CAMBER_API void camber_scene_encode(const camber_scene *scene, camber_buffer *out);
@@ -122,17 +126,24 @@ CAMBER_API void camber_catalogue_under(uint32_t rules, camber_buffer *out);
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
 
+/* The buttons that every scene has, from rules 2 on. */
+enum { CAMBER_HANDBRAKE = 1, CAMBER_RESCUE = 2 };
+
 /* Full scale is 127 for throttle and steer, and 255 for brake. -128 acts as -127. */
 typedef struct camber_input {
     int8_t throttle; /* negative reverses */
     uint8_t brake;
     int8_t steer;          /* positive is right */
-    uint8_t reserved_byte; /* these two as with CAMBER_RESERVED */
-    uint16_t reserved[2];
+    uint8_t reserved_byte; /* this and `reserved` as with CAMBER_RESERVED */
+    uint16_t buttons;      /* those that are held; a bit with no name does nothing */
+    uint16_t reserved[1];
 } camber_input;
 
 /* Clamps and rounds axes given as -1..1, 0..1 and -1..1. NaN counts as 0. */
 CAMBER_API camber_input camber_input_of(double throttle, double brake, double steer);
+
+/* The mask of one button, or 0 if `names`, a scene's or a welcome's `buttons`, lacks it. */
+CAMBER_API uint16_t camber_button(camber_value names, const char *name, camber_error *error);
 
 /* Start from {0}, or from {.rules} for a world of older rules. Inputs stay until they are
  * overwritten; clear the commands after each step. */

@@ -2,10 +2,11 @@
 
 #include "core/bot/pilot_1.h"
 
-static controls drivers_controls_of(camber_input input) {
+static controls drivers_controls_of(camber_input input, const entity *car) {
     return (controls){.throttle = real_max(input.throttle / 127.0, -1),
                       .brake = input.brake / 255.0,
-                      .steer = real_max(input.steer / 127.0, -1)};
+                      .steer = real_max(input.steer / 127.0, -1),
+                      .handbrake = (car->identity.buttons & CAMBER_HANDBRAKE) != 0};
 }
 
 /* On a seat, a Driver only says how a bot there drives. */
@@ -22,7 +23,7 @@ static bool drivers_keeps_lane(const camber_world *world, const entity *car) {
 }
 
 static controls drivers_from_outside(const camber_world *world, const entity *car) {
-    return world_is_seat(world, car) ? drivers_controls_of(world->frame->inputs[car->slot])
+    return world_is_seat(world, car) ? drivers_controls_of(world->frame->inputs[car->slot], car)
                                      : (controls){0};
 }
 

@@ -1,5 +1,6 @@
 #include "core/command/input.h"
 
+#include "core/command/button_names.h"
 #include "core/data/field.h"
 
 _Static_assert(sizeof(camber_input) == INPUT_MAX_BYTES, "programs are built with this size");
@@ -8,6 +9,7 @@ const input_channel input_channels[] = {
     {"throttle", offsetof(camber_input, throttle), 1, -INT8_MAX, .max = INT8_MAX},
     {"brake", offsetof(camber_input, brake), 1, 0, .max = UINT8_MAX},
     {"steer", offsetof(camber_input, steer), 1, -INT8_MAX, .max = INT8_MAX},
+    {"buttons", offsetof(camber_input, buttons), 2, 0, UINT16_MAX, .since = 2, .named = true},
 };
 
 size_t input_channel_count(uint32_t rules) {
@@ -87,8 +89,20 @@ static bool input_check_other(const reader *at, const char *const *others) {
     return reader_unknown(at, "key", &guess);
 }
 
+static bool input_read_axis(const reader *at, const input_channel *channel, camber_value given,
+                            camber_input *input) {
+    if (camber_kind_of(given) != CAMBER_NUMBER)
+        return reader_expected(at, "a number", given);
+    input_set_share(input, channel, camber_number(given));
+    return field_check_any(at, given);
+}
+
+static camber_value input_button_names(const camber_world *world) {
+    return camber_scene_buttons(camber_world_scene(world));
+}
+
 bool input_read(const reader *at, camber_value map, const char *const *others,
-                camber_input *input) {
+                const camber_world *world, camber_input *input) {
     *input = (camber_input){0};
     CAMBER_EACH (item, map) {
         reader inner = reader_item(at, &item);
@@ -100,16 +114,19 @@ bool input_read(const reader *at, camber_value map, const char *const *others,
         }
         if (camber_get(map, item.key).at != item.value.at)
             return reader_fail(&inner, "is given twice");
-        if (camber_kind_of(item.value) != CAMBER_NUMBER)
-            return reader_expected(&inner, "a number", item.value);
-        if (!field_check_any(&inner, item.value))
+        if (channel->named
+                ? !button_names_read(&inner, input_button_names(world), item.value, &input->buttons)
+                : !input_read_axis(&inner, channel, item.value, input))
             return false;
-        input_set_share(input, channel, camber_number(item.value));
     }
     return true;
 }
 
-void input_write(const camber_input *input, uint32_t rules, camber_buffer *out) {
-    EACH_CHANNEL (channel, rules)
-        camber_put_number(out, channel->name, (double)input_get(input, channel) / channel->max);
+void input_write(const camber_input *input, const camber_world *world, camber_buffer *out) {
+    EACH_CHANNEL (channel, camber_world_rules(world)) {
+        if (channel->named)
+            button_names_write(input_button_names(world), input->buttons, channel->name, out);
+        else
+            camber_put_number(out, channel->name, (double)input_get(input, channel) / channel->max);
+    }
 }

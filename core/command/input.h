@@ -13,8 +13,9 @@ enum { INPUT_MAX_CHANNELS = 8, INPUT_MAX_BYTES = 8 };
 typedef struct input_channel {
     const char *name;
     uint8_t offset, bytes; /* of its member, which is signed if `min` is below 0 */
-    int32_t min, max;      /* people give it as a share of `max` */
+    int32_t min, max;      /* people give an axis as a share of `max` */
     uint16_t since;        /* the rules that added it; 0 for the first */
+    bool named;            /* it is no axis but a mask, whose bits people give by name */
 } input_channel;
 
 extern const input_channel input_channels[];
@@ -45,11 +46,13 @@ static inline void input_set_byte(camber_input *input, const input_layout *layou
     ((uint8_t *)input)[layout->offsets[at]] = byte;
 }
 
-/* Reads {throttle, brake, steer} as people give them; what is left out is 0. Keys that are neither
- * channels nor among `others`, which NULL ends, are unknown. A NULL `others` welcomes any. */
-bool input_read(const reader *at, camber_value map, const char *const *others, camber_input *input);
+/* Reads {throttle, brake, steer, buttons} as people give them; what is left out is 0. Keys that are
+ * neither channels nor among `others`, which NULL ends, are unknown. A NULL `others` welcomes any.
+ */
+bool input_read(const reader *at, camber_value map, const char *const *others,
+                const camber_world *world, camber_input *input);
 
 /* Writes the same into an open map. */
-void input_write(const camber_input *input, uint32_t rules, camber_buffer *out);
+void input_write(const camber_input *input, const camber_world *world, camber_buffer *out);
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/command/seat.h"
 
+#include "core/command/buttons.h"
 #include "core/command/target.h"
 #include "core/race/race.h"
 #include "core/race/standings.h"
@@ -129,6 +130,7 @@ bool seat_leave(camber_world *world, const arguments *args, camber_error *refusa
         return false;
     presence_withdraw(world, car);
     race_leave(world, car);
+    buttons_release(world, car);
     car->identity.held = false;
     roster_enter(world, car);
     EMIT(world, EVENT_SEAT_LEFT, ID(car));

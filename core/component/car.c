@@ -30,6 +30,9 @@ static const field car_drive_rows[] = {
     FIELD(NUMBER, car_drive, draft, "draft", .since = 2, .max = 1,
           .help = "The share of top speed and acceleration that it gains right behind another "
                   "car. 0 is none."),
+    FIELD(NUMBER, car_drive, rescue_seconds, "rescueSeconds", .since = 2, .preset = 5,
+          .max = MAX_SECONDS, .unit = "s",
+          .help = "After a rescue, the `rescue` button does nothing for this long."),
 };
 
 const field_table car_drive_table = {FIELD_ROWS(car_drive, car_drive_rows)};

@@ -41,6 +41,7 @@ typedef struct car_drive {
     field_flag hold_z, keyboard_controlled;
     double cruise_speed;
     double mass, bounce, draft;
+    double rescue_seconds;
 
     car_state state;
 } car_drive;

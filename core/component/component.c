@@ -43,6 +43,7 @@ const component components[COMPONENT_COUNT] = {
                              .props = &track_surface_table},
     [SCENE_TRACK_SCATTER] = {"TrackScatter", "Stands props beside the track.",
                              .props = &track_scatter_table},
+    [SCENE_GAME] = {"Game", "What a game adds to the scene.", .props = &game_table, .since = 2},
 };
 
 const rules_name component_drawing_names[] = {{.name = "Animation"},

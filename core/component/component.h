@@ -7,6 +7,7 @@
 
 #include "core/component/car.h"
 #include "core/component/fixture.h"
+#include "core/component/game.h"
 #include "core/component/motion.h"
 #include "core/component/race.h"
 #include "core/component/road.h"
@@ -36,6 +37,7 @@ typedef enum component_id {
     SCENE_TRACK,
     SCENE_TRACK_SURFACE,
     SCENE_TRACK_SCATTER,
+    SCENE_GAME,
     COMPONENT_COUNT
 } component_id;
 

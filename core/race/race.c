@@ -81,17 +81,43 @@ static const struct {
     {race_put_back, .since = 2},
 };
 
-void race_reset_car(camber_world *world, entity *car, const char *reason) {
+/* The car's record, or NULL unless it is still racing. */
+static racer *race_contender(const camber_world *world, const entity *car) {
     racer *own = race_racer(world, car);
     bool racing = own && own->entered && !own->finished && standings_race(world) &&
                   race_props(world)->state.phase != CAMBER_RACE_OVER;
-    RULES_ROW(race_marshals, world->rules)
-        ->put_back(world, car, racing ? own->along_on_lane : car->body.along);
-    if (racing) {
+    return racing ? own : NULL;
+}
+
+static void race_note_reset(camber_world *world, racer *own, const entity *car,
+                            const char *reason) {
+    if (own) {
         own->distance += road_gap(&world->road, car->body.along - own->along);
         own->along = own->along_on_lane = car->body.along;
     }
     EMIT(world, EVENT_CAR_RESET, ID(car), TEXT(reason));
+}
+
+void race_reset_car(camber_world *world, entity *car, const char *reason) {
+    racer *own = race_contender(world, car);
+    RULES_ROW(race_marshals, world->rules)
+        ->put_back(world, car, own ? own->along_on_lane : car->body.along);
+    race_note_reset(world, own, car, reason);
+}
+
+bool race_rescue_car(camber_world *world, entity *car, double setback_m) {
+    racer *own = race_contender(world, car);
+    double earned = own ? own->along_on_lane : car->body.along;
+    entity_room room;
+    entity *moved = memcpy(&room, car, car->size);
+    clear_road_find(world, moved, earned - setback_m);
+    bool on_the_grid =
+        world->road.track && world->road.loop == 0 && moved->body.along <= world->start_line;
+    if (!on_the_grid && road_gap(&world->road, moved->body.along - earned) > CLEAR_ROAD_TOUCH_M)
+        return false;
+    memcpy(car, moved, car->size);
+    race_note_reset(world, own, car, "asked");
+    return true;
 }
 
 const entity *race_last_driver(const camber_world *world, const entity *except) {

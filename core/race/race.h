@@ -32,6 +32,10 @@ void race_note_jump(camber_world *world, const entity *car);
 /* Stands a car on the road where it last was on it, and emits `car.reset`. */
 void race_reset_car(camber_world *world, entity *car, const char *reason);
 
+/* The same at its driver's wish, and `setback_m` further back. Returns false, and does nothing, if
+ * the only clear road is ahead. */
+bool race_rescue_car(camber_world *world, entity *car, double setback_m);
+
 /* The driver furthest back, other than `except`; NULL if there is none. */
 const entity *race_last_driver(const camber_world *world, const entity *except);
 

@@ -5,6 +5,7 @@
 #include "core/car/draft.h"
 #include "core/car/flight.h"
 #include "core/car/motion.h"
+#include "core/command/buttons.h"
 #include "core/command/command.h"
 #include "core/command/frame.h"
 #include "core/race/idle.h"
@@ -67,6 +68,7 @@ static const struct step_system {
 } step_systems[] = {
     {.run = step_commands},
     {.run = step_hold_grid},
+    {.run = buttons_step, .since = 2},
     {.run = drivers_step_1, .until = 1},
     {.run = drivers_step, .since = 2},
     {.run = draft_step, .since = 2},

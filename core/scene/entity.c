@@ -38,6 +38,8 @@ static const field identity_rows[] = {
     FIELD(INTEGER, identity, window, "window", .max = CAMBER_MAX_SEATS - 1),
     FIELD(TEXT, identity, id, "id"),
     FIELD(INTEGER, identity, class_number, "class", .max = CAMBER_MAX_CLASSES, .since = 2),
+    FIELD(INTEGER, identity, buttons, "buttons", .since = 2, .max = UINT16_MAX),
+    STATE_INTEGER(identity, rescue_tick, "rescueTick", .since = 2),
 };
 
 const field_table identity_table = {FIELD_ROWS(identity, identity_rows)};

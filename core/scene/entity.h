@@ -39,6 +39,8 @@ typedef struct identity {
     int64_t window; /* the spawner's window that it was last inside */
     int64_t class_number; /* of a seat's class, from 1; 0 for none */
     field_text id;
+    int64_t buttons;     /* that a seat's driver holds */
+    int64_t rescue_tick; /* the first at which a seat may be rescued again */
 } identity;
 
 /* What contact sees of an entity: a box about its position. */

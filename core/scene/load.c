@@ -160,6 +160,14 @@ static bool load_course(const scene_loader *load, const reader *root) {
     return scene->course;
 }
 
+static bool load_game(const scene_loader *load, camber_error *error) {
+    camber_scene *scene = load->scene;
+    camber_value props = load_resolved_props(load, SCENE_GAME);
+    scene->has_game = props.at;
+    game_list_buttons(camber_get(props, "buttons"), scene->rules, &scene->buttons);
+    return !scene->buttons.failed || error_no_memory(error);
+}
+
 camber_scene *camber_scene_load(camber_value document, const camber_load_options *options,
                                 camber_error *error) {
     uint32_t rules = rules_or_newest(options ? options->rules : 0);
@@ -178,7 +186,7 @@ camber_scene *camber_scene_load(camber_value document, const camber_load_options
     reader root = {.error = error, .options = options, .rules = rules};
     scene_loader load = {.scene = scene};
     bool loaded = load_document(&load, &root, document) && load_index(scene, error) &&
-                  load_course(&load, &root) && links_check(&root, scene);
+                  load_course(&load, &root) && load_game(&load, error) && links_check(&root, scene);
     if (loaded) {
         camber_put(&scene->authored, NULL, document);
         loaded = !scene->authored.failed || error_no_memory(error);

@@ -61,7 +61,8 @@ uint64_t scene_digest(const camber_scene *scene) {
                                  &scene_settings_table, &scene->settings, scene->rules);
     for (uint32_t i = 0; i < scene->entity_count; i++)
         digest = mix_word(digest, scene->entities[i]->digest);
-    return mix_finish(digest);
+    return mix_finish(scene->has_game ? mix_bytes(digest, scene->buttons.data, scene->buttons.size)
+                                      : digest);
 }
 
 camber_scene *camber_scene_retain(camber_scene *scene) {
@@ -75,6 +76,7 @@ void camber_scene_release(camber_scene *scene) {
     course_destroy(scene->course);
     free(scene->entities);
     camber_buffer_free(&scene->blocks);
+    camber_buffer_free(&scene->buttons);
     camber_buffer_free(&scene->authored);
     camber_buffer_free(&scene->document);
     free(scene);
@@ -82,6 +84,10 @@ void camber_scene_release(camber_scene *scene) {
 
 camber_value camber_scene_document(const camber_scene *scene) {
     return camber_value_in(&scene->document);
+}
+
+camber_value camber_scene_buttons(const camber_scene *scene) {
+    return camber_value_in(&scene->buttons);
 }
 
 camber_scene_info camber_scene_about(const camber_scene *scene) {

@@ -22,7 +22,8 @@ struct camber_scene {
     uint32_t entity_count, seat_count, class_count;
 
     scene_settings settings;
-    bool has_race;
+    camber_buffer buttons; /* their names, by bit */
+    bool has_race, has_game;
     course *course;            /* NULL without a Track */
     const entity *track_owner; /* the entity that has it */
 };

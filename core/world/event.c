@@ -137,6 +137,14 @@ const event_type event_types[EVENT_COUNT] = {
                           {"entityId", "speed"},
                           .since = 2,
                           .help = "A car has come down on the ground, closing at `speed`."},
+    [EVENT_BUTTON_PRESSED] = {"button.pressed",
+                              {"entityId", "button"},
+                              .since = 2,
+                              .help = "A seat's driver has pressed a button."},
+    [EVENT_BUTTON_RELEASED] = {"button.released",
+                               {"entityId", "button"},
+                               .since = 2,
+                               .help = "A seat's driver has let go of a button, or has left."},
 };
 
 static const struct {
@@ -145,7 +153,7 @@ static const struct {
 } event_key_types[] = {
     {"text", WORDS("entityId", "ownerEntityId", "otherEntityId", "patchEntityId", "playerEntityId",
                    "triggerEntityId", "spawnerId", "scatterId", "pool", "surface", "reason",
-                   "component", "command", "name", "class")},
+                   "component", "command", "name", "class", "button")},
     {"number", WORDS("x", "y", "z", "yaw", "along", "across", "speed", "distance", "seconds",
                      "index", "lane", "lap", "laps", "position", "impulse")},
     {"boolean", WORDS("enemy", "enabled", "active", "wrongWay")},

@@ -42,6 +42,8 @@ typedef enum event_id {
     EVENT_COMMAND_REFUSED,
     EVENT_CAR_TOOK_OFF,
     EVENT_CAR_LANDED,
+    EVENT_BUTTON_PRESSED,
+    EVENT_BUTTON_RELEASED,
     EVENT_COUNT
 } event_id;
 

@@ -23,7 +23,7 @@ typedef struct place {
 static const char *const pack_measurements[] = {
     "across",   "along",    "distance", "halfDepth", "halfWidth", "handling", "high",    "lead",
     "low",      "modifier", "phase",    "radius",    "rate",      "seconds",  "sensors", "speed",
-    "startsIn", "vx",       "vz",       "x",         "y",         "yaw",      "z"};
+    "startsIn", "vx",       "vz",       "x",         "y",         "yaw",      "yawRate", "z"};
 
 static int pack_append(void *out, const char *bytes, size_t size) {
     camber_buffer_append(out, bytes, size);

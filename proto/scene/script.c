@@ -59,7 +59,7 @@ static bool script_add_input(script_loader *job, const reader *at, const script_
     static const char *const own_keys[] = {"tick", "car", NULL};
     int seat = line->car[0] ? camber_world_seat_of(job->world, line->car) : 0;
     entry head = {.tick = (uint64_t)line->tick, .seat = seat};
-    if (!input_read(at, value, own_keys, &head.input))
+    if (!input_read(at, value, own_keys, job->world, &head.input))
         return false;
     if (seat < 0 || !camber_world_seats(job->world))
         return script_no_such_car(job, at, line->car);

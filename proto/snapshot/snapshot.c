@@ -1,5 +1,7 @@
 #include "proto/snapshot/snapshot.h"
 
+#include "core/data/rules.h"
+#include "core/math/real.h"
 #include "proto/pack/sink.h"
 
 const char *const snapshot_part_names[] = {"cars",     "handling", "slabs", "patches", "obstacles",
@@ -61,6 +63,13 @@ static void snapshot_car(sink *to, const camber_entity *car) {
     sink_close(&handling);
 }
 
+static void snapshot_more_of_car(sink *to, const camber_entity *car) {
+    sink_measurement(to, "yawRate", car->yaw_rate);
+    sink_bool(to, "airborne", car->airborne);
+    if (car->class_name)
+        sink_text(to, "class", car->class_name);
+}
+
 static void snapshot_patch(sink *to, const camber_entity *patch) {
     sink_text(to, "surface", patch->surface);
     snapshot_footprint(to, patch, &patch->patch);
@@ -82,6 +91,19 @@ static void snapshot_prop(sink *to, const camber_entity *prop) {
     snapshot_velocity(to, prop);
 }
 
+/* The keys that later rules have given to entities. */
+static const struct snapshot_addition {
+    unsigned role;
+    void (*describe)(sink *to, const camber_entity *entity);
+    uint16_t since, until;
+} snapshot_additions[] = {{CAMBER_ROLE_CAR, snapshot_more_of_car, .since = 2}};
+
+static void snapshot_add(sink *to, const camber_entity *entity, unsigned role, uint32_t rules) {
+    for (size_t i = 0; i < COUNT_OF(snapshot_additions); i++)
+        if (snapshot_additions[i].role == role && IN_RULES(&snapshot_additions[i], rules))
+            snapshot_additions[i].describe(to, entity);
+}
+
 static void snapshot_entities(sink *to, const char *key, const camber_world *world, unsigned role,
                               void (*describe)(sink *to, const camber_entity *entity)) {
     bool on_track = camber_scene_about(camber_world_scene(world)).track != NULL;
@@ -93,6 +115,7 @@ static void snapshot_entities(sink *to, const char *key, const camber_world *wor
         if (strcmp(entity.source, entity.id) != 0)
             sink_text(&map, "source", entity.source);
         describe(&map, &entity);
+        snapshot_add(&map, &entity, role, camber_world_rules(world));
         if (on_track) {
             sink_measurement(&map, "along", entity.along);
             sink_measurement(&map, "across", entity.across);

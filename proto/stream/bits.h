@@ -52,6 +52,11 @@ typedef struct bits_reader {
 /* Tops up what it holds, and returns whether that is then `width` bits. If not, it has failed. */
 bool bits_fill(bits_reader *reader, unsigned width);
 
+/* Whether only the zeros that fill the last byte are left. */
+static inline bool bits_are_spent(const bits_reader *reader) {
+    return !reader->in.left && reader->count < 8 && !reader->held;
+}
+
 /* `width` is at most BITS_MAX_WIDTH, or less than 64 and all held. */
 static inline uint64_t bits_get(bits_reader *reader, unsigned width) {
     if ((reader->count < width || reader->in.failed) && !bits_fill(reader, width))

@@ -5,7 +5,7 @@
 #include "core/camber.h"
 
 typedef enum compact_code {
-    COMPACT_INPUT = 1,        /* from a client: [1, tick, throttle, brake, steer] */
+    COMPACT_INPUT = 1,        /* from a client: [1, tick, throttle, brake, steer, buttons] */
     COMPACT_DELTA = 2,        /* a snapshot of the delta stream */
     COMPACT_MIRROR_STATE = 3, /* the state that a mirror stream opens with */
     COMPACT_MIRROR_FRAMES = 4 /* the frames since a mirror stream's last message */

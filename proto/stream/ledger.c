@@ -1,12 +1,12 @@
 #include "proto/stream/ledger.h"
 
 void ledger_free(ledger *self) {
-    for (snapshot_table table = 0; table < TABLE_COUNT; table++)
-        camber_buffer_free(&self->rows[table]);
+    for (size_t sheet = 0; sheet < SHEET_COUNT; sheet++)
+        camber_buffer_free(&self->rows[sheet]);
 }
 
 void ledger_clear(ledger *self) {
-    for (snapshot_table table = 0; table < TABLE_COUNT; table++)
-        camber_buffer_clear(&self->rows[table]);
+    for (size_t sheet = 0; sheet < SHEET_COUNT; sheet++)
+        camber_buffer_clear(&self->rows[sheet]);
     self->span = 0;
 }

@@ -16,8 +16,9 @@ typedef enum ledger_part { LEDGER_WORLD, LEDGER_SLABS, LEDGER_PARTS } ledger_par
 typedef struct ledger {
     ledger_part part;
     uint64_t tick;
-    int64_t span; /* the ticks over which its cells last changed; 0 until it has a state */
-    camber_buffer rows[TABLE_COUNT];
+    int64_t span;   /* the ticks over which its cells last changed; 0 until it has a state */
+    uint32_t rules; /* the writer's own, which say what sheets it sends */
+    camber_buffer rows[SHEET_COUNT];
 } ledger;
 
 void ledger_free(ledger *self);

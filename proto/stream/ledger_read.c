@@ -111,13 +111,20 @@ static void ledger_show_numbers(const snapshot_column *columns, size_t count,
     }
 }
 
-static bool ledger_show(const ledger *self, snapshot_table table, snapshot_tables *now) {
-    const snapshot_layout *layout = &snapshot_layouts[table];
-    const camber_buffer *rows = &self->rows[table];
-    camber_buffer_clear(&now->tables[table]);
-    for (size_t at = 0; at < rows->size; at += ledger_row_size(layout)) {
-        const ledger_row *row = (const ledger_row *)(rows->data + at);
-        void *record = snapshot_tables_add(now, table);
+/* A table's first sheet makes its records, and a later one adds to them. */
+static bool ledger_show(const ledger *self, size_t sheet, snapshot_tables *now) {
+    const snapshot_sheet *shown = &snapshot_sheets[sheet];
+    const snapshot_layout *layout = shown->layout;
+    size_t count = self->rows[sheet].size / ledger_row_size(layout);
+    if (!shown->since)
+        camber_buffer_clear(&now->tables[shown->table]);
+    else if (count > snapshot_tables_count(now, shown->table))
+        count = snapshot_tables_count(now, shown->table);
+    for (size_t index = 0; index < count; index++) {
+        const ledger_row *row =
+            (const ledger_row *)(self->rows[sheet].data + index * ledger_row_size(layout));
+        void *record = shown->since ? snapshot_tables_at(now, shown->table, index)
+                                    : snapshot_tables_add(now, shown->table);
         if (!record)
             return false;
         for (size_t i = 0; i < layout->text_count; i++)
@@ -140,13 +147,15 @@ static bool ledger_apply(ledger *self, bits_reader *bits, camber_buffer *scratch
     } else {
         return error_set(error, CAMBER_DAMAGED, "edits came before the ledger that they change");
     }
-    for (snapshot_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
-        if (!ledger_get_table(bits, &snapshot_layouts[table], &self->rows[table], scratch))
+    for (size_t sheet = ledger_first_sheet(self); sheet < ledger_end_sheet(self); sheet++) {
+        const snapshot_layout *layout = snapshot_sheets[sheet].layout;
+        if (snapshot_sheets[sheet].since && bits_are_spent(bits))
+            break;
+        if (!ledger_get_table(bits, layout, &self->rows[sheet], scratch))
             return error_no_memory(error);
         if (bits->in.failed)
-            return error_set(error, CAMBER_DAMAGED, "%s: the edits are damaged",
-                             snapshot_layouts[table].key);
-        if (!ledger_show(self, table, now))
+            return error_set(error, CAMBER_DAMAGED, "%s: the edits are damaged", layout->key);
+        if (!ledger_show(self, sheet, now))
             return error_no_memory(error);
     }
     return true;

@@ -14,9 +14,9 @@ static void ledger_guess_cells(ledger_cell *cells, size_t count, int64_t span, i
 
 void ledger_guess(ledger *self, uint64_t tick) {
     int64_t span = ledger_span_to(self, tick);
-    for (snapshot_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
-        const snapshot_layout *layout = &snapshot_layouts[table];
-        const camber_buffer *rows = &self->rows[table];
+    for (size_t sheet = ledger_first_sheet(self); sheet < ledger_end_sheet(self); sheet++) {
+        const snapshot_layout *layout = snapshot_sheets[sheet].layout;
+        const camber_buffer *rows = &self->rows[sheet];
         for (size_t at = 0; at < rows->size; at += ledger_row_size(layout))
             ledger_guess_cells(((ledger_row *)(rows->data + at))->cells, layout->number_count, span,
                                self->span);

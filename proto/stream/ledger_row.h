@@ -37,12 +37,12 @@ static inline char *ledger_row_text(const snapshot_layout *layout, const ledger_
     return (char *)&row->cells[layout->number_count] + index * sizeof(ledger_text);
 }
 
-static inline snapshot_table ledger_first_table(const ledger *self) {
-    return self->part == LEDGER_SLABS ? TABLE_SLABS : TABLE_CARS;
+static inline size_t ledger_first_sheet(const ledger *self) {
+    return self->part == LEDGER_SLABS ? SHEET_SLABS : 0;
 }
 
-static inline snapshot_table ledger_end_table(const ledger *self) {
-    return self->part == LEDGER_SLABS ? TABLE_COUNT : TABLE_SLABS;
+static inline size_t ledger_end_sheet(const ledger *self) {
+    return self->part == LEDGER_SLABS ? SHEET_COUNT : SHEET_SLABS;
 }
 
 static inline int64_t ledger_span_to(const ledger *self, uint64_t tick) {

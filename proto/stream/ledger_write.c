@@ -158,14 +158,20 @@ static bool ledger_near(const camber_entity *centre, snapshot_table table,
     return x * x + z * z <= reach * reach;
 }
 
+static bool ledger_sends(const ledger *self, size_t sheet) {
+    return sheet < ledger_end_sheet(self) && snapshot_sheets[sheet].since <= self->rules;
+}
+
 bool ledger_advance(ledger *self, const snapshot_tables *now, const camber_entity *centre,
                     camber_buffer *scratch, camber_buffer *out) {
     bits_writer bits = {.out = out};
     bits_put_unsigned(&bits, 0);
+    self->rules = now->rules;
     ledger_guess(self, now->tick);
-    for (snapshot_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
+    for (size_t sheet = ledger_first_sheet(self); ledger_sends(self, sheet); sheet++) {
+        snapshot_table table = snapshot_sheets[sheet].table;
         camber_buffer_clear(scratch);
-        table_writer writer = {&snapshot_layouts[table], &bits, &self->rows[table],
+        table_writer writer = {snapshot_sheets[sheet].layout, &bits, &self->rows[sheet],
                                .fresh = scratch};
         for (size_t i = 0, count = snapshot_tables_count(now, table); i < count; i++) {
             const void *record = snapshot_tables_at(now, table, i);
@@ -184,7 +190,7 @@ bool ledger_advance(ledger *self, const snapshot_tables *now, const camber_entit
 bool ledger_rest(ledger *self, uint64_t tick, camber_buffer *out) {
     bits_writer bits = {.out = out};
     bits_put_unsigned(&bits, 0);
-    for (snapshot_table table = ledger_first_table(self); table < ledger_end_table(self); table++)
+    for (size_t sheet = ledger_first_sheet(self); ledger_sends(self, sheet); sheet++)
         bits_put_unsigned(&bits, LEDGER_END);
     bits_finish(&bits);
     self->span = ledger_span_to(self, tick);
@@ -195,9 +201,9 @@ bool ledger_rest(ledger *self, uint64_t tick, camber_buffer *out) {
 void ledger_write_whole(const ledger *self, camber_buffer *out) {
     bits_writer bits = {.out = out};
     bits_put_unsigned(&bits, (uint64_t)self->span);
-    for (snapshot_table table = ledger_first_table(self); table < ledger_end_table(self); table++) {
-        table_writer writer = {.layout = &snapshot_layouts[table], .bits = &bits};
-        const camber_buffer *rows = &self->rows[table];
+    for (size_t sheet = ledger_first_sheet(self); ledger_sends(self, sheet); sheet++) {
+        table_writer writer = {.layout = snapshot_sheets[sheet].layout, .bits = &bits};
+        const camber_buffer *rows = &self->rows[sheet];
         for (size_t at = 0; at < rows->size; at += ledger_row_size(writer.layout))
             ledger_put_row(&writer, (const ledger_row *)(rows->data + at));
         bits_put_unsigned(&bits, LEDGER_END);

@@ -45,6 +45,9 @@ static const snapshot_column entity_texts[] = {
     ENTITY(TEXT, surface, "surface"), /* of a patch alone */
 };
 
+static const snapshot_column car_texts[] = {ENTITY(TEXT, id, "id"), ENTITY(TEXT, source, "source"),
+                                            ENTITY(TEXT, class_name, "class", .optional = true)};
+
 static const snapshot_column cars[] = {
     PLACE,
     ENTITY(REAL, vx, "vx", CENTI, MOVES),
@@ -58,7 +61,11 @@ static const snapshot_column cars[] = {
     HANDLING(braking, "braking", MILLI),
     HANDLING(steer_rate, "steerRate", MILLI),
     HANDLING(drag, "drag", MILLI, LAST),
+    ENTITY(REAL, yaw_rate, "yawRate", CENTI, MOVES, LAST),
+    ENTITY(FLAG, airborne, "airborne", LAST),
 };
+
+enum { FIRST_CAR_NUMBERS = 17 };
 
 _Static_assert(COUNT_OF(cars) == TABLE_MAX_NUMBERS, "cars have the most columns");
 
@@ -109,7 +116,7 @@ static const snapshot_column slabs[] = {
     { #name, sizeof(record), texts, name, text_count, COUNT_OF(name) }
 
 const snapshot_layout snapshot_layouts[TABLE_COUNT] = {
-    [TABLE_CARS] = LAYOUT(cars, camber_entity, entity_texts, 2),
+    [TABLE_CARS] = LAYOUT(cars, camber_entity, car_texts, 3),
     [TABLE_PATCHES] = LAYOUT(patches, camber_entity, entity_texts, 3),
     [TABLE_OBSTACLES] = LAYOUT(obstacles, camber_entity, entity_texts, 2),
     [TABLE_TRIGGERS] = LAYOUT(triggers, camber_entity, entity_texts, 2),
@@ -117,4 +124,25 @@ const snapshot_layout snapshot_layouts[TABLE_COUNT] = {
     [TABLE_RACE] = LAYOUT(race, camber_race, NULL, 0),
     [TABLE_STANDINGS] = LAYOUT(standings, standing_record, standing_texts, 1),
     [TABLE_SLABS] = LAYOUT(slabs, camber_slab, slab_texts, 1),
+};
+
+static const snapshot_layout first_of_cars = {"cars", .texts = car_texts, .text_count = 2,
+                                              .numbers = cars, .number_count = FIRST_CAR_NUMBERS};
+static const snapshot_layout more_of_cars = {"moreOfCars", .texts = car_texts + 2, .text_count = 1,
+                                             .numbers = cars + FIRST_CAR_NUMBERS,
+                                             .number_count = COUNT_OF(cars) - FIRST_CAR_NUMBERS};
+
+#define WHOLE(which)                                                                               \
+    { .table = (which), .layout = &snapshot_layouts[which] }
+
+const snapshot_sheet snapshot_sheets[SHEET_COUNT] = {
+    {.table = TABLE_CARS, .layout = &first_of_cars},
+    WHOLE(TABLE_PATCHES),
+    WHOLE(TABLE_OBSTACLES),
+    WHOLE(TABLE_TRIGGERS),
+    WHOLE(TABLE_PROPS),
+    WHOLE(TABLE_RACE),
+    WHOLE(TABLE_STANDINGS),
+    {.table = TABLE_CARS, .layout = &more_of_cars, .since = 2},
+    [SHEET_SLABS] = WHOLE(TABLE_SLABS),
 };

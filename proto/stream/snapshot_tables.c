@@ -44,7 +44,7 @@ const char *snapshot_column_get_text(const snapshot_column *column, const void *
 void snapshot_column_set_text(const snapshot_column *column, void *record, const char *text) {
     void *member = (char *)record + column->offset;
     if (column->type == COLUMN_TEXT) {
-        *(const char **)member = text;
+        *(const char **)member = column->optional && !text[0] ? NULL : text;
         return;
     }
     size_t size = strnlen(text, CAMBER_MAX_ID_BYTES);
@@ -110,6 +110,7 @@ bool snapshot_tables_take(snapshot_tables *self, const camber_world *world) {
     for (snapshot_table table = 0; table < TABLE_COUNT; table++)
         camber_buffer_clear(&self->tables[table]);
     self->tick = camber_world_tick(world);
+    self->rules = camber_world_rules(world);
     snapshot_tables_take_entities(self, world);
     snapshot_tables_take_race(self, world);
     return snapshot_tables_whole(self);

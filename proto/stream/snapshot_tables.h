@@ -43,12 +43,13 @@ typedef struct snapshot_column {
     uint16_t offset;
     bool moves;                 /* its next value is best guessed from its last change */
     bool turns, laps;           /* it wraps: at a whole turn, or at the line */
+    bool optional;              /* a text that is NULL when it is empty */
     bool ends_group;            /* the columns of a group tend to change together */
     double scale;               /* of a REAL: how many whole steps make one unit */
     const char *const *choices; /* what a plain snapshot calls its values, ended by NULL */
 } snapshot_column;
 
-enum { TABLE_MAX_NUMBERS = 17 };
+enum { TABLE_MAX_NUMBERS = 19 };
 
 typedef struct snapshot_layout {
     const char *key;
@@ -59,10 +60,24 @@ typedef struct snapshot_layout {
 
 extern const snapshot_layout snapshot_layouts[TABLE_COUNT];
 
+/* A table of the delta stream: some columns of a snapshot's table. Older clients cannot pass over a
+ * column, but they stop before a table that they do not know. So later columns have a sheet of
+ * their own, after the others of its ledger, whose rows lie beside those of the table's first. */
+typedef struct snapshot_sheet {
+    snapshot_table table;
+    const snapshot_layout *layout;
+    uint16_t since; /* the rules that added it; 0 for the first */
+} snapshot_sheet;
+
+enum { SHEET_SLABS = TABLE_COUNT, SHEET_COUNT };
+
+extern const snapshot_sheet snapshot_sheets[SHEET_COUNT];
+
 /* Start from {0}. Texts are borrowed from whatever filled it in, unless snapshot_tables_copy did.
  */
 typedef struct snapshot_tables {
     uint64_t tick;
+    uint32_t rules; /* if it was taken from a world */
     camber_buffer tables[TABLE_COUNT];
     camber_buffer texts;
 } snapshot_tables;

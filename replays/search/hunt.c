@@ -12,20 +12,21 @@
 #include <stdlib.h>
 
 enum { MAX_EXTRA_SEATS = 3, MAX_STEADY_TICKS = 180 };
-enum { INPUT_STREAM = 1, COMMAND_STREAM };
+enum { INPUT_STREAM = 1, COMMAND_STREAM, BUTTON_STREAM };
 
 typedef struct hunt_driver {
     uint64_t changes_at;
     bool by_bot; /* which keeps the car on the road and among the traffic */
     camber_bot bot;
+    uint16_t buttons;
 } hunt_driver;
 
 /* One seed's world, and where its frames come from. */
 typedef struct hunt_trial {
     camber_world *world;
     camber_frame frame;
-    uint64_t stream;
-    double command_chance;
+    uint64_t stream, button_stream;
+    double command_chance, press_chance;
     random_commands commands;
     hunt_driver drivers[CAMBER_MAX_SEATS];
 } hunt_trial;
@@ -40,8 +41,10 @@ static bool hunt_begin_trial(hunt_trial *trial, const hunt_options *options, cam
                              uint64_t seed, camber_error *error) {
     /* Commands soon wreck a scene, so some seeds have few or none. */
     static const double command_chances[] = {0, 0.005, 0.02, 0.1};
+    static const double press_chances[] = {0, 0.001, 0.005, 0.05}; /* of a button, in a tick */
     current_seed = seed;
     *trial = (hunt_trial){.stream = random_stream(seed, INPUT_STREAM),
+                          .button_stream = random_stream(seed, BUTTON_STREAM),
                           .commands = {random_stream(seed, COMMAND_STREAM), catalogue, {0}, {0}}};
     trial->frame.rules = camber_scene_about(options->scene).rules;
     uint32_t own = camber_scene_about(options->scene).seats;
@@ -50,6 +53,8 @@ static bool hunt_begin_trial(hunt_trial *trial, const hunt_options *options, cam
         seats = options->seats;
     double chance = command_chances[random_below(&trial->stream, COUNT_OF(command_chances))];
     trial->command_chance = options->commands ? chance : 0;
+    trial->press_chance =
+        press_chances[random_below(&trial->button_stream, COUNT_OF(press_chances))];
     trial->world = camber_world_create(
         options->scene, &(camber_world_options){.seed = seed, .seats = seats}, error);
     return trial->world || error_prefix(error, "seed %" PRIu64, seed);
@@ -75,7 +80,17 @@ static camber_input hunt_random_input(uint64_t *stream) {
     return camber_input_of(throttle, brake, steer);
 }
 
+static uint16_t hunt_next_buttons(hunt_trial *trial, uint16_t held, size_t count) {
+    const double release_chance = 0.05;
+    for (size_t bit = 0; bit < count; bit++)
+        if (random_unit(&trial->button_stream) <
+            (held >> bit & 1 ? release_chance : trial->press_chance))
+            held ^= (uint16_t)(1U << bit);
+    return held;
+}
+
 static const camber_frame *hunt_next_frame(hunt_trial *trial) {
+    size_t buttons = camber_count(camber_scene_buttons(camber_world_scene(trial->world)));
     uint64_t tick = camber_world_tick(trial->world);
     for (uint32_t seat = 0; seat < camber_world_seats(trial->world); seat++) {
         hunt_driver *driver = &trial->drivers[seat];
@@ -86,6 +101,8 @@ static const camber_frame *hunt_next_frame(hunt_trial *trial) {
         }
         if (driver->by_bot)
             trial->frame.inputs[seat] = camber_bot_drive(&driver->bot, trial->world, seat);
+        driver->buttons = hunt_next_buttons(trial, driver->buttons, buttons);
+        trial->frame.inputs[seat].buttons = driver->buttons;
     }
     camber_frame_clear_commands(&trial->frame);
     /* One command makes another likely, since bugs hide where two meet in a tick. */

@@ -20,8 +20,11 @@ typedef struct shrinker {
 /* ---- Trying an edit ---- */
 
 /* Keys can give an axis of none or full scale, so that is plainer than one between. */
-static unsigned shrink_axis_cost(int axis, int full) {
-    return axis == 0 ? 0 : axis == full || axis == -full ? 1 : 2;
+static unsigned shrink_channel_cost(const camber_input *input, const input_channel *channel) {
+    int32_t value = input_get(input, channel);
+    if (channel->named)
+        return (unsigned)__builtin_popcount((unsigned)value);
+    return value == 0 ? 0 : value == channel->max || value == -channel->max ? 1 : 2;
 }
 
 static uint64_t shrink_input_cost(const trial *self) {
@@ -29,7 +32,7 @@ static uint64_t shrink_input_cost(const trial *self) {
     uint64_t cost = 0;
     for (size_t i = 0; i < trial_count(self); i++)
         for (const input_channel *axis = input_channels; axis < input_channels + channels; axis++)
-            cost += shrink_axis_cost(input_get(&trial_changes(self)[i].input, axis), axis->max);
+            cost += shrink_channel_cost(&trial_changes(self)[i].input, axis);
     return cost;
 }
 
@@ -187,26 +190,34 @@ static void shrink_waits(shrinker *self) {
     }
 }
 
-/* Tries one channel of one change at none, or else at `full` scale. */
-static void shrink_axis(shrinker *self, size_t change, const input_channel *axis, bool full) {
+/* The values that might do for a channel: an axis at none or else at full scale, and a mask with
+ * one button less. */
+static int32_t shrink_plainer(const input_channel *channel, int32_t was, unsigned form) {
+    if (channel->named)
+        return was & ~(1 << form);
+    return form > 1 ? was : !form || !was ? 0 : was > 0 ? channel->max : channel->min;
+}
+
+static void shrink_channel(shrinker *self, size_t change, const input_channel *channel,
+                           unsigned form) {
     const trial *best = self->best;
-    int32_t was = input_get(&trial_changes(best)[change].input, axis);
-    int32_t plainer = !full || !was ? 0 : was > 0 ? axis->max : axis->min;
+    int32_t was = input_get(&trial_changes(best)[change].input, channel);
+    int32_t plainer = shrink_plainer(channel, was, form);
     if (plainer == was)
         return;
     shrink_begin(self);
     shrink_keep(self, trial_changes(best), trial_count(best));
     if (!self->edit.changes.failed)
-        input_set(&trial_changes(&self->edit)[change].input, axis, plainer);
+        input_set(&trial_changes(&self->edit)[change].input, channel, plainer);
     shrink_try(self, best->sighting.tick);
 }
 
 static void shrink_inputs(shrinker *self) {
     size_t channels = input_channel_count(camber_world_rules(self->best->opening));
-    size_t forms = 2 * channels;
-    for (size_t attempt = 0; attempt / forms < trial_count(self->best) && !self->stopped; attempt++)
-        shrink_axis(self, attempt / forms, &input_channels[attempt % channels],
-                    attempt % forms >= channels);
+    size_t tries = CAMBER_MAX_BUTTONS * channels;
+    for (size_t attempt = 0; attempt / tries < trial_count(self->best) && !self->stopped; attempt++)
+        shrink_channel(self, attempt / tries, &input_channels[attempt % channels],
+                       (unsigned)(attempt % tries / channels));
 }
 
 static void shrink_until_stuck(shrinker *self, uint64_t stride) {

@@ -155,7 +155,7 @@ void trial_write_script(const trial *self, camber_buffer *out) {
         } else {
             camber_put_text(&line, "car",
                             camber_world_seat_id(self->opening, (uint32_t)change->seat));
-            input_write(&change->input, camber_world_rules(self->opening), &line);
+            input_write(&change->input, self->opening, &line);
         }
         camber_close(&line, map);
         json_write(camber_value_in(&line), out);

@@ -92,23 +92,24 @@ size_t diff_worlds(const camber_world *a, const camber_world *b, size_t limit, c
     return self.found;
 }
 
-static camber_value diff_axes(const camber_frame *frame, uint32_t seat, camber_buffer *bytes) {
+static camber_value diff_input(const playback *cursor, uint32_t seat, camber_buffer *bytes) {
     camber_buffer_clear(bytes);
     size_t map = camber_open_map(bytes, NULL);
-    input_write(&frame->inputs[seat], frame->rules, bytes);
+    input_write(&playback_frame(cursor)->inputs[seat], playback_world(cursor), bytes);
     camber_close(bytes, map);
     return camber_value_in(bytes);
 }
 
-void diff_frames(const camber_world *world, const camber_frame *a, const camber_frame *b,
-                 const char *key, camber_buffer *out) {
+void diff_frames(const playback *a, const playback *b, const char *key, camber_buffer *out) {
+    const camber_world *world = playback_world(a);
     camber_buffer axes_a = {0}, axes_b = {0};
     differ self = {out, SIZE_MAX, 0};
     size_t list = camber_open_list(out, key);
     for (uint32_t seat = 0; seat < camber_world_seats(world); seat++)
-        diff_values(&self, camber_world_seat_id(world, seat), "input", diff_axes(a, seat, &axes_a),
-                    diff_axes(b, seat, &axes_b));
-    diff_values(&self, "", "commands", camber_frame_commands(a), camber_frame_commands(b));
+        diff_values(&self, camber_world_seat_id(world, seat), "input", diff_input(a, seat, &axes_a),
+                    diff_input(b, seat, &axes_b));
+    diff_values(&self, "", "commands", camber_frame_commands(playback_frame(a)),
+                camber_frame_commands(playback_frame(b)));
     camber_close(out, list);
     out->failed |= axes_a.failed || axes_b.failed;
     camber_buffer_free(&axes_a);

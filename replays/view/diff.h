@@ -13,9 +13,9 @@ bool diff_same_value(camber_value a, camber_value b);
 size_t diff_worlds(const camber_world *a, const camber_world *b, size_t limit, const char *key,
                    camber_buffer *out);
 
-/* Writes the same kind of list for the inputs and commands of two frames of `world`. */
-void diff_frames(const camber_world *world, const camber_frame *a, const camber_frame *b,
-                 const char *key, camber_buffer *out);
+/* Writes the same kind of list for the inputs and commands of the frames that two cursors have just
+ * played. */
+void diff_frames(const playback *a, const playback *b, const char *key, camber_buffer *out);
 
 /* Plays two runs side by side over the ticks that both have, from `from` on, until their worlds
  * differ or either differs from its recording. Both cursors then stand at the same tick. */

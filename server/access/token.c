@@ -130,6 +130,8 @@ static void token_write_claims(const char *audience, const token_claims *claims,
     camber_put_text(out, "role", role_names[claims->role]);
     if (claims->seat[0])
         camber_put_text(out, "seat", claims->seat);
+    if (claims->class_name[0])
+        camber_put_text(out, "class", claims->class_name);
     if (claims->may_create)
         camber_put_bool(out, "create", true);
     if (claims->may_read_runs)
@@ -159,7 +161,7 @@ bool token_mint(const camber_buffer *secret, const char *audience, const token_c
 }
 
 typedef struct token_payload {
-    camber_value account, seat;
+    camber_value account, seat, class_name;
     field_text room;
     int64_t role;
     field_flag create, runs;
@@ -171,6 +173,7 @@ static const field token_rows[] = {
     FIELD(TEXT, token_payload, room, "room"),
     FIELD(CHOICE, token_payload, role, "role", .choices = role_names, .preset = ROLE_DRIVER),
     FIELD(ANY, token_payload, seat, "seat"),
+    FIELD(ANY, token_payload, class_name, "class"),
     FIELD(BOOL, token_payload, create, "create"),
     FIELD(BOOL, token_payload, runs, "runs"),
     FIELD(NUMBER, token_payload, expires, "exp", FIELD_RANGE(DBL_MAX), .required = true),
@@ -219,6 +222,8 @@ static bool token_read_claims(camber_value map, double now, token_claims *claims
         snprintf(claims->seat, sizeof claims->seat, "%g", camber_number(given.seat));
     else
         snprintf(claims->seat, sizeof claims->seat, "%s", camber_text(given.seat));
+    snprintf(claims->class_name, sizeof claims->class_name, "%s", camber_text(given.class_name));
+    text_make_printable(claims->class_name);
     return token_check_printable("sub", claims->account, error) &&
            token_check_printable("room", claims->room, error) &&
            token_check_printable("seat", claims->seat, error);

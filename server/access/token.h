@@ -27,7 +27,8 @@ typedef struct token_claims {
     char account[RUN_NAME_SIZE]; /* `sub` */
     field_text room;             /* "" admits to none */
     role role;
-    field_text seat; /* a seat's id, or its number in digits; "" for any */
+    field_text seat;       /* a seat's id, or its number in digits; "" for any */
+    field_text class_name; /* `class`: the one that it must drive; "" for any */
     bool may_create, may_read_runs;
     double expires; /* seconds since 1970 */
 } token_claims;

@@ -88,7 +88,8 @@ batch *batch_create(const batch_plan *plan, camber_scene *scene, recorder *write
         error_no_memory(error);
         return NULL;
     }
-    self->stage = (episode_stage){*plan, camber_scene_retain(scene), plan->record ? writer : NULL};
+    self->stage = (episode_stage){*plan, camber_scene_retain(scene),
+                                  .recorder = plan->record ? writer : NULL};
     self->budget = budget;
     if (batch_measure(self, error) && batch_charge(self, error) && batch_allocate(self, error))
         return self;

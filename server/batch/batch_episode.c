@@ -16,10 +16,17 @@ static episode_seat *episode_driver(const episode *self, const camber_event *eve
 
 /* What befalls traffic or a built-in driver does not end an episode. */
 static bool episode_is_about_a_car(const camber_event *event) {
-    static const char *const types[] = {
-        "car.contact",         "car.reset",       "surfacePatch.entered",
-        "surfacePatch.exited", "trigger.entered", "race.lap",
-        "race.finished",       "race.wrongWay",   NULL};
+    static const char *const types[] = {"car.contact",
+                                        "car.reset",
+                                        "surfacePatch.entered",
+                                        "surfacePatch.exited",
+                                        "trigger.entered",
+                                        "race.lap",
+                                        "race.finished",
+                                        "race.wrongWay",
+                                        "button.pressed",
+                                        "button.released",
+                                        NULL};
     return field_choice(types, event->type) >= 0;
 }
 
@@ -67,8 +74,14 @@ static void episode_tick(episode *self, camber_frame *frame) {
     const batch_plan *plan = &self->stage->plan;
     for (uint32_t i = batch_plan_drivers(plan); i < plan->seats; i++)
         frame->inputs[i] = camber_bot_drive(&self->seats[i].bot, self->world, i);
+    camber_error error;
+    if (!camber_world_tick(self->world) &&
+        !class_list_dress(&self->stage->classes, self->world, 0, frame, &error))
+        log_error("batch: an episode lacks its classes: %s", error.message);
     camber_world_step(self->world, frame, &(camber_listener){episode_hear, self});
     recording_tick(self->recording, frame, self->world);
+    if (frame->commands.data)
+        camber_frame_free(frame);
 }
 
 /* Adds the last tick to what the drivers have earned. Returns whether all are on the road. */

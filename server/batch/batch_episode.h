@@ -5,6 +5,7 @@
 
 #include "replays/record/recorder.h"
 #include "server/batch/batch_plan.h"
+#include "server/load/class_list.h"
 
 typedef struct episode_seat {
     field_text id;
@@ -18,6 +19,7 @@ typedef struct episode_seat {
 typedef struct episode_stage {
     batch_plan plan;
     camber_scene *scene;
+    class_list classes;
     recorder *recorder; /* NULL unless the plan records */
 } episode_stage;
 

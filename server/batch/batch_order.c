@@ -1,4 +1,5 @@
 /* Reading the requests that set a batch to work. */
+#include "core/command/button_names.h"
 #include "server/batch/batch.h"
 #include "server/batch/batch_state.h"
 
@@ -82,10 +83,31 @@ static bool batch_order_seeds(batch *self, camber_value seeds, size_t chosen, re
     return true;
 }
 
+static bool batch_order_buttons(batch *self, camber_value given, refusal *why) {
+    reader root = {.error = &why->error}, at = reader_key(&root, "buttons");
+    camber_value names = camber_scene_buttons(self->stage.scene);
+    uint16_t chosen = 0;
+    CAMBER_EACH (item, given) {
+        reader inner = reader_item(&at, &item);
+        uint16_t bit = 0;
+        if (!button_names_read_one(&inner, names, item.value, &bit))
+            return false;
+        if (chosen & bit)
+            return reader_fail(&inner, "\"%s\" is given twice", camber_text(item.value));
+        chosen |= bit;
+        self->buttons[self->button_count++] = bit;
+    }
+    return true;
+}
+
 bool batch_order_opening(batch *self, camber_value message, refusal *why) {
-    camber_value none = {0};
-    return batch_order_read(self, message, false, why) && batch_order_choose(self, none, why) &&
-           batch_order_count_seeds(self, none, why) &&
+    camber_value none = {0}, buttons = camber_get(message, "buttons");
+    return batch_order_read(self, message, false, why) &&
+           request_check_kind("buttons", buttons, CAMBER_LIST, why) &&
+           batch_order_buttons(self, buttons, why) &&
+           class_list_read(&self->stage.classes, self->stage.scene, camber_get(message, "classes"),
+                           "classes", &why->error) &&
+           batch_order_choose(self, none, why) && batch_order_count_seeds(self, none, why) &&
            batch_order_seeds(self, camber_get(message, "seeds"), self->stage.plan.worlds, why);
 }
 
@@ -103,20 +125,27 @@ bool batch_order_reset(batch *self, camber_value message, refusal *why) {
 static bool batch_order_input(batch *self, size_t world, size_t seat, const uint8_t *action,
                               refusal *why) {
     static const char *const names[BATCH_AXES] = {"throttle", "brake", "steer"};
-    float axes[BATCH_AXES];
-    memcpy(axes, action, sizeof axes);
-    for (int axis = 0; axis < BATCH_AXES; axis++)
-        if (!real_finite(axes[axis]))
+    float numbers[BATCH_AXES + CAMBER_MAX_BUTTONS];
+    size_t count = BATCH_AXES + self->button_count;
+    memcpy(numbers, action, count * sizeof(float));
+    for (size_t i = 0; i < count; i++)
+        if (!real_finite(numbers[i]))
             return refuse(why, REFUSAL_INVALID,
-                          "actions: %s of world %zu, seat %zu: must be finite, got %s", names[axis],
-                          world, seat, isnan(axes[axis]) ? "NaN" : "infinity");
-    self->lanes[world].episode.seats[seat].input = camber_input_of(axes[0], axes[1], axes[2]);
+                          "actions: %s of world %zu, seat %zu: must be finite, got %s",
+                          i < BATCH_AXES ? names[i] : "a button", world, seat,
+                          isnan(numbers[i]) ? "NaN" : "infinity");
+    camber_input input = camber_input_of(numbers[0], numbers[1], numbers[2]);
+    for (size_t i = 0; i < self->button_count; i++)
+        if (numbers[BATCH_AXES + i] > 0)
+            input.buttons |= self->buttons[i];
+    self->lanes[world].episode.seats[seat].input = input;
     return true;
 }
 
 bool batch_order_step(batch *self, camber_value message, refusal *why) {
     camber_value actions = camber_get(message, "actions");
-    size_t worlds = self->stage.plan.worlds, stride = BATCH_AXES * sizeof(float), size;
+    size_t width = BATCH_AXES + self->button_count;
+    size_t worlds = self->stage.plan.worlds, stride = width * sizeof(float), size;
     const uint8_t *action = camber_bytes(actions, &size);
     if (!batch_order_read(self, message, true, why) ||
         !request_check_kind("actions", actions, CAMBER_BYTES, why))
@@ -124,8 +153,8 @@ bool batch_order_step(batch *self, camber_value message, refusal *why) {
     if (size != worlds * self->drivers * stride)
         return refuse(
             why, REFUSAL_INVALID,
-            "actions: must be float32 of shape (%zu, %zu, %d), which is %zu bytes, got %zu", worlds,
-            self->drivers, BATCH_AXES, worlds * self->drivers * stride, size);
+            "actions: must be float32 of shape (%zu, %zu, %zu), which is %zu bytes, got %zu",
+            worlds, self->drivers, width, worlds * self->drivers * stride, size);
     for (size_t world = 0; world < worlds; world++)
         for (size_t seat = 0; seat < self->drivers; seat++, action += stride)
             if (!batch_order_input(self, world, seat, action, why))

@@ -21,7 +21,9 @@ typedef struct batch_lane {
 
 struct batch {
     episode_stage stage;
-    size_t drivers, reading; /* in a world; the floats that each of them sees */
+    size_t drivers, reading;              /* in a world; the floats that each of them sees */
+    size_t button_count;                  /* that follow the axes of an action */
+    uint16_t buttons[CAMBER_MAX_BUTTONS]; /* the mask of each */
     size_t world_bytes;
     bool draws_tracks;
     _Atomic uint64_t *budget;

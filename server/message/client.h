@@ -33,6 +33,7 @@ typedef struct client {
     /* What its `join` asked for. */
     struct client_wish {
         field_text room, seat;
+        field_text class_name, claimed_class; /* as it asks, and as its token says */
         char resume[CLIENT_RESUME_DIGITS + 1];
         int64_t heard;      /* the tick of its last snapshot before it resumed, or -1 */
         int64_t run_number; /* that the tick is of; 0 for the present one */

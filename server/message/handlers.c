@@ -1,5 +1,6 @@
 #include "server/message/handlers.h"
 
+#include "core/command/button_names.h"
 #include "core/command/input.h"
 #include "server/message/join.h"
 #include "server/report/log.h"
@@ -12,8 +13,16 @@
 
 bool handlers_take_input(client *driver, compact_input input, uint32_t ticks, refusal *why) {
     room *host = driver->room;
+    uint16_t held = input.axes.buttons;
+    if (held && held > button_names_mask(room_buttons(host)))
+        return refuse(why, REFUSAL_INVALID,
+                      "input.buttons: must be at most %u, since the room has %zu buttons, got %u",
+                      button_names_mask(room_buttons(host)), camber_count(room_buttons(host)),
+                      held);
+    button_tally *received = &host->seats[driver->seat].buttons_received;
     if (!host->plan.clock->input(driver, input, ticks, why))
         return false;
+    button_tally_note(received, held);
     metrics_add(&host->loop->metrics, METRIC_INPUTS, 1);
     return true;
 }
@@ -31,7 +40,8 @@ static bool handlers_input(client *driver, camber_value message, refusal *why) {
     reader at = {.error = &why->error, .rules = room_rules(driver->room)};
     input_request asked;
     camber_input axes;
-    return input_read(&at, message, NULL, &axes) && request_read(&table, message, &asked, why) &&
+    return input_read(&at, message, NULL, driver->room->world, &axes) &&
+           request_read(&table, message, &asked, why) &&
            handlers_take_input(driver, (compact_input){(uint64_t)asked.tick, axes},
                                (uint32_t)asked.ticks, why);
 }

@@ -9,7 +9,7 @@
 
 typedef struct join_request {
     int64_t protocol, rules, role, stream;
-    field_text room, name;
+    field_text room, name, class_name;
     double rate;
     int64_t heard, run_number;
     camber_value token, resume, create, sensors, omit;
@@ -24,6 +24,7 @@ static const field join_rows[] = {
     FIELD(CHOICE, join_request, stream, "stream", .choices = stream_kind_names),
     FIELD(NUMBER, join_request, rate, "rate", .preset = 20, .above_min = true, .max = DBL_MAX),
     FIELD(TEXT, join_request, name, "name"),
+    FIELD(TEXT, join_request, class_name, "class"),
     FIELD(ANY, join_request, token, "token"),
     FIELD(ANY, join_request, resume, "resume"),
     REQUEST_TICK(join_request, heard, "heard", .preset = -1),
@@ -115,6 +116,8 @@ static bool join_read_wish(client *guest, const join_request *asked, const token
                                               strcmp(claims->room, TOKEN_ANY_ROOM) == 0};
     memcpy(wish->room, asked->room, sizeof wish->room);
     memcpy(wish->seat, claims->seat, sizeof wish->seat);
+    memcpy(wish->class_name, asked->class_name, sizeof wish->class_name);
+    memcpy(wish->claimed_class, claims->class_name, sizeof wish->claimed_class);
     if (resume[0] && !join_read_resume(resume, wish, why))
         return false;
     if (!wish->room[0] && !asked->create.at)

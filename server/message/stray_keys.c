@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { STRAY_KEYS_MOST = 16, STRAY_KEYS_NAME_BYTES = 40 };
+enum { STRAY_KEYS_MOST = 20, STRAY_KEYS_NAME_BYTES = 40 };
 
 typedef struct request_keys {
     const char *type;
@@ -18,13 +18,14 @@ static const request_keys stray_keys_requests[] = {
     {"join",
      true,
      {"protocol", "rules", "room", "role", "stream", "rate", "name", "token", "resume", "sensors",
-      "omit", "create", "heard", "runNumber"}},
+      "omit", "create", "heard", "runNumber", "class"}},
     {"leave", false, {0}},
     {"follow", false, {"car"}},
     {"kick", false, {"car", "seconds"}},
     {"mark", false, {"tick", "note"}},
     {"desync", false, {"tick", "state"}},
     {"ready", false, {"ready"}},
+    {"choose", false, {"class"}},
     {"rematch", true, {0}},
     {"reset", true, {"seed", "commands"}},
     {"save", false, {"standalone"}},
@@ -34,7 +35,8 @@ static const request_keys stray_keys_requests[] = {
     {"batch.create",
      true,
      {"scene", "rules", "token", "worlds", "seats", "bots", "seeds", "sensors", "maxTicks",
-      "terminateOn", "reward", "autoReset", "skipCountdown", "record", "hashes"}},
+      "terminateOn", "reward", "autoReset", "skipCountdown", "record", "hashes", "buttons",
+      "classes"}},
     {"batch.step", false, {"actions", "ticks", "hashes"}},
     {"batch.reset", true, {"worlds", "seeds", "hashes"}},
     {"batch.look", false, {"world", "seat", "sensors"}},

@@ -1,5 +1,7 @@
 #include "server/room/admission.h"
 
+#include "server/room/class_choice.h"
+
 #include <openssl/crypto.h>
 #include <stdio.h>
 
@@ -115,7 +117,8 @@ static void admission_unpark(const room *host, seat *kept, client *driver) {
 
 static bool admission_seat(room *target, client *guest, refusal *why) {
     uint32_t index = 0;
-    if (!admission_find_seat(target, guest, &index, why) ||
+    if (!class_choice_check(target, guest, why) ||
+        !admission_find_seat(target, guest, &index, why) ||
         !admission_mint_resume(target->seats[index].resume, why))
         return false;
     seat *given = &target->seats[index];
@@ -135,6 +138,8 @@ static bool admission_seat(room *target, client *guest, refusal *why) {
     given->maker = guest->maker;
     guest->seat = (int)index;
     guest->returning = returning;
+    if (!returning)
+        class_choice_seat(target, guest);
     admission_unpark(target, given, guest);
     /* This welcome may be lost too. A client that sends `heard` says so again once it has come. */
     memset(given->last_resume, 0, sizeof given->last_resume);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 typedef struct create_options {
-    camber_value scene, seed, replay;
+    camber_value scene, seed, replay, bot_classes;
     int64_t seats, bots, clock, rules;
     field_flag record, listed;
     double lobby_seconds, stall_seconds;
@@ -24,6 +24,7 @@ static const field creation_rows[] = {
     FIELD(ANY, create_options, replay, "replay"),
     FIELD(INTEGER, create_options, seats, "seats", .min = 1, .max = CAMBER_MAX_SEATS),
     FIELD(INTEGER, create_options, bots, "bots", .max = CAMBER_MAX_SEATS),
+    FIELD(ANY, create_options, bot_classes, "botClasses"),
     FIELD(CHOICE, create_options, clock, "clock", .choices = creation_clock_names),
     FIELD(INTEGER, create_options, rules, "rules", .min = 1, .max = CAMBER_RULES),
     FIELD(BOOL, create_options, record, "record", .preset = true),
@@ -41,7 +42,7 @@ typedef struct creation {
     void (*done)(void *asker, room *made, const refusal *why);
     void *asker;
     camber_buffer options;
-    camber_value scene, replay; /* in `options` */
+    camber_value scene, replay, bot_classes; /* in `options` */
     token_claims claims;
     room_plan plan;
     bool listed;
@@ -143,6 +144,7 @@ static bool creation_read(creation *self, const settings *chosen, refusal *why) 
         return false;
     self->scene = given.scene;
     self->replay = given.replay;
+    self->bot_classes = given.bot_classes;
     self->listed = given.listed;
     plan->clock = creation_clocks[given.clock];
     plan->seats = (uint32_t)given.seats;
@@ -179,7 +181,8 @@ static void creation_load(job *work) {
     if (!scene)
         return;
     room_plan_fit_seats(&self->plan, scene, 1);
-    self->world = room_plan_world(&self->plan, scene, error);
+    if (class_list_read(&self->plan.bot_classes, scene, self->bot_classes, "botClasses", error))
+        self->world = room_plan_world(&self->plan, scene, error);
     camber_scene_release(scene);
 }
 

@@ -143,9 +143,12 @@ void room_advance(room *self, const camber_frame *frame, const camber_listener *
 
 void room_step(room *self) {
     uint64_t tick = room_tick(self) + 1;
-    for (uint32_t i = 0; i < self->plan.seats; i++)
+    for (uint32_t i = 0; i < self->plan.seats; i++) {
         if (self->seats[i].holder == SEAT_BOT)
             self->frame.inputs[i] = camber_bot_drive(&self->seats[i].bot, self->world, i);
+        else
+            self->frame.inputs[i].buttons = button_latch_next(&self->seats[i].buttons);
+    }
     command_queue_take(&self->commands, tick, &self->frame);
     room_advance(self, &self->frame, &(camber_listener){room_hear, self});
     recording_tick(self->recording, &self->frame, self->world);
@@ -196,10 +199,12 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
     for (uint32_t i = 0; i < self->plan.seats; i++) {
         seat *each = &self->seats[i];
         each->bot = (camber_bot){0};
+        each->buttons = (button_latch){0};
         each->ready = each->ready_next;
         each->ready_next = false;
         each->finisher = (seat_finisher){0};
         each->awaits_car = each->holder != SEAT_FREE;
+        each->changes_class = fresh && each->class_name[0];
         if (each->holder != SEAT_FREE)
             room_note_seat(self, i, RECORDING_JOINED);
         if (each->holder == SEAT_AWAY)

@@ -5,6 +5,8 @@
 #ifndef SERVER_ROOM_ROOM_H
 #define SERVER_ROOM_ROOM_H
 
+#include "proto/stream/button_latch.h"
+#include "server/load/class_list.h"
 #include "server/message/client.h"
 #include "server/room/ban_list.h"
 #include "server/room/command_queue.h"
@@ -16,7 +18,7 @@
 
 #define ROOM_MAIN "main"
 
-/* What a car does while nobody drives it. */
+/* What a car does while nobody drives it. Its buttons stay, lest a return be a second press. */
 #define ROOM_BRAKING ((camber_input){.brake = 255})
 
 typedef struct room room;
@@ -55,6 +57,7 @@ typedef struct room_plan {
     const room_clock *clock;
     uint64_t seed;
     uint32_t seats, bots;
+    class_list bot_classes;
     uint32_t rules; /* of each fresh run, whatever a restored one had; 0 for the scene's */
     bool record, permanent;
     double lobby_seconds, stall_seconds;
@@ -83,12 +86,17 @@ typedef struct seat {
     client_identity who;
     seat_finisher finisher;
     bool maker, ready;
-    bool ready_next; /* for the run after this one */
-    bool vacated;    /* the car in the world is still that of someone who has left */
-    bool awaits_car; /* its holder has just come, or the run has just begun */
+    bool ready_next;       /* for the run after this one */
+    bool vacated;          /* the car in the world is still that of someone who has left */
+    bool awaits_car;       /* its holder has just come, or the run has just begun */
+    field_text class_name; /* that its holder has chosen, or "" */
+    bool class_is_fixed;   /* by a token */
+    bool changes_class;    /* the world has yet to hear of it */
     char resume[CLIENT_RESUME_DIGITS + 1];
     char last_resume[CLIENT_RESUME_DIGITS +
-                     1]; /* good until its driver is seen to have the new one */
+                     1];           /* good until its driver is seen to have the new one */
+    button_latch buttons;          /* which the clock feeds, and each step takes from */
+    button_tally buttons_received; /* from its driver, in every run and on every connection */
     /* While its driver is away. */
     uint64_t kept_until_ms;
     stream_subscriber *subscriber; /* gathers the events that they miss */
@@ -162,10 +170,15 @@ static inline uint32_t room_tick_rate(const room *self) {
     return camber_scene_about(camber_world_scene(self->world)).tick_rate;
 }
 
+static inline camber_value room_buttons(const room *self) {
+    return camber_scene_buttons(camber_world_scene(self->world));
+}
+
 /* "open" without a race, or else "waiting", "countdown", "running" or "over". */
 const char *room_phase_name(const room *self);
 
-/* Adds the bots' inputs and the commands that are due to the frame, and steps the world with it. */
+/* Gives the frame the bots' inputs, the drivers' buttons and the commands that are due, and steps
+ * the world with it. */
 void room_step(room *self);
 
 /* Steps the world with a whole frame, and moves the streams on. `listener` must pass events to

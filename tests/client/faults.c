@@ -132,6 +132,7 @@ static void play(uint64_t seed, double seconds) {
     simulation *sim = simulation_open(&plan);
     sim->frame_s = 1 / frame_rates[(size_t)simulation_random(sim, 0, 4)];
     sim->drift = simulation_random(sim, -0.001, 0.001);
+    sim->presses_per_s = simulation_random(sim, 0, 8);
     choose_route(sim);
     simulation_run(sim, 3);
 
@@ -152,19 +153,35 @@ static void play(uint64_t seed, double seconds) {
     }
     ck_assert_msg(late_inputs * 100 < inputs, "seed %d: %d of %d inputs were late in calm times",
                   (int)seed, (int)late_inputs, (int)inputs);
+    sim->presses_per_s = 0;
+    simulation_run(sim, 2);
     ck_assert_uint_gt(simulation_settle_events(sim), 10);
+    for (size_t bit = 0; bit < COUNT_OF(sim->presses_made); bit++)
+        ck_assert_msg(sim->presses_seen[bit] == sim->presses_made[bit],
+                      "seed %d: of %d presses, the world had %d", (int)seed,
+                      (int)sim->presses_made[bit], (int)sim->presses_seen[bit]);
     ck_assert_msg(simulation_about(sim).desyncs + sim->errors == 0, "seed %d: a desync or an error",
                   (int)seed);
     simulation_close(sim);
 }
 
-TEST(a_minute_of_faults_costs_no_event_no_sync_and_no_lasting_control) {
+TEST(a_minute_of_faults_costs_no_event_no_press_no_sync_and_no_lasting_control) {
     const char *range = getenv("SEEDS"); // NOLINT(concurrency-mt-unsafe)
     char *end;
     uint64_t first = strtoull(range ? range : "0-5", &end, 10);
     uint64_t last = *end == '-' ? strtoull(end + 1, NULL, 10) : first;
     for (uint64_t seed = first; seed <= last; seed++)
         play(seed, seed % 1000 == 999 ? 3600 : 60);
+}
+
+TEST(presses_that_come_in_time_are_predicted_exactly) {
+    simulation *sim = simulation_open(&(simulation_plan){"skidpad", "mirror", .round_trip = 0.1});
+    simulation_run(sim, 3);
+    sim->presses_per_s = 5;
+    simulation_report got = simulation_run(sim, 20);
+    ck_assert_uint_gt(sim->presses_seen[0], 50);
+    ck_assert_uint_eq(got.late_inputs + got.corrections, 0);
+    simulation_close(sim);
 }
 
 TEST(the_same_seed_plays_the_same_run) {

@@ -75,11 +75,20 @@ static void simulation_match_events(simulation *sim) {
     buffer_drop(&sim->owed, owed_at);
 }
 
+static void simulation_count_press(simulation *sim, camber_value event) {
+    const char *car = camber_text(camber_get(event, "entityId"));
+    if (strcmp(camber_text(camber_get(event, "type")), "button.pressed") == 0 &&
+        camber_world_seat_of(sim->room->world, car) == 0)
+        sim->presses_seen[strcmp(camber_text(camber_get(event, "button")), "rescue") == 0]++;
+}
+
 static void simulation_hear_witness(simulation *sim) {
     camber_buffer message = {0};
     for (camber_value said; (said = staged_next(sim->witness, &message)).at;)
-        CAMBER_EACH (event, camber_get(said, "events"))
+        CAMBER_EACH (event, camber_get(said, "events")) {
             camber_put(&sim->owed, NULL, event.value);
+            simulation_count_press(sim, event.value);
+        }
     camber_buffer_free(&message);
     buffer_drop(&sim->witness->heard, sim->witness->read);
     sim->witness->read = 0;
@@ -141,6 +150,23 @@ static void game_stay_connected(simulation *sim) {
     camber_session_join(sim->session, sim->clock);
 }
 
+/* A key may go down and up several times between two frames, or stay down for seconds. */
+static void game_press_keys(simulation *sim) {
+    enum { MOMENTS = 4 };
+    static const double holds_s[] = {0.02, 0.5};
+    for (int moment = 0; moment < MOMENTS && (sim->presses_per_s > 0 || sim->buttons); moment++) {
+        for (unsigned bit = 0; bit < COUNT_OF(holds_s); bit++) {
+            bool down = sim->buttons >> bit & 1;
+            double rate = down ? 1 / holds_s[bit] : sim->presses_per_s;
+            if (simulation_random(sim, 0, 1) >= rate * sim->frame_s / MOMENTS)
+                continue;
+            sim->buttons ^= (uint16_t)(1U << bit);
+            sim->presses_made[bit] += !down;
+        }
+        camber_session_hold(sim->session, sim->buttons);
+    }
+}
+
 static void game_play_frame(simulation *sim) {
     camber_session *session = sim->session;
     size_t size;
@@ -152,11 +178,13 @@ static void game_play_frame(simulation *sim) {
     }
     camber_session_tend(session, sim->clock);
     game_stay_connected(sim);
+    game_press_keys(sim);
     if (camber_session_input_wait(session, sim->clock) == 0) {
         const camber_rollback *rollback = camber_session_rollback(session);
         camber_input input =
             sim->plan.races ? camber_bot_drive(&sim->mind, camber_rollback_predicted(rollback), 0)
                             : input_spelling(sim->now);
+        input.buttons |= sim->buttons;
         camber_session_drive(session, input, sim->clock);
     }
     if (sim->plan.draws && camber_session_latest(session))

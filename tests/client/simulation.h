@@ -34,15 +34,17 @@ typedef struct simulation_report {
 typedef struct simulation {
     /* A test may change these between runs. */
     wire up, down;
-    double frame_s;      /* how often the game polls and drives */
-    double drift;        /* how much faster than the server's the game's clock runs */
-    double frozen_until; /* the game does nothing before this */
+    double frame_s;       /* how often the game polls and drives */
+    double drift;         /* how much faster than the server's the game's clock runs */
+    double frozen_until;  /* the game does nothing before this */
+    double presses_per_s; /* of each built-in button, at random moments */
 
     double now;
     camber_session *session;
     room *room;
-    camber_buffer sent; /* the game's last message of more than 100 bytes */
-    uint64_t errors;    /* that the server has sent */
+    camber_buffer sent;                        /* the game's last message of more than 100 bytes */
+    uint64_t presses_made[2], presses_seen[2]; /* by the game, and by the witness */
+    uint64_t errors;                           /* that the server has sent */
 
     /* Private. */
     simulation_plan plan;
@@ -52,6 +54,7 @@ typedef struct simulation {
     bool dialled, severed;
     double clock, next_frame, next_turn;
     camber_bot mind;
+    uint16_t buttons;
     simulation_report report;
     camber_buffer heard, owed; /* events, end to end, that the other has not matched yet */
     double owed_after;         /* the tick up to which events are not owed */

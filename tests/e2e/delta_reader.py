@@ -1,6 +1,7 @@
 """A reader of the delta stream that knows only docs/protocol.md, and takes its tables from it."""
 
 import re
+from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,10 +26,10 @@ CHANGE, END, INSERT, REMOVE = range(4)
 
 class Bits:
     def __init__(self, data: bytes) -> None:
-        self.bits = iter("".join(f"{byte:08b}" for byte in data))
+        self.bits = deque("".join(f"{byte:08b}" for byte in data))
 
     def read(self, count: int) -> int:
-        return int("0" + "".join(next(self.bits) for _ in range(count)), 2)
+        return int("0" + "".join(self.bits.popleft() for _ in range(count)), 2)
 
     def unsigned(self) -> int:
         zeros = 0
@@ -104,7 +105,7 @@ class Ledger:
         self.tick = tick
         for table, rows in self.tables.items():
             at = 0
-            while (edit := bits.unsigned()) != END:
+            while "1" in bits.bits and (edit := bits.unsigned()) != END:
                 at += bits.unsigned()
                 if edit == REMOVE:
                     del rows[at]
@@ -129,6 +130,8 @@ class DeltaReader:
         for ledger, data in zip(self.ledgers, (world, slabs), strict=True):
             ledger.apply(tick, data)
             snapshot |= {name: [row.show() for row in rows] for name, rows in ledger.tables.items()}
+        for car, more in zip(snapshot["cars"], snapshot.pop("moreOfCars"), strict=False):
+            car |= more
         return snapshot
 
     def unpack(self, tick: int, event: list[Any]) -> dict[str, Any]:

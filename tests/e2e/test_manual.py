@@ -126,7 +126,7 @@ def test_the_backend_makes_a_match_and_reads_it_back(serve):
 
 
 def test_the_example_scene_runs_its_script_with_no_warning():
-    scene, script = blocks("docs/scenes.md", "json")
+    scene, *_, script = blocks("docs/scenes.md", "json")
     Path("scene.json").write_text(scene)
     Path("script.jsonl").write_text(script)
     assert camber_json("check", "scene.json", "--strict")["warnings"] == []
@@ -135,11 +135,12 @@ def test_the_example_scene_runs_its_script_with_no_warning():
     assert last["cars"][0]["speed"] > 0 and not last["patches"][0]["enabled"]
 
 
-def test_the_clients_fragment_compiles():
-    _, fragment = blocks("docs/client.md", "c")
+def test_the_clients_fragments_compile():
+    fragment = "".join(blocks("docs/client.md", "c")[1:])
     source = f"""#include <camber_client.h>
         void draw_car(const camber_entity *car);
-        void draw(const camber_client *client, const camber_client_view *view) {{ {fragment} }}"""
+        camber_error error;
+        void draw(camber_client *client, const camber_client_view *view) {{ {fragment} }}"""
     includes = f"-I{ROOT}/core", f"-I{ROOT}/tools/client"
     assert run("cc", "-xc", "-Wall", "-Werror", "-fsyntax-only", *includes, "-", input=source) == ""
 

@@ -257,7 +257,7 @@ def test_shrink_leaves_what_the_event_needs_and_run_shows_it_again():
     files = ("-o", "small.db", "--scene", "small.json", "--script", "small.jsonl")
     small = camber_json("replay", "shrink", "runs.db", "--until", "car.contact", *files)
     assert (small["inputChanges"], small["commands"], small["before"]["commands"]) == (1, 0, 1)
-    line = {"tick": 1, "car": "Car", "throttle": 1, "brake": 0, "steer": 0}
+    line = {"tick": 1, "car": "Car", "throttle": 1, "brake": 0, "steer": 0, "buttons": []}
     assert json.loads(Path("small.jsonl").read_text()) == line
 
     words = ("--script", "small.jsonl", "--ticks", small["ticks"], "--trace")

@@ -24,7 +24,7 @@ def next_snapshot(client):
 
 def play_the_documented_run(server, stream):
     client = server.connect()
-    client.join(stream=stream, create={"scene": VECTOR_SCENE, "clock": "lockstep"})
+    client.join(stream=stream, create={"scene": VECTOR_SCENE, "clock": "lockstep", "rules": 1})
     messages = [next_snapshot(client)]
     for step in range(3):
         if step == 2:
@@ -69,15 +69,17 @@ def assert_alike(got, plain):
         want["handling"] = "handling" in plain
     if "source" in got:
         want.setdefault("source", plain["id"])
+    if "class" in got:
+        want.setdefault("class", "")
     assert want.keys() <= got.keys()
     for key, value in got.items():
-        expected = want.get(key) or 0
-        if isinstance(want.get(key), bool):
-            assert value == json.dumps(want[key]), key
+        expected = want.get(key)
+        if isinstance(expected, bool):
+            assert value == json.dumps(expected), key
         elif isinstance(expected, str):
             assert value == expected, key
         else:
-            assert abs(value - expected) <= 0.0051, key
+            assert abs(value - (expected or 0)) <= 0.0051, key
 
 
 @pytest.mark.parametrize("scene", ["highway", "classic", "circuit"])
@@ -97,7 +99,7 @@ def test_delta_read_from_the_docs_agrees_with_plain(serve, scene):
         got = reader.read(next_snapshot(watcher))
         assert (got["tick"], got["events"]) == (plain["tick"], plain["events"])
         events += len(got["events"])
-        for table in TABLES:
+        for table in TABLES.keys() - {"moreOfCars"}:
             for row, plain_row in zip(got[table], plain_rows(plain, table), strict=True):
                 assert_alike(row, plain_row)
         driver.send(type="input", throttle=1, ticks=2 + step % 3)

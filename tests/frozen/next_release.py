@@ -65,7 +65,7 @@ CHOICE = [
 
 COMPONENTS = [
     before("core/component/component.h", "    PART_COUNT,", "PART_VARS,"),
-    before("core/component/component.h", "    COMPONENT_COUNT\n", "SCENE_GAME,"),
+    before("core/component/component.h", "    COMPONENT_COUNT\n", "SCENE_SEASON,"),
     before(
         "core/component/component.c",
         "const component components[",
@@ -73,15 +73,16 @@ COMPONENTS = [
         static const field vars_rows[] = {{
             ENABLED_ROW(vars), {prop("vars", "health", ".max = 1")}}};
         static const field_table vars_table = {{FIELD_ROWS(vars, vars_rows)}};
-        typedef struct game {{ field_flag enabled; double mode; }} game;
-        static const field game_rows[] = {{ENABLED_ROW(game), {prop("game", "mode", ".max = 1")}}};
-        static const field_table game_table = {{FIELD_ROWS(game, game_rows)}};""",
+        typedef struct season {{ field_flag enabled; double mode; }} season;
+        static const field season_rows[] = {{
+            ENABLED_ROW(season), {prop("season", "mode", ".max = 1")}}};
+        static const field_table season_table = {{FIELD_ROWS(season, season_rows)}};""",
     ),
     before(
         "core/component/component.c",
         "[SCENE_SETTINGS]",
         f'[PART_VARS] = {{"Vars", "", .props = &vars_table, {SINCE}}},'
-        f'[SCENE_GAME] = {{"Game", "", .props = &game_table, {SINCE}}},',
+        f'[SCENE_SEASON] = {{"Season", "", .props = &season_table, {SINCE}}},',
     ),
 ]
 
@@ -118,7 +119,7 @@ TRACK = [
 ]
 
 CHANNEL = [
-    ("core/camber.h", "uint16_t reserved[2];", "uint16_t horn, reserved[1];"),
+    ("core/camber.h", "uint16_t reserved[1];", "uint16_t horn;"),
     last_row(
         "core/command/input.c",
         "size_t input_channel_count",

@@ -30,10 +30,10 @@ def add(components):
 EARLY_USES = {
     "prop": ({"Car": CAR | {"components": {"CarDrive": {"ballast": 1.2}}}}, {}),
     "part": ({"Car": CAR | {"components": {"CarDrive": {}, "Vars": {"health": 3}}}}, {}),
-    "component": ({"Car": CAR, "Match": {"components": {"Game": {"mode": "arcade"}}}}, {}),
+    "component": ({"Car": CAR, "Match": {"components": {"Season": {"mode": "arcade"}}}}, {}),
     "added prop": ({"Car": CAR}, add({"CarDrive": {"ballast": 1.2}})),
     "added part": ({"Car": CAR}, add({"Obstacle": {}, "Vars": {"health": 0.5}})),
-    "added component": ({"Car": CAR}, add({"Game": {}})),
+    "added component": ({"Car": CAR}, add({"Season": {}})),
     "added default": ({"Car": CAR}, add({"CarDrive": {}, "Driver": {}})),
     "range": ({"Car": CAR | {"components": {"CarDrive": {}, "Driver": {"skill": 0.9}}}}, {}),
     "argument": ({"Car": CAR, "Cone": POOL}, {"command": "pool.spawn", "pool": "cone", "along": 9}),
@@ -155,14 +155,14 @@ def test_a_new_channel_crosses_the_wire_only_under_its_rules(later_server):
         return client.receive()
 
     # The horn sets a speed of 1000 / ballast.
-    for honk in ([1, 0, 0, 0, 0, 300], {"type": "input", "horn": 1}):
+    for honk in ([1, 0, 0, 0, 0, 0, 300], {"type": "input", "horn": 1}):
         assert drive(NEXT, "plain", honk)["cars"][0]["speed"] == 1
     assert drive(NOW, "plain", {"type": "input", "horn": 1})["cars"][0]["speed"] == 0
-    assert "got 6 items" in drive(NOW, "plain", [1, 0, 0, 0, 0, 300])["message"]
+    assert "got 7 items" in drive(NOW, "plain", [1, 0, 0, 0, 0, 0, 300])["message"]
     # An idle frame is four zero bits. 300 is the bytes 44 and 1, in a section of their own.
     assert drive(NEXT, "mirror", [1, 0, 0, 0, 0])[1] == bytes(1)
     section = (0b11 | 44 << 2) << 1 | (0b01 | 4 << 2) << 11
-    frame = drive(NEXT, "mirror", [1, 0, 0, 0, 0, 300])[1]
+    frame = drive(NEXT, "mirror", [1, 0, 0, 0, 0, 0, 300])[1]
     assert frame == b"\x01\x00" * (NEXT - 1) + section.to_bytes(2, "little")
 
 

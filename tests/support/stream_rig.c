@@ -127,6 +127,9 @@ void rig_receive(rig_client *client, const stream_notes *notes) {
 static void rig_check_car(const camber_entity *got, const camber_entity *want, double slack) {
     RIG_SAME(kind);
     RIG_NEAR(speed, 1);
+    RIG_NEAR(yaw_rate, 1);
+    RIG_SAME(airborne);
+    RIG_EXPECT(!got->class_name == !want->class_name, "%s has another class", want->id);
     RIG_SAME(has_handling);
     if (!want->has_handling)
         return;

@@ -17,6 +17,7 @@ typedef struct bot_arguments {
     option_texts tokens;
     int64_t count, seats;
     double seconds, rate;
+    const char *class_name;
     int stream;
     bool json;
 } bot_arguments;
@@ -127,6 +128,7 @@ static int bot_run(const void *given) {
     bot_tally tally;
     bool ran =
         !arguments->create || bot_write_create(arguments->create, plan.per_room, &create, &error);
+    plan.join.class_name = arguments->class_name;
     plan.join.create = camber_value_in(&create);
     ran = ran && bot_fleet_run(&plan, &tally, &error);
     camber_buffer_free(&create);
@@ -149,6 +151,8 @@ static const option bot_options[] = {
            .help = "Make and fill as many rooms of this scene as are needed"),
     OPTION(INTEGER, bot_arguments, seats, "--seats", .value = "N", .min = 1,
            .max = CAMBER_MAX_SEATS, .help = "Seats in each room that is made, if not 8"),
+    OPTION(TEXT, bot_arguments, class_name, "--class", .value = "ID",
+           .help = "The class of car to ask for"),
     OPTION(CHOICE, bot_arguments, stream, "--stream", .value = "KIND", .preset = "plain",
            .choices = stream_kind_names, .help = "The stream to ask for"),
     OPTION(NUMBER, bot_arguments, rate, "--rate", .value = "HZ", .preset = "20", .min = 0.1,

@@ -120,10 +120,9 @@ static bool diff_write(const diff_arguments *asked, const diff_side *a, const di
     size_t count =
         diff_worlds(diff_world(a), diff_world(b), (size_t)asked->limit, "differences", out);
     camber_put_number(out, "count", (double)count);
-    const camber_frame *frame_a = a->state ? NULL : playback_frame(a->source.cursor);
-    const camber_frame *frame_b = b->state ? NULL : playback_frame(b->source.cursor);
-    if (frame_a && frame_b)
-        diff_frames(diff_world(a), frame_a, frame_b, "frame", out);
+    if (!a->state && !b->state && playback_frame(a->source.cursor) &&
+        playback_frame(b->source.cursor))
+        diff_frames(a->source.cursor, b->source.cursor, "frame", out);
     bool same = hash_a == hash_b && !count && !diff_strays(a, b);
     camber_put_bool(out, "same", same);
     camber_close(out, map);

@@ -39,6 +39,11 @@ static const char *const input_columns[] = {"throttle", "brake", "steer", NULL};
 static const char *const network_columns[] = {"driver", "lateInputs", "roundTripMs", "disconnected",
                                               NULL};
 
+/* These come last, and only for a run whose rules have them. */
+static const rules_name later_car_columns[] = {
+    {"yawRate", .since = 2}, {"airborne", .since = 2}, {0}};
+static const rules_name later_input_columns[] = {{"buttons", .since = 2}, {0}};
+
 /* A spreadsheet would run text that starts like a formula, unless an apostrophe comes first. */
 static void trace_print_text(const char *text) {
     bool formula = *text && strchr("=+-@\t\r", *text);
@@ -52,12 +57,21 @@ static void trace_print_text(const char *text) {
     putchar('"');
 }
 
+static void trace_print_names(camber_value names) {
+    char joined[CAMBER_MAX_BUTTONS * (CAMBER_MAX_ID_BYTES + 1)] = "", *end = joined;
+    CAMBER_EACH (name, names)
+        end = text_append(text_append(end, name.index ? " " : ""), camber_text(name.value));
+    trace_print_text(joined);
+}
+
 static void trace_print_cell(camber_value value) {
     char number[DECIMAL_MAX_BYTES];
     if (camber_kind_of(value) == CAMBER_NUMBER)
         fwrite(number, 1, decimal_format(camber_number(value), number), stdout);
     else if (camber_kind_of(value) == CAMBER_BOOL)
         putchar(camber_bool(value) ? '1' : '0');
+    else if (camber_kind_of(value) == CAMBER_LIST)
+        trace_print_names(value);
     else
         trace_print_text(camber_text(value));
 }
@@ -73,6 +87,13 @@ static void trace_print_cells(const char *const *columns, const camber_value *ma
     }
 }
 
+static void trace_print_later_cells(const rules_name *columns, uint32_t rules,
+                                    const camber_value *map) {
+    for (; columns->name; columns++)
+        if (IN_RULES(columns, rules))
+            trace_print_cells((const char *const[]){columns->name, NULL}, map);
+}
+
 static camber_value trace_entry_of(camber_value snapshot, const char *list, camber_value car) {
     CAMBER_EACH (entry, camber_get(snapshot, list))
         if (!strcmp(camber_text(camber_get(entry.value, "car")),
@@ -81,8 +102,8 @@ static camber_value trace_entry_of(camber_value snapshot, const char *list, camb
     return (camber_value){0};
 }
 
-static void trace_print_row(const trace_arguments *asked, camber_value snapshot,
-                            const camber_value *car) {
+static void trace_print_row(const tracer *self, camber_value snapshot, const camber_value *car) {
+    const trace_arguments *asked = self->asked;
     camber_value none = {0}, handling = camber_get(car ? *car : none, "handling");
     camber_value input = car ? trace_entry_of(snapshot, "inputs", *car) : none;
     camber_value network = car ? trace_entry_of(snapshot, "network", *car) : none;
@@ -96,6 +117,9 @@ static void trace_print_row(const trace_arguments *asked, camber_value snapshot,
         trace_print_cells(input_columns, car ? &input : NULL);
     if (asked->network)
         trace_print_cells(network_columns, car ? &network : NULL);
+    trace_print_later_cells(later_car_columns, self->source->run.rules, car);
+    if (asked->inputs)
+        trace_print_later_cells(later_input_columns, self->source->run.rules, car ? &input : NULL);
     putchar('\n');
 }
 
@@ -110,7 +134,7 @@ static void trace_put_inputs(const playback *cursor, camber_buffer *out) {
             continue;
         size_t map = camber_open_map(out, NULL);
         camber_put_text(out, "car", camber_world_seat_id(world, seat));
-        input_write(&frame->inputs[seat], frame->rules, out);
+        input_write(&frame->inputs[seat], world, out);
         camber_close(out, map);
     }
     camber_close(out, list);
@@ -196,7 +220,7 @@ static bool trace_visit(void *context, event_log *events) {
     if (self->failed || !self->asked->csv)
         return !self->failed && output_json_line(snapshot);
     CAMBER_EACH (car, camber_get(snapshot, "cars"))
-        trace_print_row(self->asked, snapshot, &car.value);
+        trace_print_row(self, snapshot, &car.value);
     return !ferror(stdout);
 }
 
@@ -219,7 +243,7 @@ static int trace_use(replay_source *source, const void *given) {
                                      self.asked->sensors, source->run.rules, &source->error)))
         return replay_source_fail(source);
     if (self.asked->csv)
-        trace_print_row(self.asked, (camber_value){0}, NULL);
+        trace_print_row(&self, (camber_value){0}, NULL);
     int status = replay_source_walk(source, self.from, self.to, trace_visit, &self);
     camber_sensors_destroy(self.sensors);
     camber_buffer_free(&self.extra);

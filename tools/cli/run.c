@@ -2,6 +2,7 @@
 #include "proto/scene/script.h"
 #include "proto/snapshot/snapshot.h"
 #include "replays/record/recorder.h"
+#include "server/load/class_list.h"
 #include "server/load/file.h"
 #include "server/load/scenes.h"
 #include "server/report/log.h"
@@ -25,6 +26,7 @@ typedef struct run_arguments {
     scene_flags flags;
     uint64_t seed;
     int64_t ticks, seats, bots, every;
+    option_texts bot_classes;
     bool trace, json;
 } run_arguments;
 
@@ -103,6 +105,15 @@ static void run_seat_bots(runner *self) {
     }
 }
 
+static bool run_dress_bots(runner *self, camber_error *error) {
+    const option_texts *names = &self->arguments->bot_classes;
+    uint32_t first = camber_world_seats(self->world) - (uint32_t)self->arguments->bots;
+    class_list classes = {0};
+    return class_list_add(&classes, camber_world_scene(self->world), names->items, names->count,
+                          "--bot-class", error) &&
+           class_list_dress(&classes, self->world, first, &self->frame, error);
+}
+
 static void run_log_recorder(void *context, bool alert, const char *message) {
     (void)context;
     log_write(alert ? LOG_WARNING : LOG_INFO, "%s", message);
@@ -138,7 +149,6 @@ static void run_hear(void *context, const camber_event *event) {
 
 static bool run_step(runner *self, camber_error *error) {
     camber_world *world = self->world;
-    camber_frame_clear_commands(&self->frame);
     if (!script_play(&self->lines, camber_world_tick(world) + 1, &self->frame, error))
         return false;
     for (uint32_t seat = 0, seats = camber_world_seats(world); seat < seats; seat++)
@@ -146,6 +156,7 @@ static bool run_step(runner *self, camber_error *error) {
             self->frame.inputs[seat] = camber_bot_drive(&self->bots[seat], world, seat);
     camber_world_step(world, &self->frame, &(camber_listener){run_hear, self});
     recording_tick(self->recorded, &self->frame, world);
+    camber_frame_clear_commands(&self->frame);
     return !self->events.bytes.failed || error_no_memory(error);
 }
 
@@ -209,7 +220,8 @@ static bool run_to_end(runner *self, run_ending *ending, camber_error *error) {
 }
 
 static bool run_prepare(runner *self, camber_error *error) {
-    if (!run_make_world(self, error) || !run_read_script(self, error))
+    if (!run_make_world(self, error) || !run_read_script(self, error) ||
+        !run_dress_bots(self, error))
         return false;
     run_seat_bots(self);
     interrupt_catch();
@@ -222,6 +234,8 @@ static int run_main(const void *given) {
         return output_misuse("--bots %" PRId64 " is more than --seats %" PRId64
                              ", which counts the bots' seats too",
                              asked->bots, asked->seats);
+    if (asked->bot_classes.count && !asked->bots)
+        return output_misuse("--bot-class needs --bots");
     if (asked->every != OPTION_ABSENT && !asked->trace)
         return output_misuse("--every needs --trace");
 
@@ -256,6 +270,8 @@ static const option run_options[] = {
            .help = "Seats in all (default: the scene's own, or enough for the bots)"),
     OPTION(INTEGER, run_arguments, bots, "--bots", .value = "N", .max = CAMBER_MAX_SEATS,
            .preset = "0", .help = "Give the last N seats to built-in drivers"),
+    OPTION(TEXTS, run_arguments, bot_classes, "--bot-class", .value = "ID",
+           .help = "The bots' class of car; several go to them in turn"),
     OPTION(TEXT, run_arguments, script, "--script", .value = "FILE",
            .help = "Take inputs and commands from JSON Lines; - is standard input"),
     OPTION(TEXT, run_arguments, db, "--db", .value = "FILE",

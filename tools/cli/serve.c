@@ -24,7 +24,7 @@ typedef struct serve_arguments {
     uint64_t seed;
     int64_t seats, bots, threads, max_rooms, max_connections;
     bool no_record;
-    option_texts origins, hosts;
+    option_texts bot_classes, origins, hosts;
     int log_level, log_format;
     settings settings;
 } serve_arguments;
@@ -51,6 +51,8 @@ static const option serve_options[] = {
           .help = "All its seats; without this, the scene's own, and at least 8"),
     SERVE(INTEGER, bots, "--bots", .value = "N", .preset = "0", .max = CAMBER_MAX_SEATS,
           .help = "Give the last N seats to built-in drivers"),
+    SERVE(TEXTS, bot_classes, "--bot-class", .value = "ID",
+          .help = "The bots' class of car; several go to them in turn"),
     OPTION_SCENE_FLAGS(serve_arguments, scene_flags),
     SERVE(TEXT, settings.scenes, "--scenes", .value = "DIR",
           .help = "Let clients name the scenes and circuits in this folder"),
@@ -138,7 +140,11 @@ static camber_world *serve_plan_main(const serve_arguments *given, room_plan *pl
     if (!scene)
         return NULL;
     room_plan_fit_seats(plan, scene, SERVE_LEAST_SEATS);
-    camber_world *world = room_plan_world(plan, scene, error);
+    const option_texts *names = &given->bot_classes;
+    camber_world *world =
+        class_list_add(&plan->bot_classes, scene, names->items, names->count, "--bot-class", error)
+            ? room_plan_world(plan, scene, error)
+            : NULL;
     camber_scene_release(scene);
     return world;
 }

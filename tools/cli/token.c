@@ -8,7 +8,7 @@
 #include <time.h>
 
 typedef struct token_arguments {
-    const char *secret_file, *account, *room, *seat, *audience;
+    const char *secret_file, *account, *room, *seat, *class_name, *audience;
     int role;
     int64_t seconds;
     bool create, runs, json;
@@ -25,6 +25,8 @@ static const option token_options[] = {
            .preset = "driver", .help = "The most that its bearer may join as"),
     OPTION(TEXT, token_arguments, seat, "--seat", .value = "CAR",
            .help = "The seat that its bearer gets, by id or by number from 0"),
+    OPTION(TEXT, token_arguments, class_name, "--class", .value = "ID",
+           .help = "The class of car that its bearer must drive"),
     OPTION(SWITCH, token_arguments, create, "--create", .help = "Allow making the room"),
     OPTION(SWITCH, token_arguments, runs, "--runs", .help = "Allow listing and reading all runs"),
     OPTION(TEXT, token_arguments, audience, "--audience", .value = "NAME",
@@ -57,7 +59,9 @@ static bool token_claims_of(const token_arguments *given, token_claims *claims,
                            error) &&
            token_copy_flag("--room", given->room, claims->room, sizeof claims->room, error) &&
            (!given->seat ||
-            token_copy_flag("--seat", given->seat, claims->seat, sizeof claims->seat, error));
+            token_copy_flag("--seat", given->seat, claims->seat, sizeof claims->seat, error)) &&
+           (!given->class_name || token_copy_flag("--class", given->class_name, claims->class_name,
+                                                  sizeof claims->class_name, error));
 }
 
 static void token_print_json(const char *token, const token_claims *claims) {
@@ -94,7 +98,7 @@ const verb token_verb = {
     .name = "token",
     .summary = "Mint a token for a server that has a secret",
     .about = "Prints an HS256 JSON Web Token. A game's backend can mint the same with any JWT "
-             "library: the claims are sub, room, role, seat, create, runs, aud and exp.",
+             "library: the claims are sub, room, role, seat, class, create, runs, aud and exp.",
     .example = "camber token --secret-file secret --sub ada\n"
                "camber token --secret-file secret --sub backend --room '*' --create --runs",
     .options = token_options,

@@ -63,6 +63,10 @@ CAMBER_API bool camber_client_input_due(const camber_client *client);
  * it in every frame, whatever the frame rate. In a lockstep room one is due for each snapshot. */
 CAMBER_API uint64_t camber_client_drive(camber_client *client, camber_input input);
 
+/* For a key that goes down or up between frames: each press reaches the world once, however short.
+ */
+CAMBER_API void camber_client_hold(camber_client *client, uint16_t buttons);
+
 /* Sends any request of the protocol, such as {type: "mark", note: "..."}. The library keeps
  * negative `id`s for itself. The reply goes to on_message. */
 CAMBER_API bool camber_client_send(camber_client *client, camber_value request,

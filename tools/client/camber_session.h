@@ -114,8 +114,9 @@ typedef struct camber_client_options {
 
     /* Called like those two, with each snapshot, after its events. */
     void (*on_snapshot)(void *context, const camber_client_snapshot *snapshot);
-    double resume_seconds; /* for which a lost connection is worth another try; none */
-    CAMBER_RESERVED(14);
+    double resume_seconds;  /* for which a lost connection is worth another try; none */
+    const char *class_name; /* the `class` of `join` */
+    CAMBER_RESERVED(13);
 } camber_client_options;
 
 /* ---- The connection -------------------------------------------------------------------------- */
@@ -166,8 +167,13 @@ CAMBER_API camber_client_info camber_session_about(const camber_session *session
 CAMBER_API double camber_session_input_wait(const camber_session *session, double now);
 
 /* If an input is due, sends this one, predicts with it, and returns its tick; else returns 0. In a
- * lockstep room one is due for each snapshot. Ticks rise, except after the server has lost time. */
+ * lockstep room one is due for each snapshot. Ticks rise, except after the server has lost time.
+ * Its buttons count even if none is due: each press reaches the world once, however short it is. */
 CAMBER_API uint64_t camber_session_drive(camber_session *session, camber_input input, double now);
+
+/* Takes the buttons alone, and sends nothing. It is for a key that goes down or up between frames.
+ */
+CAMBER_API void camber_session_hold(camber_session *session, uint16_t buttons);
 
 /* Sends any request of the protocol. The session keeps negative `id`s for itself. */
 CAMBER_API bool camber_session_send(camber_session *session, camber_value request,

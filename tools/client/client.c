@@ -141,6 +141,10 @@ uint64_t camber_client_drive(camber_client *client, camber_input input) {
     return tick;
 }
 
+void camber_client_hold(camber_client *client, uint16_t buttons) {
+    camber_session_hold(client->session, buttons);
+}
+
 bool camber_client_send(camber_client *client, camber_value request, camber_error *error) {
     if (client->unsent.size + camber_value_size(request) > MAX_UNSENT_BYTES)
         return error_set(error, CAMBER_LIMIT, "more than %d bytes would be waiting to be sent",

@@ -14,7 +14,7 @@ SIMULATION_LIBS = $(shell pkg-config --libs jansson) -lm
 # packer, which is all in the headers.
 SESSION_SOURCES := $(call sources,core tools/client/session) \
 	$(patsubst %,proto/%.c,$(addprefix pack/,pack_scan pack_write) \
-	$(addprefix stream/,bits compact decoder event_names snapshot_tables snapshot_layout \
+	$(addprefix stream/,bits button_latch compact decoder event_names snapshot_tables snapshot_layout \
 	ledger ledger_read ledger_row))
 SESSION_OBJECTS := $(SESSION_SOURCES:%.c=$(BUILD)/obj/%.o)
 

@@ -1,5 +1,6 @@
 #include "server/room/lockstep/lockstep.h"
 
+#include "server/room/class_choice.h"
 #include "server/room/lockstep/savepoint.h"
 #include "server/room/send/broadcast.h"
 
@@ -98,6 +99,7 @@ static bool lockstep_step(lockstep *self) {
             return false;
         }
         if (self->ticks) {
+            class_choice_apply(host);
             room_step(host);
             metrics_add(&host->loop->metrics, METRIC_LOCKSTEP_TICKS, 1);
             self->ticks--;
@@ -133,6 +135,7 @@ static bool lockstep_input(client *driver, compact_input input, uint32_t ticks, 
                           camber_world_seat_id(host->world, i), self->ticks, ticks);
     self->ticks = ticks;
     host->frame.inputs[driver->seat] = input.axes;
+    button_latch_hear(&host->seats[driver->seat].buttons, input.axes.buttons);
     client_owe(driver);
     lockstep_advance(self);
     return true;
@@ -302,6 +305,7 @@ static bool lockstep_on_ready(client *driver, camber_value message, refusal *why
 }
 
 static void lockstep_open(room *host) {
+    class_choice_open(host);
     task_init(&lockstep_of(host)->turn, lockstep_on_turn);
 }
 

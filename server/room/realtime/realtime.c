@@ -2,6 +2,8 @@
 
 #include "core/math/real.h"
 #include "server/report/log.h"
+#include "server/room/class_choice.h"
+#include "server/room/realtime/button_queue.h"
 #include "server/room/realtime/input_queue.h"
 #include "server/room/realtime/liveness.h"
 #include "server/room/realtime/lobby.h"
@@ -21,6 +23,7 @@ enum {
 /* What has come from a seat's driver. */
 typedef struct realtime_seat {
     input_queue inputs;
+    button_queue buttons;
     camber_input held; /* the last input, which is kept while the car brakes for want of a driver */
     liveness liveness;
     client_reach route;
@@ -93,6 +96,7 @@ static void realtime_rematch(realtime *self) {
     room_begin_run(host, world, true);
     for (uint32_t i = 0; i < host->plan.seats; i++) {
         self->seats[i].inputs = (input_queue){0};
+        self->seats[i].buttons = (button_queue){0};
         self->seats[i].held = (camber_input){0};
     }
     lobby_open(&self->lobby, host);
@@ -112,8 +116,11 @@ static void realtime_seat_cars(realtime *self) {
         bool leaves = present && (each->vacated || (each->holder == SEAT_FREE && !room_tick(host)));
         if (leaves)
             done &= camber_frame_add_seat(&host->frame, car, false, NULL);
-        if (each->awaits_car && (leaves || !present))
-            done &= camber_frame_add_seat(&host->frame, car, true, NULL);
+        if (each->awaits_car && (leaves || !present)) {
+            const char *chosen = each->class_name[0] ? each->class_name : NULL;
+            done &= camber_frame_add_seat_as(&host->frame, car, chosen, NULL);
+            each->changes_class = false;
+        }
         each->vacated &= !done;
         each->awaits_car &= !done;
     }
@@ -145,7 +152,9 @@ static camber_input realtime_take_input(realtime *self, uint32_t index, uint64_t
 static void realtime_gather_inputs(realtime *self) {
     room *host = &self->room;
     for (uint32_t i = 0; i < host->plan.seats; i++) {
-        const seat *each = &host->seats[i];
+        seat *each = &host->seats[i];
+        if (each->driver || each->holder == SEAT_AWAY)
+            button_queue_take(&self->seats[i].buttons, room_tick(host) + 1, &each->buttons);
         if (each->driver)
             host->frame.inputs[i] = realtime_take_input(self, i, room_tick(host) + 1);
         else
@@ -159,6 +168,7 @@ static void realtime_tick(realtime *self) {
         realtime_rematch(self);
     if (self->roster_seated != host->roster)
         realtime_seat_cars(self);
+    class_choice_apply(host);
     realtime_gather_inputs(self);
     lobby_before_step(&self->lobby, host);
     room_step(host);
@@ -246,7 +256,10 @@ static void realtime_greet(const room *host, camber_buffer *out) {
 static void realtime_changed(room *host, client *newcomer) {
     realtime *self = realtime_of(host);
     if (newcomer && newcomer->seat != CLIENT_NO_SEAT) {
-        self->seats[newcomer->seat] = (realtime_seat){0};
+        realtime_seat *own = &self->seats[newcomer->seat];
+        if (newcomer->returning)
+            button_queue_flush(&own->buttons, &host->seats[newcomer->seat].buttons);
+        *own = (realtime_seat){0};
         peer_expect_inputs(newcomer->peer);
     }
     if (newcomer)
@@ -272,6 +285,7 @@ static void realtime_open(room *host) {
     self->clock = tick_clock_of(room_tick_rate(host), realtime_join_group(host));
     self->next_tick.run = realtime_on_due;
     list_init(&self->next_tick.link);
+    class_choice_open(host);
     lobby_open(&self->lobby, host);
     realtime_changed(host, NULL);
 }
@@ -293,6 +307,9 @@ static bool realtime_input(client *driver, compact_input input, uint32_t ticks, 
     double phase = driver->asked_ns ? tick_clock_phase(&self->clock, driver->asked_ns) : NAN;
     realtime_seat *own = &self->seats[driver->seat];
     input_timing timing = input_queue_add(&own->inputs, input, present, phase);
+    if (timing != INPUT_TOO_EARLY)
+        button_queue_add(&own->buttons, input.tick ? input.tick : present + 1, input.axes.buttons,
+                         &host->seats[driver->seat].buttons);
     uint64_t ahead = timing == INPUT_IN_TIME && input.tick ? input.tick - present : 0;
     liveness_hear_input(&own->liveness, input.axes, realtime_seconds(self, self->ticks),
                         realtime_seconds(self, ahead));
@@ -333,8 +350,10 @@ static bool realtime_pinged(client *driver, camber_value message, refusal *why) 
     memset(held->last_resume, 0, sizeof held->last_resume);
     if (asked.heard >= 0 && driver->subscriber && room_is_in_run(driver->room, asked.run_number))
         stream_acknowledge(driver->subscriber, (uint64_t)asked.heard);
-    if (asked.retract)
+    if (asked.retract) {
         input_queue_retract(&own->inputs, (uint64_t)asked.retract, room_tick(driver->room));
+        button_queue_flush(&own->buttons, &held->buttons);
+    }
     return true;
 }
 
@@ -359,8 +378,28 @@ static bool realtime_on_rematch(client *sender, camber_value message, refusal *w
            client_send_ok(sender, room_tick(sender->room));
 }
 
-static const client_request realtime_requests[] = {
-    {"ready", NEEDS_SEAT, realtime_on_ready}, {"rematch", NEEDS_ROOM, realtime_on_rematch}, {0}};
+typedef struct choose_request {
+    field_text class_name;
+} choose_request;
+
+static const field choose_rows[] = {FIELD(TEXT, choose_request, class_name, "class")};
+
+static bool realtime_on_choose(client *driver, camber_value message, refusal *why) {
+    static const field_table table = REQUEST_TABLE(choose_request, choose_rows);
+    const lobby *hall = &realtime_of(driver->room)->lobby;
+    choose_request asked;
+    if (!hall->racing || (hall->phase != CAMBER_RACE_WAITING && hall->phase != CAMBER_RACE_OVER))
+        return refuse(why, REFUSAL_NOT_NOW,
+                      "choose: a driver may choose in a race's lobby, or once it is over");
+    return request_read(&table, message, &asked, why) &&
+           class_choice_change(driver, asked.class_name, why) &&
+           client_send_ok(driver, room_tick(driver->room));
+}
+
+static const client_request realtime_requests[] = {{"ready", NEEDS_SEAT, realtime_on_ready},
+                                                   {"choose", NEEDS_SEAT, realtime_on_choose},
+                                                   {"rematch", NEEDS_ROOM, realtime_on_rematch},
+                                                   {0}};
 
 const room_clock realtime_clock = {.name = "realtime",
                                    .size = sizeof(realtime),

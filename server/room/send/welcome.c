@@ -1,6 +1,7 @@
 #include "server/room/send/welcome.h"
 
 #include "server/message/put.h"
+#include "server/room/class_choice.h"
 
 #include <stdio.h>
 
@@ -26,6 +27,8 @@ void welcome_write_players(const client *member, camber_buffer *out) {
         welcome_write_driver(&driver, member, out);
         camber_put_bool(out, "connected", each->holder != SEAT_AWAY);
         camber_put_bool(out, "ready", each->ready || each->holder == SEAT_BOT);
+        if (class_choice_of(self, i)[0])
+            camber_put_text(out, "class", class_choice_of(self, i));
         camber_close(out, player);
     }
     camber_close(out, players);
@@ -46,6 +49,16 @@ static void welcome_write_seat(const client *member, camber_buffer *out) {
     put_text_or_null(out, "resume", resume);
 }
 
+static void welcome_write_buttons(const client *member, camber_buffer *out) {
+    const room *self = member->room;
+    size_t count = camber_count(room_buttons(self));
+    if (count)
+        camber_put(out, "buttons", room_buttons(self));
+    if (count && member->seat != CLIENT_NO_SEAT)
+        button_tally_write(&self->seats[member->seat].buttons_received, count, "buttonChanges",
+                           out);
+}
+
 static void welcome_write_head(const client *member, camber_buffer *out) {
     const room *self = member->room;
     const camber_world *world = self->world;
@@ -62,6 +75,8 @@ static void welcome_write_head(const client *member, camber_buffer *out) {
     camber_put_text(out, "stream", stream_kind_names[member->stream.kind]);
     camber_put_number(out, "rate", member->stream.rate);
     welcome_write_seat(member, out);
+    welcome_write_buttons(member, out);
+    class_choice_offer(member, out);
     welcome_write_players(member, out);
     if (self->plan.clock->greet)
         self->plan.clock->greet(self, out);

@@ -44,7 +44,7 @@ TEST(each_role_has_its_list_and_its_keys) {
         "{'type': 'snapshot', 'tick': 0, 'hash': '%016llx',"
         " 'cars': [{'id': 'Car', 'kind': 'driver', 'x': 0, 'y': 0.5, 'z': 0, 'yaw': 0, 'vx': 0,"
         "   'vz': 0, 'speed': 0, 'handling': {'grip': 0.85, 'maxSpeed': 26, 'acceleration': 14,"
-        "   'braking': 28, 'steerRate': 1.8, 'drag': 0.25}}],"
+        "   'braking': 28, 'steerRate': 1.8, 'drag': 0.25}, 'yawRate': 0, 'airborne': false}],"
         " 'slabs': [],"
         " 'patches': [{'id': 'Slick', 'surface': 'oil', 'shape': 'disc', 'x': 0, 'y': 0.03,"
         "   'z': 40, 'yaw': 0, 'radius': 6, 'enabled': true},"

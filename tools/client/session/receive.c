@@ -1,4 +1,5 @@
 /* What a session does with the server's messages. */
+#include "core/command/button_names.h"
 #include "core/data/error.h"
 #include "core/math/real.h"
 #include "tools/client/session/session.h"
@@ -137,6 +138,18 @@ static void session_hear_playback(camber_session *session, camber_value playback
     history_clear(session->history);
 }
 
+/* A new connection sends again those changes that the server says it has not had. */
+static void session_hear_buttons(camber_session *session, camber_value welcome) {
+    button_latch *buttons = &session->buttons;
+    session->strays = session->stage != SESSION_JOINING && session->totals.inputs > 0;
+    if (session->stage == SESSION_JOINING || !session->known_buttons)
+        buttons->given = button_tally_read(camber_get(welcome, "buttonChanges"));
+    if (!session->known_buttons)
+        buttons->heard = buttons->given;
+    session->known_buttons =
+        session->decoder.car ? button_names_mask(camber_get(welcome, "buttons")) : 0;
+}
+
 static bool session_hear_welcome(camber_session *session, camber_error *error) {
     camber_value welcome = camber_value_in(&session->message);
     camber_value tick = camber_get(welcome, "tick");
@@ -149,6 +162,7 @@ static bool session_hear_welcome(camber_session *session, camber_error *error) {
     session->rules =
         (uint32_t)real_clamp(camber_number(camber_get(welcome, "rules")), 1, CAMBER_RULES);
     session->lockstep = text_is(camber_get(welcome, "clock"), "lockstep");
+    session_hear_buttons(session, welcome);
     session->stage = SESSION_WELCOMED;
     session->pings = 0;
     session->pinged_at = -INFINITY;

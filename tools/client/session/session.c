@@ -35,6 +35,7 @@ static void session_write_join(const camber_client_options *options, camber_buff
     session_put_given(out, "role", options->role);
     session_put_given(out, "stream", options->stream);
     session_put_given(out, "name", options->name);
+    session_put_given(out, "class", options->class_name);
     session_put_given(out, "token", options->token);
     session_put_given(out, "resume", options->resume);
     if (options->rate != 0)
@@ -280,16 +281,23 @@ static void session_retract(camber_session *session, uint64_t tick, double now) 
         camber_rollback_rewind(session->decoder.rollback, tick - 1);
 }
 
+void camber_session_hold(camber_session *session, uint16_t buttons) {
+    button_latch_hear(&session->buttons, buttons & session->known_buttons);
+}
+
 uint64_t camber_session_drive(camber_session *session, camber_input input, double now) {
+    camber_session_hold(session, input.buttons);
     if (camber_session_input_wait(session, now) > 0)
         return 0;
     decoder *seen = &session->decoder;
-    bool rewinds = !session->lockstep && timing_has_overshot(&session->timing, now);
+    bool rewinds =
+        !session->lockstep && (session->strays || timing_has_overshot(&session->timing, now));
     uint64_t tick =
         session->lockstep ? seen->snapshot.tick + 1 : timing_stamp(&session->timing, now);
     if (rewinds)
         session_retract(session, tick, now);
-    session->input_owed = false;
+    input.buttons = button_latch_next(&session->buttons);
+    session->input_owed = session->strays = false;
     session->totals.inputs++;
     compact_input_write(&(compact_input){tick, input}, session->rules, &session->out);
     session_post(session);

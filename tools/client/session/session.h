@@ -3,6 +3,7 @@
 #define TOOLS_CLIENT_SESSION_SESSION_H
 
 #include "proto/pack/pack.h"
+#include "proto/stream/button_latch.h"
 #include "proto/stream/decoder.h"
 #include "tools/client/session/history.h"
 #include "tools/client/session/prediction.h"
@@ -52,6 +53,12 @@ struct camber_session {
     uint64_t late_reported;
     timing timing;
     decoder decoder;
+
+    /* Buttons: those that the room has, and the changes that the game has made and that are sent.
+     */
+    uint16_t known_buttons;
+    button_latch buttons;
+    bool strays; /* inputs that were stamped for the run before may be waiting at the server */
 
     /* Views. The history and the prediction cost nothing until they are first asked for. */
     bool has_view;

@@ -55,9 +55,11 @@ class Batch(Client):
         *,
         seats: int | None = None,
         bots: int = 0,
+        classes: Sequence[str] | None = None,
         rules: int | None = None,
         seeds: Seeds = 0,
         sensors: Sensors = True,
+        buttons: Sequence[str] = (),
         max_ticks: int | None = None,
         terminate_on: Sequence[str] | None = None,
         reward: Mapping[str, float] | None = None,
@@ -81,9 +83,11 @@ class Batch(Client):
             worlds=worlds,
             seats=seats,
             bots=bots,
+            classes=classes,
             rules=rules,
             seeds=seeds,
             sensors=sensors,
+            buttons=buttons,
             maxTicks=max_ticks,
             terminateOn=terminate_on,
             reward={name.replace("_road", "Road"): k for name, k in (reward or {}).items()},
@@ -100,6 +104,8 @@ class Batch(Client):
         self.cars: list[str] = made["cars"]
         self.handedness: Literal["left", "right"] = made["handedness"]
         self.layout = Layout(made["layout"])
+        self.buttons = list(buttons)
+        self.action_size = 3 + len(buttons)
         self._note(made)
 
     def _note(self, reply: Message) -> None:
@@ -112,12 +118,14 @@ class Batch(Client):
     def step(self, actions: ArrayLike, ticks: int = 1) -> Step:
         """`actions` is (worlds, drivers, 3), or (worlds, 3) for one driver: throttle, brake, steer.
 
+        A number follows those for each of `buttons`, which is held while that is above 0.
         They hold for `ticks`, or until the world's episode ends.
         """
         given = np.asarray(actions, "<f4")
         rows = (self.worlds, self.drivers)
-        if given.shape != (*rows, 3) and (self.drivers > 1 or given.shape != (self.worlds, 3)):
-            raise ValueError(f"actions: must have shape {(*rows, 3)}, got {given.shape}")
+        shape = (*rows, self.action_size)
+        if given.shape != shape and (self.drivers > 1 or given.shape != shape[::2]):
+            raise ValueError(f"actions: must have shape {shape}, got {given.shape}")
         reply = self.request(
             "batch.step", actions=given.tobytes(), ticks=ticks, hashes=self._wants_hashes
         )

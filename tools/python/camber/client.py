@@ -168,6 +168,8 @@ class Room(Client):
         seed: int = 0,
         seats: int | None = None,
         bots: int = 0,
+        car_class: str | None = None,
+        bot_classes: Sequence[str] | None = None,
         rules: int | None = None,
         sensors: Sensors | None = None,
         omit: Sequence[str] | None = None,
@@ -182,10 +184,13 @@ class Room(Client):
         super().__init__(address, scene=scene, db=db)
         create = {"scene": self.scene, "seed": seed, "seats": seats, "bots": bots, "rules": rules}
         create |= {"clock": "lockstep", "record": record, "stallSeconds": stall_seconds}
+        create |= {"botClasses": bot_classes}
+        driver = {"name": name, "token": token, "class": car_class}
         self.welcome = self._open(
-            "join", room=room, name=name, token=token, sensors=sensors, omit=omit, create=create
+            "join", room=room, sensors=sensors, omit=omit, create=create, **driver
         )
         self.car: str = self.welcome["car"]
+        self.buttons: list[str] = self.welcome.get("buttons", [])
         try:
             if (clock := self.welcome["clock"]) != "lockstep":  # `step` would never be answered
                 raise CamberError("invalid", f"room: {room!r} must be lockstep, and is {clock}")
@@ -195,12 +200,19 @@ class Room(Client):
             raise
 
     def step(
-        self, throttle: float = 0, brake: float = 0, steer: float = 0, ticks: int = 1
+        self,
+        throttle: float = 0,
+        brake: float = 0,
+        steer: float = 0,
+        ticks: int = 1,
+        *,
+        buttons: Sequence[str] = (),
     ) -> Message:
-        """Returns once every driver in the room has sent its input."""
-        self.snapshot = self.request(
-            "input", throttle=throttle, brake=brake, steer=steer, ticks=ticks
-        )
+        """Returns once every driver in the room has sent its input. `buttons` are those held."""
+        if len(buttons) and not self.buttons:  # the server would pass over the key
+            raise ValueError(f"buttons: rules {self.welcome['rules']} have none, got {buttons!r}")
+        axes = {"throttle": throttle, "brake": brake, "steer": steer}
+        self.snapshot = self.request("input", **axes, buttons=buttons, ticks=ticks)
         return self.snapshot
 
     def reset(self, seed: int | None = None, commands: Sequence[Message] | None = None) -> Message:

@@ -46,8 +46,8 @@ def _batch_options(ticks: int, render_mode: str | None, **options: Any) -> Info:
 
 
 def _spaces(batch: Batch) -> tuple[Box, Box]:
-    """Brake acts from 0 up, but spans -1 to 1 like the rest, which is what learners expect."""
-    return Box(batch.layout.low, batch.layout.high), Box(-1, 1, (3,), np.float32)
+    """Brake and buttons act from 0 up, but span -1 to 1 like the rest, as learners expect."""
+    return Box(batch.layout.low, batch.layout.high), Box(-1, 1, (batch.action_size,), np.float32)
 
 
 def _fold(seed: int | None) -> int | None:
@@ -56,7 +56,7 @@ def _fold(seed: int | None) -> int | None:
 
 
 class CamberEnv(gymnasium.Env[Floats, Floats]):
-    """One car. An action is throttle, brake and steer, and holds for `ticks`.
+    """One car. An action is throttle, brake, steer and any `buttons`, and holds for `ticks`.
 
     A pickled or deep copy opens a world of its own, and drives it to where this one stands.
     """
@@ -88,7 +88,8 @@ class CamberEnv(gymnasium.Env[Floats, Floats]):
     def __setstate__(self, state: Info) -> None:
         vars(self).update(state)
         self.batch = Batch(**self._options, auto_reset=False)
-        for action in np.frombuffer(bytes(self._actions), np.float32).reshape(-1, 1, 3):
+        actions = np.frombuffer(bytes(self._actions), np.float32)
+        for action in actions.reshape(-1, 1, self.batch.action_size):
             self.batch.step(action, self._ticks)
 
     def _info(self) -> Info:
@@ -103,8 +104,8 @@ class CamberEnv(gymnasium.Env[Floats, Floats]):
 
     def step(self, action: ArrayLike) -> tuple[Floats, float, bool, bool, Info]:
         axes = np.asarray(action, np.float32)
-        if axes.shape != (3,):
-            raise ValueError(f"action: must have shape (3,), got {axes.shape}")
+        if axes.shape != self.action_space.shape:
+            raise ValueError(f"action: must have shape {self.action_space.shape}, got {axes.shape}")
         step = self.batch.step(axes[np.newaxis], self._ticks)
         self._actions += axes.tobytes()
         info = self._info() | dict(zip(TERMS, step.terms[0, 0].tolist(), strict=True))

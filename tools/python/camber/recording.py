@@ -28,6 +28,7 @@ class Run:
     next_observations: Floats
     layout: Layout
     hash: str  # of the last tick
+    buttons: list[list[str]]  # for each step, the names of those that were held
 
 
 def _trace(command: list[str]) -> Iterator[Message]:
@@ -62,7 +63,7 @@ def read_run(
     """
     command = [find_binary(), "replay", "trace", os.path.abspath(db), "--inputs"]
     command += ["--sensors", json.dumps(sensors, default=plain), *(["--run", run] if run else [])]
-    ticks, inputs, before, after = [], [], [], []
+    ticks, inputs, held, before, after = [], [], [], [], []
     layout, seen = Layout([]), None
     last: Message = {}
     for snapshot in _trace(command):
@@ -74,10 +75,12 @@ def read_run(
         if done and seen is not None and now is not None and snapshot["tick"] == last["tick"] + 1:
             ticks.append(snapshot["tick"])
             inputs.append((done["throttle"], done["brake"], done["steer"]))
+            held.append(done.get("buttons", []))
             before.append(seen)
             after.append(now)
         seen, last = now, snapshot
     if car is None or not ticks:
         raise CamberError("not_found", f"{car or 'a car'} never takes a step in this run")
     axes = np.array(inputs, np.float32)
-    return Run(car, np.array(ticks), axes, np.stack(before), np.stack(after), layout, last["hash"])
+    seen_before, seen_after = np.stack(before), np.stack(after)
+    return Run(car, np.array(ticks), axes, seen_before, seen_after, layout, last["hash"], held)

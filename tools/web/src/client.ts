@@ -114,8 +114,13 @@ export class Client extends Bus {
     if (this.#session || this.#state === "closed")
       throw new CamberError("not_now", "a client joins once");
     this.#session = session;
-    session.hold(this.#input);
     await this.#dial();
+    try {
+      session.hold(this.#input);
+    } catch (unknownButton) {
+      this.leave();
+      throw unknownButton;
+    }
     return this;
   }
 
@@ -148,13 +153,18 @@ export class Client extends Bus {
     return view;
   }
 
-  /** Holds an input until the next call. The client sends it for each tick, whatever is drawn. */
+  /**
+   * Holds an input until the next call. The client sends it for each tick, whatever is drawn. Each
+   * press of a button reaches the world once, however soon the next call lets go of it.
+   */
   drive(input: Input): void {
     for (const axis of AXES)
       if (input[axis] !== undefined && !Number.isFinite(input[axis]))
         throw new RangeError(`${axis} must be a finite number, got ${input[axis]}`);
-    if (this.#session) this.#session.hold(input);
-    else this.#input = { ...input };
+    if (input.buttons !== undefined && !Array.isArray(input.buttons))
+      throw new TypeError(`buttons must be an array of names, got ${input.buttons}`);
+    if (this.#welcome) joined(this.#session).hold(input);
+    this.#input = { ...input };
   }
 
   /** In a lockstep room: sends an input for `ticks` ticks, and gives the snapshot after them. */
@@ -185,6 +195,11 @@ export class Client extends Bus {
   /** Says that this driver is ready for the race, or with `false` that it no longer is. */
   async ready(ready = true): Promise<void> {
     await this.#request({ type: "ready", ready });
+  }
+
+  /** Chooses a class of car, or with none the plain one: in the lobby, or for the rematch. */
+  async choose(carClass?: string): Promise<void> {
+    await this.#request({ type: "choose", class: carClass });
   }
 
   /** A driver asks for another race. A director starts one at once. */
@@ -319,6 +334,7 @@ export class Client extends Bus {
     this.#welcome = welcome;
     this.#scene = new Scene(welcome.scene);
     joined(this.#session).onTrack = this.#scene.hasTrack;
+    joined(this.#session).buttons = welcome.buttons ?? [];
     this.players = welcome.players ?? [];
     this.#followed = welcome.follow ?? welcome.car;
     this.#awaitsSnapshot = true;

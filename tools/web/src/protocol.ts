@@ -13,6 +13,8 @@ export interface Input {
   brake?: number;
   /** −1 to 1; positive is right. */
   steer?: number;
+  /** Those that are held, of the welcome's `buttons`. */
+  buttons?: readonly string[];
 }
 
 export interface Create {
@@ -21,6 +23,8 @@ export interface Create {
   seed?: number | "random";
   seats?: number;
   bots?: number;
+  /** The bots get these in turn. */
+  botClasses?: string[];
   clock?: Exclude<Clock, "playback">;
   record?: boolean;
   /** On a server with a secret, lets anyone see the room in its list. */
@@ -38,6 +42,8 @@ export interface Join {
   stream?: Stream;
   rate?: number;
   name?: string;
+  /** The class of car to drive. */
+  class?: string;
   token?: string;
   resume?: string;
   create?: Create;
@@ -54,6 +60,8 @@ export interface Player {
   bot: boolean;
   connected: boolean;
   ready: boolean;
+  /** The class of car that it has chosen. */
+  class?: string;
 }
 
 export interface Mark {
@@ -105,6 +113,10 @@ export interface Welcome {
   seat: number | null;
   follow: string | null;
   resume: string | null;
+  /** The names of the room's buttons. Rules 1 has none. */
+  buttons?: string[];
+  /** The classes of car that this client may choose, if the scene has any. */
+  classes?: string[];
   players: Player[];
   scene: object;
   playback?: Playback | null;
@@ -124,7 +136,7 @@ export interface Results {
   /** Whether they are on the server's disk. If that is failing, `trouble` says how. */
   stored: boolean;
   trouble?: string;
-  results: (Omit<Player, "connected" | "ready"> & {
+  results: (Omit<Player, "connected" | "ready" | "class"> & {
     position: number;
     finished: boolean;
     seconds: number | null;

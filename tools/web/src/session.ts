@@ -28,7 +28,8 @@ interface Shell {
   lose(now: number): void;
   retryWait(now: number): number;
   receive(now: number): number;
-  hold(throttle: number, brake: number, steer: number): void;
+  hold(throttle: number, brake: number, steer: number, buttons: number): void;
+  unknownButton(): number;
   tend(now: number): number;
   snapshot(): number;
   present(now: number): number;
@@ -67,6 +68,8 @@ const hex = (half = 0): string => half.toString(16).padStart(8, "0");
 export class Session {
   /** Whether entities have `along` and `across`. */
   onTrack = false;
+  /** The room's, by bit. */
+  buttons: string[] = [];
 
   readonly #snapshots = new WorldReader();
   readonly #views = new WorldReader();
@@ -95,9 +98,7 @@ export class Session {
   /** Why the connection is over, if it is. */
   get failure(): string | undefined {
     const at = this.shell.failure() >>> 0;
-    if (at === 0) return undefined;
-    this.#look();
-    return new TextDecoder().decode(this.#bytes.subarray(at, this.#bytes.indexOf(0, at)));
+    return at === 0 ? undefined : this.#text(at);
   }
 
   join(now: number): void {
@@ -122,8 +123,9 @@ export class Session {
   }
 
   /** Holds an input, which `tend` sends for each tick. */
-  hold({ throttle = 0, brake = 0, steer = 0 }: Input): void {
-    this.shell.hold(throttle, brake, steer);
+  hold({ throttle = 0, brake = 0, steer = 0, buttons = [] }: Input): void {
+    const mask = buttons.reduce((held, name) => held | this.#bit(name), 0);
+    this.shell.hold(throttle, brake, steer, mask);
   }
 
   tend(now: number): number {
@@ -141,6 +143,18 @@ export class Session {
   about(now: number, totals: Record<(typeof TOTALS)[number], number>): void {
     let at = this.#index(this.shell.about(now));
     for (const key of TOTALS) totals[key] = this.#numbers[at++] as number;
+  }
+
+  #bit(button: string): number {
+    const bit = this.buttons.indexOf(button);
+    if (bit >= 0) return 1 << bit;
+    this.#put(new TextEncoder().encode(`${button}\0`));
+    throw new RangeError(this.#text(this.shell.unknownButton() >>> 0));
+  }
+
+  #text(at: number): string {
+    this.#look();
+    return new TextDecoder().decode(this.#bytes.subarray(at, this.#bytes.indexOf(0, at)));
   }
 
   #snapshot(): Snapshot {

@@ -34,6 +34,11 @@ export interface Handling {
 export interface Car extends Prop {
   kind: "driver" | "traffic" | "enemy";
   speed: number;
+  /** In rad/s, the way that `yaw` grows. Under rules 1 these two are 0 and false. */
+  yawRate: number;
+  airborne: boolean;
+  /** Of a seat that has one. */
+  class?: string;
   /** After surfaces. */
   handling?: Handling;
 }

@@ -109,6 +109,10 @@ export class WorldReader {
       drag: this.#number(),
     };
     if (handles) car.handling = handling;
+    car.yawRate = this.#number();
+    car.airborne = this.#flag();
+    const chosen = this.#text();
+    if (chosen) car.class = chosen;
     return car;
   }
 

@@ -90,8 +90,11 @@ shell_heard shell_receive(double now) {
     return shell.heard;
 }
 
-void shell_hold(double throttle, double brake, double steer) {
+void shell_hold(double throttle, double brake, double steer, uint16_t buttons) {
     shell.held = camber_input_of(throttle, brake, steer);
+    shell.held.buttons = buttons;
+    if (!shell.lockstep)
+        camber_session_hold(shell.session, buttons);
 }
 
 double shell_tend(double now) {
@@ -100,6 +103,12 @@ double shell_tend(double now) {
         return wait;
     camber_session_drive(shell.session, shell.held, now);
     return real_min(wait, camber_session_input_wait(shell.session, now));
+}
+
+const char *shell_unknown_button(void) {
+    camber_value names = camber_get(camber_session_welcome(shell.session), "buttons");
+    camber_button(names, (const char *)shell.in.data, &shell.error);
+    return shell.error.message;
 }
 
 /* ---- Numbers for JavaScript ---- */

@@ -39,8 +39,11 @@ SHELL_EXPORT(receive) shell_heard shell_receive(double now);
 
 /* Holds an input, which shell_tend sends for each tick unless the room is in lockstep. That returns
  * the seconds within which to call it again. */
-SHELL_EXPORT(hold) void shell_hold(double throttle, double brake, double steer);
+SHELL_EXPORT(hold) void shell_hold(double throttle, double brake, double steer, uint16_t buttons);
 SHELL_EXPORT(tend) double shell_tend(double now);
+
+/* The input is a name, ended by NUL, that the room's buttons lack. Returns what to say of it. */
+SHELL_EXPORT(unknownButton) const char *shell_unknown_button(void);
 
 /* The snapshot that was just received: whether it has a hash, and that in two halves; whether it
  * has `input`, and its tick, lead (or NaN) and late; the address and size of a msgpack map of its

@@ -1,0 +1,26 @@
+/* The class that each seat's holder has chosen, and its way into the world. */
+#ifndef SERVER_ROOM_CLASS_CHOICE_H
+#define SERVER_ROOM_CLASS_CHOICE_H
+
+#include "server/room/room.h"
+
+/* Gives a new room's seats the classes of its plan's bots, or else those that its world has. */
+void class_choice_open(room *host);
+
+/* Checks what a driver's `join` and token ask for. The second gives it to the driver's new seat. */
+bool class_choice_check(const room *host, const client *guest, refusal *why);
+void class_choice_seat(room *host, const client *driver);
+
+/* Takes a driver's later choice, which is "" for none. */
+bool class_choice_change(client *driver, const char *name, refusal *why);
+
+/* Has the frame change the cars whose classes have changed, if the world still lets it. */
+void class_choice_apply(room *host);
+
+/* The seat's, or "" for none. */
+const char *class_choice_of(const room *host, uint32_t index);
+
+/* Writes `classes`, those that the client may choose, unless the scene has none. */
+void class_choice_offer(const client *member, camber_buffer *out);
+
+#endif
