@@ -320,7 +320,8 @@ typedef struct camber_entity {
     double yaw_rate; /* rad/s, the way that yaw grows; 0 under rules 1 */
     bool airborne;
     const char *class_name; /* of a seat that has one; else NULL */
-    CAMBER_RESERVED(13);
+    double lift;            /* of a car: how far its wheels are above the ground */
+    CAMBER_RESERVED(12);
 } camber_entity;
 
 /* Steps through the entities in the world that have any of `roles`, by rising slot. Seats come

@@ -96,6 +96,7 @@ static void view_entity(const camber_world *world, const entity *e, unsigned rol
                            .across = b->across + 0.0,
                            .yaw_rate = b->yaw_rate + 0.0,
                            .airborne = b->airborne,
+                           .lift = b->lift,
                            .kind = view_kind(world, e),
                            .has_handling = entity_has(e, PART_CAR_DRIVE)};
     out->class_name = camber_scene_class(world->scene, (uint32_t)e->identity.class_number - 1);

@@ -66,6 +66,7 @@ static void snapshot_car(sink *to, const camber_entity *car) {
 static void snapshot_more_of_car(sink *to, const camber_entity *car) {
     sink_measurement(to, "yawRate", car->yaw_rate);
     sink_bool(to, "airborne", car->airborne);
+    sink_measurement(to, "lift", car->lift);
     if (car->class_name)
         sink_text(to, "class", car->class_name);
 }

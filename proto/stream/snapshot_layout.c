@@ -62,7 +62,8 @@ static const snapshot_column cars[] = {
     HANDLING(steer_rate, "steerRate", MILLI),
     HANDLING(drag, "drag", MILLI, LAST),
     ENTITY(REAL, yaw_rate, "yawRate", CENTI, MOVES, LAST),
-    ENTITY(FLAG, airborne, "airborne", LAST),
+    ENTITY(FLAG, airborne, "airborne"),
+    ENTITY(REAL, lift, "lift", CENTI, MOVES, LAST),
 };
 
 enum { FIRST_CAR_NUMBERS = 17 };

@@ -49,7 +49,7 @@ typedef struct snapshot_column {
     const char *const *choices; /* what a plain snapshot calls its values, ended by NULL */
 } snapshot_column;
 
-enum { TABLE_MAX_NUMBERS = 19 };
+enum { TABLE_MAX_NUMBERS = 20 };
 
 typedef struct snapshot_layout {
     const char *key;

@@ -178,6 +178,16 @@ static const char *plot_trail_color(const plot_data_trail *trail) {
     return trail->enemy ? "#e8a0a0" : "#c4c4c4";
 }
 
+static void plot_press(const plot_panel *panel, const plot_data_spot *press) {
+    char title[4 * CAMBER_MAX_ID_BYTES];
+    snprintf(title, sizeof title, "%s pressed %s at tick %.0f", press->id, press->what,
+             press->at.tick);
+    svg_print(panel->out, "<path class='press' fill='none' stroke='#000'");
+    plot_put_point(panel, " d='M", &press->at);
+    svg_print(panel->out, "m0-4l4 4l-4 4l-4-4z'");
+    plot_end_titled(panel->out, "path", title);
+}
+
 /* Draws traffic under drivers and contacts over both, and closes the panel. */
 static void plot_cars(const plot_panel *panel, const plot_data *seen, bool with_traffic) {
     for (int drivers = !with_traffic; drivers < 2; drivers++) {
@@ -188,6 +198,8 @@ static void plot_cars(const plot_panel *panel, const plot_data *seen, bool with_
                           trail->id);
         }
     }
+    for (size_t i = 0; i < PLOT_DATA_COUNT(plot_data_spot, seen->presses); i++)
+        plot_press(panel, &PLOT_DATA_BEGIN(plot_data_spot, seen->presses)[i]);
     for (size_t i = 0; i < PLOT_DATA_COUNT(plot_data_spot, seen->contacts); i++) {
         const plot_data_spot *contact = &PLOT_DATA_BEGIN(plot_data_spot, seen->contacts)[i];
         char title[4 * CAMBER_MAX_ID_BYTES];

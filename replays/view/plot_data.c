@@ -120,6 +120,19 @@ static void plot_data_hazard(plot_data *self, const camber_world *world,
     plot_data_add(self, &self->hazards, &spot, sizeof spot);
 }
 
+static void plot_data_moment(plot_data *self, camber_buffer *spots, const camber_world *world,
+                             const char *id, const char *what) {
+    camber_entity car;
+    if (PLOT_DATA_COUNT(plot_data_spot, *spots) == PLOT_DATA_MAX_SPOTS ||
+        !camber_world_find(world, id, &car))
+        return;
+    plot_data_spot spot = {.at = plot_data_place(world, car.x, car.z)};
+    spot.at.speed = car.speed;
+    snprintf(spot.id, sizeof spot.id, "%s", car.id);
+    snprintf(spot.what, sizeof spot.what, "%s", what);
+    plot_data_add(self, spots, &spot, sizeof spot);
+}
+
 /* It is drawn on a driver's path, if either of the two has one. */
 static void plot_data_contact(plot_data *self, const camber_world *world,
                               const camber_event *event) {
@@ -127,22 +140,19 @@ static void plot_data_contact(plot_data *self, const camber_world *world,
                          camber_text(camber_get(event->body, "otherEntityId"))};
     bool other =
         camber_world_seat_of(world, ids[0]) < 0 && camber_world_seat_of(world, ids[1]) >= 0;
-    camber_entity car;
-    if (PLOT_DATA_COUNT(plot_data_spot, self->contacts) == PLOT_DATA_MAX_SPOTS ||
-        !camber_world_find(world, ids[other], &car))
-        return;
-    plot_data_spot spot = {.at = plot_data_place(world, car.x, car.z)};
-    spot.at.speed = car.speed;
-    snprintf(spot.id, sizeof spot.id, "%s", car.id);
-    snprintf(spot.what, sizeof spot.what, "%s", ids[!other]);
-    plot_data_add(self, &self->contacts, &spot, sizeof spot);
+    plot_data_moment(self, &self->contacts, world, ids[other], ids[!other]);
 }
 
 void plot_data_observe(plot_data *self, const camber_world *world, const event_log *events) {
     camber_event event;
-    for (size_t at = 0; event_log_next(events, &at, &event);)
+    for (size_t at = 0; event_log_next(events, &at, &event);) {
         if (strcmp(event.type, "car.contact") == 0)
             plot_data_contact(self, world, &event);
+        else if (strcmp(event.type, "button.pressed") == 0)
+            plot_data_moment(self, &self->presses, world,
+                             camber_text(camber_get(event.body, "entityId")),
+                             camber_text(camber_get(event.body, "button")));
+    }
 
     uint64_t tick = camber_world_tick(world);
     uint64_t stride = (self->last_tick - self->first_tick) / PLOT_DATA_SAMPLES + 1;
@@ -172,4 +182,5 @@ void plot_data_free(plot_data *self) {
     camber_buffer_free(&self->trails);
     camber_buffer_free(&self->hazards);
     camber_buffer_free(&self->contacts);
+    camber_buffer_free(&self->presses);
 }

@@ -8,7 +8,7 @@
 enum {
     PLOT_DATA_SAMPLES = 1200,   /* of each path, at most */
     PLOT_DATA_MAX_TRAILS = 384, /* of which traffic leaves room for every seat */
-    PLOT_DATA_MAX_SPOTS = 1000, /* patches and obstacles; and as many contacts */
+    PLOT_DATA_MAX_SPOTS = 1000, /* patches and obstacles; and as many contacts, and presses */
     PLOT_DATA_MAX_ROAD_POINTS = 4000
 };
 
@@ -29,7 +29,7 @@ typedef struct plot_data_trail {
 typedef struct plot_data_spot {
     char id[CAMBER_MAX_ID_BYTES + 1];
     char what[CAMBER_MAX_ID_BYTES +
-              1]; /* a patch's surface, "obstacle", or the other in a contact */
+              1]; /* a patch's surface, "obstacle", the other in a contact, or a button */
     uint64_t birth;
     plot_data_point at;
     bool disc;
@@ -42,9 +42,9 @@ typedef struct plot_data {
     uint64_t first_tick, last_tick;
     bool on_track, failed;
     uint64_t samples;
-    camber_buffer road;              /* points: a track's edges, or a road's middle by rising u */
-    camber_buffer trails;            /* plot_data_trail */
-    camber_buffer hazards, contacts; /* plot_data_spot */
+    camber_buffer road;   /* points: a track's edges, or a road's middle by rising u */
+    camber_buffer trails; /* plot_data_trail */
+    camber_buffer hazards, contacts, presses; /* plot_data_spot */
 } plot_data;
 
 /* The items of one of those arrays. */

@@ -205,7 +205,8 @@ TEST(interpolation_blends_what_moves_and_not_what_jumps) {
          " 'slabs': [{'id': 'a', 'z': 0}, {'id': 'b', 'z': 20}]}");
     ck_assert_double_eq(camber_session_interpolate(session, 14)->tick, 12);
     hear(session, "{'type': 'snapshot', 'tick': 16,"
-                  " 'cars': [{'id': 'Car', 'z': 12, 'yaw': -3.1, 'along': 1}, {'id': 'New'}],"
+                  " 'cars': [{'id': 'Car', 'z': 12, 'yaw': -3.1, 'along': 1, 'yawRate': 2,"
+                  " 'airborne': true, 'lift': 1, 'class': 'Van'}, {'id': 'New'}],"
                   " 'slabs': [{'id': 'a', 'z': 238}, {'id': 'b', 'z': 18}]}");
 
     const camber_client_view *view = camber_session_interpolate(session, 13);
@@ -213,6 +214,9 @@ TEST(interpolation_blends_what_moves_and_not_what_jumps) {
     ck_assert_double_eq(view->car->z, 10.5);
     ck_assert_double_eq_tol(view->car->yaw, 3.1 + (2 * M_PI - 6.2) / 4, 1e-12);
     ck_assert_double_eq(view->car->along, 1199);
+    ck_assert(view->car->yaw_rate == 0.5 && view->car->lift == 0.25);
+    ck_assert(!view->car->airborne && !view->car->class_name);
+    ck_assert_str_eq(camber_session_latest(session)->car->class_name, "Van");
     ck_assert_str_eq(view->cars.items[0].id, "Gone");
     ck_assert_double_eq(view->cars.items[0].z, 9);
     ck_assert_double_eq(view->slabs[0].z, 0);

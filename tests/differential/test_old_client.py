@@ -1,5 +1,6 @@
 """Release 1's own client, on this build's server."""
 
+import json
 import signal
 import subprocess
 import time
@@ -26,3 +27,16 @@ def test_it_keeps_its_seat_through_a_stopped_server_and_drives_again(tmp_path, s
     lines = camber_lines("replay", "trace", server.db, "--inputs")[-180:-60]
     assert len({str(line["inputs"]) for line in lines}) > 1
     assert max(line["cars"][0]["speed"] for line in lines) > 1
+
+
+@pytest.mark.parametrize("stream", ["plain", "delta", "mirror"])
+def test_it_drives_under_the_newest_rules_beside_a_driver_with_buttons(tmp_path, stream):
+    server = Server(tmp_path, "highway", "--bots", 2)
+    try:
+        server.connect().join(stream="delta")
+        server.clients[0].send(type="input", throttle=1, steer=1, buttons=["handbrake"])
+        words = ["bot", "--connect", server.address, "--stream", stream, "--seconds", "2", "--json"]
+        told = json.loads(subprocess.check_output([RELEASE_1.program, *words]))
+    finally:
+        server.stop()
+    assert told["metresDriven"] > 0 and told["snapshotsPerSecond"] > 0

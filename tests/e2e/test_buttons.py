@@ -60,6 +60,8 @@ def test_a_script_holds_buttons_and_its_recording_shows_them():
     assert changes(trace[3]["events"]) == "-handbrake -fire"
     table = camber("replay", "trace", "a.db", "--from", 2, "--to", 3, "--inputs", "--csv").stdout
     assert [row["buttons"] for row in csv.DictReader(io.StringIO(table))] == ["", "handbrake fire"]
+    camber("replay", "plot", "a.db", "-o", "a.svg")
+    assert "Car pressed fire at tick 3" in Path("a.svg").read_text()
 
     run(held | {"buttons": ["handbrake"]}, words=["--db", "b.db"])
     assert camber_json("replay", "diff", "a.db", "b.db", status=1)["frame"] == [
@@ -100,12 +102,16 @@ def test_a_lockstep_room_takes_names_and_masks(serve):
     assert step({"type": "reset", "commands": [{"command": "game.emit", "name": "go"}]}) == ""
     assert step([1, 0, 0, 0, 0, FIRE]) == "+fire"
 
-    assert 'nearest known name is "fire"' in refusal(client, type="input", buttons=["fir"])["message"]
+    assert (
+        'nearest known name is "fire"' in refusal(client, type="input", buttons=["fir"])["message"]
+    )
     assert "at most 15, since the room has 4" in refusal(client, [1, 0, 0, 0, 0, 16])["message"]
 
 
 def test_a_room_of_rules_1_has_no_buttons(serve):
-    client, welcome, _ = enter(serve(), create={"scene": "skidpad", "clock": "lockstep", "rules": 1})
+    client, welcome, _ = enter(
+        serve(), create={"scene": "skidpad", "clock": "lockstep", "rules": 1}
+    )
     assert "buttons" not in welcome
     assert "got 6 items" in refusal(client, [1, 0, 0, 0, 0, 1])["message"]
     client.send(type="input", buttons=["rescue"])

@@ -93,7 +93,9 @@ def test_lockstep_batch_and_run_give_the_same_world_for_the_same_classes(serve, 
 
     server = serve()
     seats = {"scene": YARD, "seats": 3, "bots": 2}
-    room, _, _ = enter(server, create=seats | {"clock": "lockstep", "botClasses": ["Truck", "Kart"]})
+    room, _, _ = enter(
+        server, create=seats | {"clock": "lockstep", "botClasses": ["Truck", "Kart"]}
+    )
     for _ in range(2):
         room.send(type="input", ticks=30)
         assert room.until("snapshot")["hash"] == last["hash"]

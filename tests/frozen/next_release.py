@@ -178,8 +178,8 @@ SENSOR = [
 STRUCT = [
     (
         "core/camber.h",
-        "    CAMBER_RESERVED(14);\n} camber_entity;",
-        "double ballast; CAMBER_RESERVED(13);\n} camber_entity;",
+        "    CAMBER_RESERVED(12);\n} camber_entity;",
+        "double ballast; CAMBER_RESERVED(11);\n} camber_entity;",
     ),
     before("core/run/view.c", ".kind = view_kind(world, e),", ".ballast = 1000,"),
 ]

@@ -129,6 +129,7 @@ static void rig_check_car(const camber_entity *got, const camber_entity *want, d
     RIG_NEAR(speed, 1);
     RIG_NEAR(yaw_rate, 1);
     RIG_SAME(airborne);
+    RIG_NEAR(lift, 1);
     RIG_EXPECT(!got->class_name == !want->class_name, "%s has another class", want->id);
     RIG_SAME(has_handling);
     if (!want->has_handling)

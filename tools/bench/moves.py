@@ -78,7 +78,9 @@ def moves() -> list[Move]:
         Move("Clip by 5 cm: speed, m/s", 2, speed, seat() | block, [fast, throttle]),
         Move("Tap a rival's tail: its yaw, °", 2, degrees, seat() | rival, tap, "Rival"),
         Move("Hit a truck: its speed, m/s", 1, speed, seat(drag=0) | truck, [fast], "Truck"),
-        Move("Graze a wall at 15°: speed, m/s", 2, speed, walled, [put(yaw=0.26, speed=30), throttle]),
+        Move(
+            "Graze a wall at 15°: speed, m/s", 2, speed, walled, [put(yaw=0.26, speed=30), throttle]
+        ),
         Move("Nose in a wall, full lock: speed, m/s", 3, speed, walled, nose_in),
         Move("Take a ramp: height, m", 5, key("y"), ramp, [fast, throttle]),
         Move("Follow with a draft: speed, m/s", 4, speed, seat(draft=0.1) | rival, follow),

@@ -293,6 +293,7 @@ const verb run_verb = {
              "A script has a line for each input or command, in tick order. An input holds until "
              "the next for its car:\n\n"
              "  {\"tick\": 1, \"car\": \"Car\", \"throttle\": 1, \"steer\": -0.25}\n"
+             "  {\"tick\": 60, \"steer\": -1, \"buttons\": [\"handbrake\"]}\n"
              "  {\"tick\": 90, \"command\": \"roadSpawner.clear\"}",
     .example = "camber run circuit --bots 8 --laps 2 --db race.db\n"
                "camber run highway --seed 7 --script drive.jsonl --ticks 600 --trace --every 60",

@@ -35,6 +35,40 @@ def listens(address):
         return probe.connect_ex(("127.0.0.1", int(address.split(":")[1]))) == 0
 
 
+def test_a_room_holds_buttons_and_its_recording_gives_them_back():
+    with camber.Room("skidpad", db="runs.db") as room:
+        assert room.buttons == ["handbrake", "rescue"]
+        events = room.step(buttons=["rescue"], ticks=2)["events"]
+        assert [each["type"] for each in events] == ["button.pressed", "car.reset"]
+        with pytest.raises(camber.CamberError, match='nearest known name is "rescue"'):
+            room.step(buttons=["rescu"])
+        room.step()
+    assert camber.read_run("runs.db").buttons == [["rescue"], ["rescue"], []]
+    with camber.Room(rules=1) as room, pytest.raises(ValueError, match="rules 1 have none"):
+        room.step(buttons=["rescue"])
+
+
+def test_an_environment_takes_a_number_for_each_button():
+    env = camber.CamberEnv("skidpad", buttons=["rescue"], terminate_on=["car.reset"])
+    env.reset()
+    assert env.action_space.shape == (4,)
+    assert [env.step([0, 0, 0, held])[2] for held in (-1, 0, 1)] == [False, False, True]
+    env.close()
+
+
+def test_rooms_and_batches_take_classes():
+    scene = {
+        "Car": {"tags": ["player"], "components": {"CarDrive": {}}},
+        "Van": {"tags": ["class"]},
+        "Kart": {"tags": ["class"]},
+    }
+    with camber.Room(scene, bots=1, car_class="Van", bot_classes=["Kart"]) as room:
+        assert [car["class"] for car in room.step()["cars"]] == ["Van", "Kart"]
+    with camber.Batch(scene, classes=["Kart"]) as batch:
+        batch.step([[0, 0, 0]])
+        assert batch.look()["cars"][0]["class"] == "Kart"
+
+
 def test_a_private_server_stops_with_its_client():
     with camber.Room() as room:
         assert listens(room.address)

@@ -34,9 +34,11 @@ export interface Handling {
 export interface Car extends Prop {
   kind: "driver" | "traffic" | "enemy";
   speed: number;
-  /** In rad/s, the way that `yaw` grows. Under rules 1 these two are 0 and false. */
+  /** In rad/s, the way that `yaw` grows. Under rules 1 these three are 0 or false. */
   yawRate: number;
   airborne: boolean;
+  /** How far its wheels are above the ground. */
+  lift: number;
   /** Of a seat that has one. */
   class?: string;
   /** After surfaces. */

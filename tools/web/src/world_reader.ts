@@ -111,6 +111,7 @@ export class WorldReader {
     if (handles) car.handling = handling;
     car.yawRate = this.#number();
     car.airborne = this.#flag();
+    car.lift = this.#number();
     const chosen = this.#text();
     if (chosen) car.class = chosen;
     return car;

@@ -44,6 +44,29 @@ test("the three streams tell the same story of each bundled scene", async (t) =>
   }
 });
 
+test("each press reaches the world once, however short, and through a cut connection", async (t) => {
+  const way = await proxy(t, (await serve(t)).address, 30);
+  const scene = {
+    Car: { tags: ["player"], components: { CarDrive: {} } },
+    Match: { components: { Game: { buttons: ["fire"] } } },
+  };
+  const client = await joined(t, way.address, { create: { scene } });
+  assert.throws(() => client.drive({ buttons: ["fier"] }), /nearest known name is "fire"/);
+  const presses = [];
+  client.on("button.pressed", ({ button }) => presses.push(button));
+  for (let i = 0; i < 20; i++) {
+    client.drive({ buttons: ["handbrake", "fire"] });
+    client.drive({ buttons: ["handbrake"] });
+    await sleep(i % 3 ? 0 : 40);
+    if (i === 10) way.cut();
+  }
+  await until("all have come", () => presses.length > 20);
+  const { tick } = client.snapshot;
+  await until("no more can", () => client.snapshot.tick > tick + 60);
+  assert.deepEqual(presses, ["handbrake", ...Array(20).fill("fire")]);
+  assert.equal(client.stats.resumes, 1);
+});
+
 test("a mirror draws ahead of a distant server, which then confirms what it drew", async (t) => {
   const way = await proxy(t, (await serve(t)).address, 50);
   const client = await joined(t, way.address, { create: { scene: "skidpad" } });

@@ -132,6 +132,39 @@ test("two browsers race, one by gamepad, and a name with markup stays text", asy
   await ada.getByText(MARKUP).waitFor();
 });
 
+test("a driver picks a class in the lobby, jumps a ramp, and presses each button", async (t) => {
+  const { address } = await serve(t);
+  const heights = { 0: 0, 60: 0, 70: 0.4, 80: 3, 90: 0.4, 100: 0, 2000: 0 };
+  const points = Object.entries(heights).map(([z, y]) => ({ x: 0, y, z: Number(z) }));
+  const scene = {
+    Course: { components: { Track: { points }, Race: { countdownSeconds: 0 } } },
+    Car: { tags: ["player"], components: { CarDrive: {} } },
+    Van: { tags: ["class"], components: { MeshPrimitive: { width: 2, height: 2, depth: 5 } } },
+    Match: { components: { Game: { buttons: ["horn"] } } },
+  };
+  await new Api(address).createRoom({ room: "ramp", scene, lobbySeconds: 300 });
+  const page = await open(t, address, { room: "ramp" });
+  const logs = (hasText) => page.locator(".log li", { hasText }).first().waitFor();
+  await press(page, "Van");
+  await page.getByRole("button", { name: "Van", pressed: true }).waitFor();
+  await logs(/seat\.taken.*Van/);
+  const keys = await page.locator(".hint li").allTextContents();
+  assert.deepEqual(keys.slice(1), ["Spacehandbrake", "Rrescue", "1horn"]);
+
+  await page.keyboard.press("Enter");
+  await page.keyboard.down("KeyW");
+  await logs(/car\.landed/);
+  await page.keyboard.press("Space");
+  await logs(/button\.released.*handbrake/);
+  await page.keyboard.press("Digit1");
+  await logs(/button\.released.*horn/);
+  await page.evaluate(() => {
+    navigator.getGamepads = () => [{ axes: [], buttons: { 3: { value: 1 } } }];
+  });
+  await logs(/car\.reset.*asked/);
+  assert.equal(await page.getByLabel("hash mismatches").textContent(), "0");
+});
+
 test("the tuning panel directs, and a lost connection and a full room are said plainly", async (t) => {
   const server = await serve(t, ["skidpad", "--seats", "1"]);
   const way = await proxy(t, server.address);

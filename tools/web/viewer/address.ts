@@ -1,6 +1,6 @@
 /**
  * The page's state is in its fragment, which no server or proxy logs:
- * `#room=NAME&role=spectator&stream=delta`, or `#replay=RUN&tick=T`, and `name` and `token`.
+ * `#room=NAME&role=spectator&stream=delta&class=Truck`, or `#replay=RUN&tick=T`, and `name` and `token`.
  */
 import { Api, type ConnectOptions, type Role, type Stream } from "camber-client";
 
@@ -45,5 +45,6 @@ export function readAddress(): ConnectOptions | undefined {
   if (name || token) showAddress(rest);
   const stream = rest.stream as Stream | undefined;
   if (rest.replay) return { create: { replay: rest.replay }, role: "spectator", stream };
-  return rest.room ? { room: rest.room, role: rest.role as Role | undefined, stream } : undefined;
+  if (!rest.room) return undefined;
+  return { room: rest.room, role: rest.role as Role | undefined, stream, class: rest.class };
 }

@@ -6,13 +6,32 @@ const DEAD_ZONE = 0.12;
 /** Below this speed in m/s, the brake key reverses. */
 const REVERSE_BELOW = 1;
 /** In the standard mapping. */
-const Pad = { a: 0, b: 1, leftTrigger: 6, rightTrigger: 7 } as const;
+const Pad = {
+  a: 0,
+  b: 1,
+  x: 2,
+  y: 3,
+  leftBumper: 4,
+  rightBumper: 5,
+  leftTrigger: 6,
+  rightTrigger: 7,
+} as const;
+/** By bit: the handbrake, the rescue, and then the game's own. */
+const BUTTON_KEYS = ["Space", "KeyR", ...[..."123456789"].map((digit) => `Digit${digit}`)];
+const BUTTON_PADS = [Pad.b, Pad.y, Pad.x, Pad.leftBumper, Pad.rightBumper];
 
 interface Pedals {
   forward: number;
   back: number;
-  handbrake: number;
   steer: number;
+  /** By bit. */
+  buttons: boolean[];
+}
+
+/** The key of each of the room's buttons that has one. */
+export function buttonKeys({ welcome }: Client): [key: string, button: string][] {
+  const names = welcome.buttons?.slice(0, BUTTON_KEYS.length) ?? [];
+  return names.map((name, bit) => [String(BUTTON_KEYS[bit]).replace(/^(Key|Digit)/, ""), name]);
 }
 
 /** Whether the key is meant for a form's control or for the browser. */
@@ -26,7 +45,7 @@ function addGamepad(pedals: Pedals, pad: Gamepad): void {
   const stick = pad.axes[0] ?? 0;
   pedals.forward += pressed(Pad.rightTrigger) + pressed(Pad.a);
   pedals.back += pressed(Pad.leftTrigger);
-  pedals.handbrake += pressed(Pad.b);
+  for (const [bit, index] of BUTTON_PADS.entries()) pedals.buttons[bit] ||= pressed(index) > 0.5;
   pedals.steer += (Math.sign(stick) * Math.max(Math.abs(stick) - DEAD_ZONE, 0)) / (1 - DEAD_ZONE);
 }
 
@@ -43,15 +62,17 @@ export function listenToDriver(client: Client, signal: AbortSignal): void {
     const pedals = {
       forward: held("KeyW", "ArrowUp"),
       back: held("KeyS", "ArrowDown"),
-      handbrake: held("Space"),
       steer: held("KeyD", "ArrowRight") - held("KeyA", "ArrowLeft"),
+      buttons: BUTTON_KEYS.map((code) => down.has(code)),
     };
     for (const pad of navigator.getGamepads?.() ?? []) if (pad) addGamepad(pedals, pad);
     const braking = rollsForward(client) ? pedals.back : 0;
+    const { buttons } = client.welcome;
     client.drive({
       throttle: pedals.forward - (pedals.back - braking),
-      brake: braking + pedals.handbrake,
+      brake: braking + Number(!buttons && pedals.buttons[0]), // where there is no handbrake
       steer: pedals.steer,
+      buttons: buttons?.filter((_, bit) => pedals.buttons[bit]),
     });
   };
   const onKey = (event: KeyboardEvent): void => {

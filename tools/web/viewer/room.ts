@@ -1,7 +1,7 @@
 /** The screen of a room, live or played back: the world, with the panels over it. */
 import { CamberError, type Client } from "camber-client";
 import { showAddress } from "./address.js";
-import { listenToDriver, listenToShortcuts } from "./controls.js";
+import { buttonKeys, listenToDriver, listenToShortcuts } from "./controls.js";
 import { closeDialog, showFailure, showWaiting } from "./dialog.js";
 import { button, h, setText } from "./dom.js";
 import { Follower } from "./follow.js";
@@ -35,6 +35,17 @@ function toolbar(tools: [label: string, key: string, act: () => void][], signal:
   return h("nav", "tools", ...buttons);
 }
 
+/** It fades by itself, until it is asked for. */
+function toggleHint(hint: HTMLElement): void {
+  hint.hidden = hint.checkVisibility({ visibilityProperty: true });
+  hint.classList.add("pinned");
+}
+
+function drivingKeys(client: Client): HTMLElement[] {
+  const keys = [["WASD", "arrows or gamepad"], ...buttonKeys(client)];
+  return keys.map(([key, does]) => h("li", {}, h("kbd", {}, key), does));
+}
+
 function watchConnection(client: Client, signal: AbortSignal): void {
   client.on("state", ({ state, cause }) => {
     if (signal.aborted) return;
@@ -55,9 +66,10 @@ export function showRoom(client: Client, signal: AbortSignal): void {
   const panels = [new Gauges(client), new RaceBoard(client, signal), new Network(client), timeline];
   const log = eventLog(client);
   const [title, subtitle] = [h("b"), h("small")];
-  const hint = h("p", "hint", h("kbd", {}, "WASD"), "or the arrows to drive, or a gamepad");
+  const hint = h("ul", "hint");
   const tools = toolbar(
     [
+      ["Keys", "H", () => toggleHint(hint)],
       ["Camera", "C", () => stage.camera.toggle()],
       ["Follow", "F", () => follower.next()],
       ["Events", "L", () => toggle(log)],
@@ -80,7 +92,14 @@ export function showRoom(client: Client, signal: AbortSignal): void {
     setText(subtitle, (playback?.run ?? run) ? `run ${playback?.run ?? run}` : "not recorded");
     screen.classList.toggle("replaying", Boolean(playback));
     hint.hidden = !car;
-    if (car) showAddress({ room, ...(stream !== "mirror" && { stream }) });
+    hint.replaceChildren(...drivingKeys(client));
+    const chosen = client.players.find((player) => player.car === car)?.class;
+    if (car)
+      showAddress({
+        room,
+        ...(stream !== "mirror" && { stream }),
+        ...(chosen && { class: chosen }),
+      });
     stage.rebuild();
     timeline.rebuild();
   };

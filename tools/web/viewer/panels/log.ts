@@ -15,6 +15,8 @@ const TELLING = [
   "reason",
   "component",
   "name",
+  "button",
+  "class",
 ];
 
 /** The road's and the traffic's events come several a second, and would drown the rest. */

@@ -4,6 +4,7 @@ import { listenToShortcuts } from "../controls.js";
 import { button, h, setText } from "../dom.js";
 import { clock, nameOf } from "../format.js";
 import { paintOf } from "../world/palette.js";
+import { ClassPicker } from "./class_picker.js";
 import { attempt } from "./toast.js";
 
 const MAX_ROWS = 10;
@@ -32,6 +33,8 @@ export class RaceBoard {
   readonly #rows = h("ol", { ariaLabel: "standings" });
   readonly #banner = h("h2");
   readonly #act = button("", () => this.#ask(), "primary");
+  readonly #banners = h("div", "banner", this.#banner, this.#act);
+  readonly #picker: ClassPicker;
   readonly element = h(
     "div",
     "race",
@@ -47,7 +50,7 @@ export class RaceBoard {
       ),
       this.#rows,
     ),
-    h("div", "banner", this.#banner, this.#act),
+    this.#banners,
   );
 
   constructor(
@@ -55,6 +58,8 @@ export class RaceBoard {
     signal: AbortSignal,
   ) {
     listenToShortcuts({ Enter: () => !this.#act.hidden && this.#ask() }, signal);
+    this.#picker = new ClassPicker(client);
+    this.#act.before(this.#picker.element);
     this.element.hidden = this.#act.hidden = true;
   }
 
@@ -74,7 +79,8 @@ export class RaceBoard {
 
   #row(standing: Standing, leader: Standing, own?: Standing): HTMLElement {
     const chip = h("i");
-    chip.style.background = paintOf(this.client.scene, standing).getStyle();
+    const car = this.client.snapshot.cars.find(({ id }) => id === standing.id);
+    chip.style.background = paintOf(this.client.scene, car ?? standing).getStyle();
     return h(
       "li",
       standing === own ? "own" : "",
@@ -88,6 +94,7 @@ export class RaceBoard {
   #offer({ phase }: Race): void {
     const me = this.client.players.find(({ car }) => car === this.client.welcome.car);
     this.#act.hidden = !me || (phase !== "waiting" && phase !== "over");
+    this.#picker.update(this.#act.hidden ? undefined : me);
     this.#act.disabled = Boolean(me?.ready);
     const label = phase === "over" ? "Race again (Enter)" : "Ready (Enter)";
     setText(this.#act, me?.ready ? "Waiting for the others…" : label);

@@ -5,6 +5,8 @@ const CHASE = { behind: 8.2, above: 2.9, ahead: 9, clearance: 1.3 };
 const TOP = { above: 62, ahead: 12, clearance: 2.8 };
 /** How quickly the camera swings in behind the car, each second. */
 const SWING = 6;
+/** The camera stays this much below a jump at most, so that the car is seen to rise. */
+const MOST_LAG_M = 2.5;
 
 export interface Subject {
   yaw: number;
@@ -13,6 +15,8 @@ export interface Subject {
   slope: number;
   /** How long the car is. */
   depth: number;
+  /** How far it is above the ground. */
+  lift: number;
 }
 
 /** Looks at the followed car, which a view always puts at the origin. */
@@ -34,7 +38,7 @@ export class Camera extends PerspectiveCamera {
     return this.#overhead ? TOP.clearance : CHASE.clearance;
   }
 
-  follow({ yaw, speed, slope, depth }: Subject, seconds: number): void {
+  follow({ yaw, speed, slope, depth, lift }: Subject, seconds: number): void {
     const ease = 1 - Math.exp(-SWING * seconds);
     this.#yaw ??= yaw;
     this.#yaw +=
@@ -49,9 +53,10 @@ export class Camera extends PerspectiveCamera {
     } else {
       const zoom = MathUtils.clamp(depth / 4, 0.75, 4);
       const behind = CHASE.behind * zoom;
+      const lag = MOST_LAG_M * Math.tanh(lift / MOST_LAG_M);
       this.up.set(0, 1, 0);
-      this.position.set(-x * behind, CHASE.above * zoom - this.#slope * behind, -z * behind);
-      this.lookAt(x * CHASE.ahead, this.#slope * CHASE.ahead, z * CHASE.ahead);
+      this.position.set(-x * behind, CHASE.above * zoom - this.#slope * behind - lag, -z * behind);
+      this.lookAt(x * CHASE.ahead, this.#slope * CHASE.ahead - lag, z * CHASE.ahead);
     }
     this.updateProjectionMatrix();
   }

@@ -16,9 +16,11 @@ import {
 } from "three";
 import { Cast, type Role } from "./cast.js";
 import { Centreline } from "./centreline.js";
+import { Flight } from "./flight.js";
 import { Kit, seededRandom } from "./kit.js";
 import { colorOf, paintOf, SURFACES } from "./palette.js";
-import { buildVehicle, type Size } from "./vehicle.js";
+import { SkidMarks } from "./skid_marks.js";
+import { type Size, Vehicle } from "./vehicle.js";
 
 const UP = new Vector3(0, 1, 0);
 const MAX_FLECKS = 400;
@@ -126,15 +128,15 @@ function buildProp({ primitive, color, width = 1, height = 1, depth = 1 }: Primi
 function buildCar(scene: Scene, car: Car, primitive: Primitive): Object3D {
   const isSled = /sled/i.test(car.source ?? car.id);
   const body = isSled ? "sled" : car.kind === "traffic" ? "saloon" : "racer";
-  return buildVehicle(body, paintOf(scene, car), primitive);
+  return new Vehicle(body, paintOf(scene, car), primitive);
 }
 
 /** The scene's shapes that the simulation has no use for, and so leaves out of snapshots. */
 function fixturesOf(scene: Scene): Entity[] {
   return [...scene.entities].flatMap(([id, { tags, components }]) => {
     const shape = components?.MeshPrimitive;
-    if (!shape || tags?.includes("player") || SIMULATED.some((name) => name in components))
-      return [];
+    const isCar = tags?.includes("player") || tags?.includes("class");
+    if (!shape || isCar || SIMULATED.some((name) => name in components)) return [];
     const [x = 0, y = 0, z = 0] = vectorOf(shape.position);
     return { id, x, y, z, yaw: vectorOf(shape.rotation)[1] ?? 0 };
   });
@@ -150,6 +152,7 @@ export class Entities extends Group {
   readonly #cars = this.#cast<Car>(
     (car) => [car.kind, car.source],
     (car, primitive) => buildCar(this.scene, car, primitive),
+    (model, car) => this.#drive(model as Vehicle, car),
   );
   readonly #patches = this.#cast<Patch>(
     (p) => [p.surface, p.enabled, p.shape, extentOf(p)],
@@ -162,15 +165,22 @@ export class Entities extends Group {
     (_, primitive) => buildProp(primitive),
   );
   readonly #origin = new Vector3();
+  readonly #flights = new WeakMap<Vehicle, Flight>();
+  readonly #skidMarks = new SkidMarks();
+  #tick = 0;
   #fixtures?: { revision: number; list: Entity[] };
 
   constructor(private readonly scene: Scene) {
     super();
+    this.add(this.#skidMarks);
   }
 
   update(view: View): void {
     const seen = (entity: Entity): boolean => primitiveOf(this.scene, entity).visible !== false;
     this.#origin.copy(view.origin);
+    this.#tick = view.tick;
+    this.#skidMarks.visible = !this.scene.find("RoadTreadmill")?.scrollSpeed; // they would not scroll
+    this.#skidMarks.follow(view);
     this.#cars.update(view.cars);
     this.#patches.update(view.patches);
     this.#triggers.update(view.triggers.filter(seen));
@@ -187,20 +197,30 @@ export class Entities extends Group {
   #cast<Item extends Entity>(
     look: (item: Item) => unknown,
     build: (item: Item, primitive: Primitive) => Object3D,
+    adjust: Role<Item>["adjust"] = (model, item) => this.#tilt(model, item),
   ): Cast<Item> {
     const role: Role<Item> = {
       look: (item) => [look(item), primitiveOf(this.scene, item)],
       build: (item) => build(item, primitiveOf(this.scene, item)),
-      adjust: (model, item) => this.#tilt(model, item),
+      adjust,
     };
     const cast = new Cast(role);
     this.add(cast);
     return cast;
   }
 
-  #tilt(model: Object3D, entity: Entity): void {
+  #drive(model: Vehicle, car: Car): void {
+    const flight = this.#flights.get(model) ?? new Flight();
+    this.#flights.set(model, flight);
+    flight.pose(model, car, this.#tick, this.#origin.clone().add(car), this.#tilt(model, car));
+    this.#skidMarks.trace(model, car);
+  }
+
+  /** Returns the ground's normal, on a track. */
+  #tilt(model: Object3D, entity: Entity): Vector3 | undefined {
     const place = this.#origin.clone().add(entity);
     const up = Centreline.of(this.scene)?.nearest(entity.id, place).up;
     if (up) model.quaternion.premultiply(new Quaternion().setFromUnitVectors(UP, up));
+    return up;
   }
 }

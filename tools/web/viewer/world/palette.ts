@@ -35,7 +35,10 @@ export function colorOf(value: unknown, otherwise: string): Color {
 }
 
 export function paintOf(scene: Scene, car: Pick<Entity, "id" | "source">): Color {
+  const own = scene.componentsOf(car).MeshPrimitive?.color;
+  const ofClass = scene.entities.get(car.source ?? "")?.tags?.includes("class") && own;
   const seat = /#(\d+)$/.exec(car.id)?.[1];
-  if (seat) return new Color(LIVERIES[(Number(seat) + LIVERIES.length - 2) % LIVERIES.length]);
-  return colorOf(scene.componentsOf(car).MeshPrimitive?.color, "#e4572e");
+  if (seat && !ofClass)
+    return new Color(LIVERIES[(Number(seat) + LIVERIES.length - 2) % LIVERIES.length]);
+  return colorOf(own, "#e4572e");
 }

@@ -25,6 +25,12 @@ const TRACK_SIGHT_M = 1700;
 const PLAIN_SIGHT_M = 520;
 const MIN_SIGHT_M = 120;
 
+/** Between a car's nose and its path, so that a slide shows. */
+function chaseYaw({ yaw, vx, vz, speed }: Car): number {
+  const sideways = vx * Math.cos(yaw) - vz * Math.sin(yaw);
+  return yaw + (0.7 * sideways) / Math.max(speed, 10);
+}
+
 /** What belongs to one welcome. */
 class World extends Group {
   readonly ground: Ground;
@@ -55,12 +61,18 @@ class World extends Group {
   }
 
   subject({ car, origin }: View): Subject {
-    if (!car) return { yaw: 0, speed: 0, slope: 0, depth: 4 };
+    if (!car) return { yaw: 0, speed: 0, slope: 0, depth: 4, lift: 0 };
     const up = Centreline.of(this.setting)?.nearest(car.id, origin).up;
     const slope = up ? -(up.x * Math.sin(car.yaw) + up.z * Math.cos(car.yaw)) / up.y : 0;
     const { MeshPrimitive, CarDrive } = this.setting.componentsOf(car);
-    const yaw = CarDrive?.holdZ ? 0 : car.yaw * this.scale.x;
-    return { yaw, speed: car.speed, slope, depth: Number(MeshPrimitive?.depth ?? 4) };
+    const yaw = CarDrive?.holdZ ? 0 : chaseYaw(car) * this.scale.x;
+    return {
+      yaw,
+      speed: car.speed,
+      slope,
+      depth: Number(MeshPrimitive?.depth ?? 4),
+      lift: car.lift,
+    };
   }
 }
 

@@ -9,6 +9,7 @@ import {
   Mesh,
   MeshBasicMaterial,
   MeshPhongMaterial,
+  type Quaternion,
   RingGeometry,
   Shape,
   SphereGeometry,
@@ -31,6 +32,7 @@ const USUAL: Record<Body, Size> = {
 };
 const SHADOW_EDGE_M = 0.45;
 const SHADOW_OPACITY = 0.5;
+const SHADOW_HALVES_M = 6;
 const [TRIM, GLASS, STEEL, WHITE] = ["#16181d", "#1d2b3a", "#b9bfc7", "#f6f6f2"];
 
 /** A side profile of z, y pairs, made `width` wide, and narrower by `taper` for each metre up. */
@@ -108,7 +110,7 @@ function sled(kit: Kit, paint: Color): void {
 }
 
 /** A soft blot under the car, which costs far less than a shadow map. */
-function shadow({ width, depth }: Size): Mesh {
+function shadow({ width, depth }: Size): Mesh<RingGeometry, MeshBasicMaterial> {
   const blot = new RingGeometry(0, 2, 24, 2).rotateX(-Math.PI / 2);
   const position = blot.getAttribute("position");
   const shades: number[] = [];
@@ -131,14 +133,34 @@ function shadow({ width, depth }: Size): Mesh {
   return new Mesh(blot, ink);
 }
 
-/** Its origin is the middle of the box, as the simulation's is. */
-export function buildVehicle(body: Body, paint: Color, given: Partial<Size>): Group {
-  const usual = USUAL[body];
-  const { width = usual.width, height = usual.height, depth = usual.depth } = given;
-  const kit = new Kit();
-  ({ racer, saloon, sled })[body](kit, paint);
-  const model = new Group().add(kit.build(new MeshPhongMaterial({ shininess: 50 })), shadow(usual));
-  model.scale.set(width / usual.width, height / usual.height, depth / usual.depth);
-  model.position.y = -height / 2;
-  return new Group().add(model);
+/** Its origin is the middle of the box, as the simulation's is. It is put on the ground. */
+export class Vehicle extends Group {
+  readonly size: Size;
+  /** What leaves the ground, while the shadow stays. */
+  readonly #chassis = new Group();
+  readonly #shadow: ReturnType<typeof shadow>;
+
+  constructor(body: Body, paint: Color, given: Partial<Size>) {
+    super();
+    const usual = USUAL[body];
+    const { width = usual.width, height = usual.height, depth = usual.depth } = given;
+    const kit = new Kit();
+    ({ racer, saloon, sled })[body](kit, paint);
+    const shell = kit.build(new MeshPhongMaterial({ shininess: 50 }));
+    this.size = { width, height, depth };
+    this.#shadow = shadow(usual);
+    for (const part of [shell, this.#shadow]) {
+      part.scale.set(width / usual.width, height / usual.height, depth / usual.depth);
+      part.position.y = -height / 2;
+    }
+    this.add(this.#chassis.add(shell), this.#shadow);
+  }
+
+  /** Lifts the chassis straight up, and gives it an attitude of its own in the world. */
+  raise(lift: number, attitude: Quaternion): void {
+    const unturn = this.#chassis.quaternion.copy(this.quaternion).invert();
+    this.#chassis.position.set(0, lift, 0).applyQuaternion(unturn);
+    unturn.multiply(attitude);
+    this.#shadow.material.opacity = 1 / (1 + lift / SHADOW_HALVES_M);
+  }
 }
