@@ -31,7 +31,7 @@ web-format:
 	@$(WEB)/setup.sh
 	$(WEB_BIN)/biome check --write
 
-WASM_CC := clang --target=wasm32-wasi --sysroot=/usr -mbulk-memory -O2 -flto -DNDEBUG
+WASM_CC := clang --target=wasm32-wasi --sysroot=/usr -mbulk-memory -Os -flto -DNDEBUG
 WASM_OBJECTS := $(patsubst %.c,$(BUILD)/web/obj/%.o,$(SESSION_SOURCES) $(call sources,$(WEB)/wasm))
 
 $(BUILD)/web/obj/%.o: %.c
