@@ -1,9 +1,20 @@
 /* Bots for seats: the built-in driver, giving inputs from outside the step as a person would. */
+#include "core/bot/pilot.h"
 #include "core/bot/pilot_1.h"
 #include "core/race/standings.h"
 
 /* What camber_bot.memory holds. All are plain numbers, so that callers may store and send them. */
-enum { BOT_LANE, BOT_AIM, BOT_SPEED, BOT_TROUBLE, BOT_BIRTH, BOT_TICK };
+enum {
+    BOT_LANE,
+    BOT_AIM,
+    BOT_SPEED,
+    BOT_TROUBLE,
+    BOT_BIRTH,
+    BOT_TICK,
+    BOT_THROTTLE, /* these three are the input that it holds */
+    BOT_BRAKE,
+    BOT_STEER
+};
 
 static bool bot_on_grid(const camber_world *world) {
     const entity *e = standings_race(world);
@@ -13,30 +24,69 @@ static bool bot_on_grid(const camber_world *world) {
             (state->phase == CAMBER_RACE_COUNTDOWN && world->state.tick < state->start_tick));
 }
 
-camber_input camber_bot_drive(camber_bot *bot, const camber_world *world, uint32_t seat) {
-    static const driver racer_by_default = {.enabled = true, .style = STYLE_RACE, .skill = 0.8};
-    const entity *car = seat < world->seats ? world_entity(world, seat) : NULL;
-    if (!car || !entity_runs(car, PART_CAR_DRIVE) || bot_on_grid(world))
-        return (camber_input){0};
+static controls bot_ask_1(const camber_world *world, const entity *car, const driver *who,
+                          bool afresh, pilot_memory *memory) {
+    controls asked;
+    pilot_drive_1(world, car, &(pilot_orders){who, .plan_now = afresh, .gentle = true}, memory,
+                  &asked);
+    return asked;
+}
 
-    double *kept = bot->memory, birth = (double)car->identity.birth,
-           tick = (double)world->state.tick;
+static const struct bot_pilot {
+    controls (*ask)(const camber_world *world, const entity *car, const driver *who, bool afresh,
+                    pilot_memory *memory);
+    bool holds; /* its input, until it is due */
+    uint16_t since, until;
+} bot_pilots[] = {
+    {bot_ask_1, .until = 1},
+    {pilot_drive, .holds = true, .since = 2},
+};
+
+static const struct bot_pilot *bot_pilot_of(const camber_world *world) {
+    const struct bot_pilot *pilot = bot_pilots;
+    while (!IN_RULES(pilot, world->rules))
+        pilot++;
+    return pilot;
+}
+
+static __attribute__((noinline)) camber_input bot_think(double *kept, const camber_world *world,
+                                                        const entity *car) {
+    static const driver racer_by_default = {.enabled = true, .style = STYLE_RACE, .skill = 0.8};
+    if (bot_on_grid(world))
+        return (camber_input){0};
+    double birth = (double)car->identity.birth, tick = (double)world->state.tick;
     bool fresh = kept[BOT_BIRTH] != birth || kept[BOT_TICK] > tick;
     pilot_memory memory = {.lane = car->body.across, .aim = car->body.across};
     if (!fresh)
         memory = (pilot_memory){kept[BOT_LANE], kept[BOT_AIM], kept[BOT_SPEED],
                                 (int64_t)real_clamp(kept[BOT_TROUBLE], -1e6, 1e6)};
-    pilot_orders orders = {.driver = entity_runs(car, PART_DRIVER) ? entity_part(car, PART_DRIVER)
-                                                                   : &racer_by_default,
-                           .plan_now = fresh || kept[BOT_TICK] + 1 != tick,
-                           .gentle = true};
-    controls asked;
-    pilot_drive_1(world, car, &orders, &memory, &asked);
+    const driver *who =
+        entity_runs(car, PART_DRIVER) ? entity_part(car, PART_DRIVER) : &racer_by_default;
+    controls asked =
+        bot_pilot_of(world)->ask(world, car, who, fresh || kept[BOT_TICK] + 1 != tick, &memory);
+    camber_input input = camber_input_of(asked.throttle, asked.brake, asked.steer);
     kept[BOT_LANE] = memory.lane;
     kept[BOT_AIM] = memory.aim;
     kept[BOT_SPEED] = memory.speed;
     kept[BOT_TROUBLE] = (double)memory.trouble;
     kept[BOT_BIRTH] = birth;
     kept[BOT_TICK] = tick;
-    return camber_input_of(asked.throttle, asked.brake, asked.steer);
+    kept[BOT_THROTTLE] = input.throttle;
+    kept[BOT_BRAKE] = input.brake;
+    kept[BOT_STEER] = input.steer;
+    return input;
+}
+
+camber_input camber_bot_drive(camber_bot *bot, const camber_world *world, uint32_t seat) {
+    const entity *car = seat < world->seats ? world_entity(world, seat) : NULL;
+    if (!car || !entity_runs(car, PART_CAR_DRIVE))
+        return (camber_input){0};
+    double *kept = bot->memory, tick = (double)world->state.tick;
+    if (pilot_is_due(world, car) || kept[BOT_TICK] + 1 != tick ||
+        kept[BOT_BIRTH] != (double)car->identity.birth || !bot_pilot_of(world)->holds)
+        return bot_think(kept, world, car);
+    kept[BOT_TICK] = tick;
+    return (camber_input){.throttle = (int8_t)real_clamp(kept[BOT_THROTTLE], -127, 127),
+                          .brake = (uint8_t)real_clamp(kept[BOT_BRAKE], 0, 255),
+                          .steer = (int8_t)real_clamp(kept[BOT_STEER], -127, 127)};
 }

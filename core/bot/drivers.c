@@ -1,5 +1,6 @@
 #include "core/bot/drivers.h"
 
+#include "core/bot/pilot.h"
 #include "core/bot/pilot_1.h"
 
 static controls drivers_controls_of(camber_input input, const entity *car) {
@@ -28,7 +29,22 @@ static controls drivers_from_outside(const camber_world *world, const entity *ca
 }
 
 void drivers_step(camber_world *world) {
-    drivers_step_1(world);
+    bool first = world->state.tick == 1;
+    EACH_WITH (car, world, PART_CAR_DRIVE) {
+        if (!entity_runs(car, PART_CAR_DRIVE))
+            continue;
+        car_state *state = &((car_drive *)entity_part(car, PART_CAR_DRIVE))->state;
+        const driver *who = drivers_own(world, car);
+        if (who) {
+            if (first || pilot_is_due(world, car))
+                state->controls = pilot_drive(world, car, who, first, &state->pilot);
+        } else if (drivers_keeps_lane(world, car)) {
+            pilot_drive_1(world, car, &(pilot_orders){.plan_now = first}, &state->pilot,
+                          &state->controls);
+        } else {
+            state->controls = drivers_from_outside(world, car);
+        }
+    }
 }
 
 void drivers_step_1(camber_world *world) {

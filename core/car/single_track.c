@@ -13,15 +13,14 @@
 
 typedef single_track_motion motion;
 
-single_track single_track_on_surface(const entity *car) {
-    const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
-    const camber_handling *now = &drive->state.handling, *base = &drive->base;
+single_track single_track_with(const entity *car, const camber_handling *handling) {
+    const camber_handling *base = &((car_drive *)entity_part(car, PART_CAR_DRIVE))->base;
     single_track model = *(single_track *)entity_part(car, PART_SINGLE_TRACK);
-    model.friction *= scales_share(now->grip, base->grip);
-    model.max_speed *= scales_share(now->max_speed, base->max_speed);
-    model.max_reverse_speed *= scales_share(now->max_speed, base->max_speed);
-    model.max_acceleration *= scales_share(now->acceleration, base->acceleration);
-    model.max_steering_rate *= scales_share(now->steer_rate, base->steer_rate);
+    model.friction *= scales_share(handling->grip, base->grip);
+    model.max_speed *= scales_share(handling->max_speed, base->max_speed);
+    model.max_reverse_speed *= scales_share(handling->max_speed, base->max_speed);
+    model.max_acceleration *= scales_share(handling->acceleration, base->acceleration);
+    model.max_steering_rate *= scales_share(handling->steer_rate, base->steer_rate);
     return model;
 }
 
@@ -36,8 +35,7 @@ static double single_track_stiffness(const single_track *model) {
 /* The paper's limits on acceleration, for a `speed` that is negative in reverse. */
 static double single_track_engine(const single_track_inputs *in, double speed) {
     const single_track *model = &in->model;
-    double by_power =
-        model->max_acceleration * model->switching_speed / real_max(speed, model->switching_speed);
+    double by_power = single_track_power_limit(model, speed);
     return real_clamp(in->push, real_min((-model->max_reverse_speed - speed) / in->step_s, 0),
                       real_clamp((model->max_speed - speed) / in->step_s, 0, by_power));
 }
@@ -182,7 +180,7 @@ static single_track_inputs single_track_inputs_of(const entity *car) {
     const single_track *dry = entity_part(car, PART_SINGLE_TRACK);
     const camber_handling *now = &drive->state.handling;
     const controls *asked = &drive->state.controls;
-    single_track model = single_track_on_surface(car);
+    single_track model = single_track_with(car, now);
     return (single_track_inputs){
         .model = model,
         .push = asked->throttle * model.max_acceleration,

@@ -12,8 +12,14 @@
 bool single_track_begin(const camber_world *world, entity *car);
 void single_track_roll_all(const camber_world *world, entity *const *cars, size_t count);
 
-/* The car's parameters, as the surfaces under it leave them. */
-single_track single_track_on_surface(const entity *car);
+/* The car's parameters, on a surface that leaves it `handling`. */
+single_track single_track_with(const entity *car, const camber_handling *handling);
+
+/* The most that the engine gives at a speed. */
+static inline double single_track_power_limit(const single_track *model, double speed) {
+    return model->max_acceleration * model->switching_speed /
+           real_max(speed, model->switching_speed);
+}
 
 /* The share of the car's weight that is on the front axle while it accelerates. */
 static inline double single_track_front_load(const single_track *model, double acceleration) {

@@ -4,6 +4,7 @@
 #include "core/surface/scales.h"
 #include "core/track/curve.h"
 #include "core/track/generate.h"
+#include "core/track/racing_line.h"
 #include "core/track/section.h"
 
 #include <stdlib.h>
@@ -16,6 +17,7 @@ typedef struct course_wall {
 struct course {
     camber_track *track;
     camber_handling *zone_scales; /* for each of the track's zones */
+    path *middle, *racing_line;
     uint64_t digest;
     size_t wall_count;
     course_wall walls[];
@@ -115,6 +117,31 @@ static course *course_assemble(camber_track *track, const section *shape, camber
     return made;
 }
 
+static bool course_lay_paths(course *made) {
+    made->middle = path_create(made->track);
+    made->racing_line = made->middle ? racing_line_create(made->middle) : NULL;
+    return made->racing_line;
+}
+
+/* What some rules work out from a track, once. Each step fails only for want of memory. */
+static const struct course_step {
+    bool (*run)(course *made);
+    uint16_t since, until;
+} course_steps[] = {
+    {course_lay_paths, .since = 2},
+};
+
+static course *course_finish(course *made, const reader *at) {
+    for (size_t i = 0; made && i < COUNT_OF(course_steps); i++) {
+        if (IN_RULES(&course_steps[i], at->rules) && !course_steps[i].run(made)) {
+            course_destroy(made);
+            error_no_memory(at->error);
+            return NULL;
+        }
+    }
+    return made;
+}
+
 course *course_create(const course_source *source) {
     uint32_t rules = source->track_at->rules;
     track_props props;
@@ -136,19 +163,25 @@ course *course_create(const course_source *source) {
         camber_track_destroy(track);
         error_no_memory(source->track_at->error);
     }
-    return made;
+    return course_finish(made, source->track_at);
 }
 
 void course_destroy(course *self) {
     if (!self)
         return;
     camber_track_destroy(self->track);
+    free(self->middle);
+    free(self->racing_line);
     free(self->zone_scales);
     free(self);
 }
 
 const camber_track *course_track(const course *self) {
     return self->track;
+}
+
+const path *course_path(const course *self, bool racing) {
+    return racing ? self->racing_line : self->middle;
 }
 
 uint64_t course_digest(const course *self) {

@@ -5,6 +5,7 @@
 #ifndef CORE_TRACK_COURSE_H
 #define CORE_TRACK_COURSE_H
 
+#include "core/track/path.h"
 #include "core/track/surface_props.h" /* track_surface_table and track_scatter_table */
 #include "core/track/track_props.h"   /* track_table */
 
@@ -29,6 +30,9 @@ course *course_create(const course_source *source);
 void course_destroy(course *self); /* takes NULL */
 
 const camber_track *course_track(const course *self);
+
+/* The racing line, or else the middle of the lane. Rules whose drivers use neither have neither. */
+const path *course_path(const course *self, bool racing);
 
 /* Covers all that affects driving, and nothing that only concerns drawing. */
 uint64_t course_digest(const course *self);

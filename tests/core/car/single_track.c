@@ -49,8 +49,10 @@ TEST(the_derivative_is_the_published_one) {
                                0.0313297971641291};
     for (int saturate = 0; saturate < 2; saturate++) {
         RIG(r, 1, "{" MODEL("'saturate': %s") "}", saturate ? "true" : "false");
-        single_track_inputs in = {
-            .model = single_track_on_surface(car_of(&r)), .push = 0.63 * G, .step_s = 1.0 / 60};
+        single_track_inputs in = {.model =
+                                      *(single_track *)entity_part(car_of(&r), PART_SINGLE_TRACK),
+                                  .push = 0.63 * G,
+                                  .step_s = 1.0 / 60};
         double s = sin(x[PSI] + x[BETA]), c = cos(x[PSI] + x[BETA]);
         single_track_motion now = {x[Y], x[X], x[PSI], x[V] * s, x[V] * c, x[PSI_RATE]};
         single_track_motion got = single_track_derivative(&in, &now, x[DELTA]);

@@ -1,0 +1,64 @@
+/* What a built-in driver knows of itself and sees around it.
+ *
+ * It measures from a path: the racing line or the middle of a track, or the centreline of the
+ * endless road. An offset is to the right of that path. */
+#ifndef CORE_BOT_PERCEPTION_H
+#define CORE_BOT_PERCEPTION_H
+
+#include "core/bot/ability.h"
+#include "core/road/road.h"
+#include "core/track/path.h"
+
+enum { PERCEPTION_MAX_SOLIDS = 10, PERCEPTION_MAX_HAZARDS = 4 };
+
+/* The driver's own car. Its sizes are the only measures of length that a driver has. */
+typedef struct situation {
+    const camber_world *world;
+    const entity *car;
+    const car_drive *drive;
+    const path *path; /* NULL on the endless road */
+    path_place place;
+    double speed; /* along the path */
+    double length, width;
+    ability can;       /* on the surface that it is on */
+    double response_s; /* in which it means to put its heading right */
+} situation;
+
+typedef struct sighting {
+    const entity *entity;
+    double lead; /* from the driver's centre to its centre */
+    double gap;  /* from the driver's nose to its tail; below 0 when it is alongside */
+    double offset;
+    double low, high; /* the offsets between which the driver would touch it, now or soon */
+    double speed;     /* along the path */
+    uint32_t node;
+} sighting;
+
+typedef struct perception {
+    uint32_t solid_count, hazard_count; /* the nearest ones */
+    sighting solids[PERCEPTION_MAX_SOLIDS], hazards[PERCEPTION_MAX_HAZARDS];
+} perception;
+
+static inline path_place perception_place(const path *way, const entity *e) {
+    if (way)
+        return path_locate(way, (vec2){e->body.x, e->body.z}, e->body.along);
+    return (path_place){.distance = e->body.along,
+                        .offset = e->body.across,
+                        .forward = {e->road.forward_x, e->road.forward_z}};
+}
+
+/* How fast the entity passes along the path at its `place`, over a road that may scroll. */
+static inline double perception_speed(const road *way, const entity *e, const path_place *place) {
+    return e->body.vx * place->forward.x + e->body.vz * place->forward.z + way->scroll -
+           road_drift(way, e);
+}
+
+/* A speed at which a car of this size can manoeuvre, and a bump does no harm. */
+static inline double perception_creep(const situation *own) {
+    return 1.5 * sqrt(own->length);
+}
+
+/* Looks `range` ahead, and alongside, at all but `ignored`. world->ahead must be in order. */
+void perception_look(const situation *own, double range, const entity *ignored, perception *out);
+
+#endif

@@ -1,0 +1,133 @@
+#include "core/bot/pilot.h"
+
+#include "core/bot/line.h"
+#include "core/bot/pace.h"
+#include "core/bot/recovery.h"
+#include "core/bot/steering.h"
+
+#define SLOWEST 1.25 /* the time of a lap at skill 0, as a multiple of that at skill 1 */
+#define HUNT_LENGTHS 20.0
+#define SIGHT_S 1.5
+#define LEAST_SIZE_M 0.05
+
+enum { TURNS_PER_PLAN = 4 };
+
+static situation pilot_situation(const camber_world *world, const entity *car, const driver *who,
+                                 double hold_s) {
+    situation own;
+    own.world = world;
+    own.car = car;
+    own.drive = entity_part(car, PART_CAR_DRIVE);
+    own.path =
+        world->road.course ? course_path(world->road.course, who->style == STYLE_RACE) : NULL;
+    own.place = perception_place(own.path, car);
+    own.speed = perception_speed(&world->road, car, &own.place);
+    own.length = real_max(2 * car->hull.half_depth, LEAST_SIZE_M);
+    own.width = real_max(2 * car->hull.half_width, LEAST_SIZE_M);
+    own.can = ability_of(car, &own.drive->state.handling);
+    own.response_s = 2 * own.can.lag_s + hold_s;
+    return own;
+}
+
+static const entity *pilot_nearest_seat(const situation *own) {
+    const camber_world *world = own->world;
+    const entity *nearest = NULL;
+    double least = HUNT_LENGTHS * own->length;
+    for (uint32_t seat = 0; seat < world->seats; seat++) {
+        const entity *other = world_entity(world, seat);
+        double distance = fabs(road_gap(&world->road, other->body.along - own->car->body.along));
+        if (other != own->car && other->in_world && distance < least) {
+            nearest = other;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
+/* A hunter takes its prey's line, and eases off to block it from ahead. */
+static void pilot_hunt(const situation *own, const entity *prey, pace_plan *plan) {
+    const road *way = &own->world->road;
+    plan->offset = perception_place(own->path, prey).offset;
+    if (road_gap(way, own->car->body.along - prey->body.along) >
+        own->car->hull.radius + prey->hull.radius)
+        plan->top = real_clamp(0.8 * road_speed(way, prey), 0.5 * plan->top, plan->top);
+}
+
+/* Where it would be with the road to itself. The endless road has no racing line. */
+static double pilot_ideal(const situation *own, const driver *who, const pilot_memory *memory) {
+    if (who->style == STYLE_RACE)
+        return own->path ? 0 : memory->aim;
+    return memory->lane - (own->car->road.left + own->car->road.right) / 2;
+}
+
+/* Less skill is the same lap in slow motion, so lap time is linear in it. */
+static double pilot_tempo(const driver *who) {
+    return 1 / real_lerp(SLOWEST, 1, who->skill);
+}
+
+static void pilot_plan(const situation *own, const driver *who, double plan_s, double horizon_s,
+                       pilot_memory *memory) {
+    const car_drive *drive = own->drive;
+    double tempo = pilot_tempo(who), speed = fabs(own->speed);
+    double top = real_max(drive->base.max_speed, drive->state.handling.max_speed);
+    double carried = own->world->road.scroll - road_drift(&own->world->road, own->car);
+    pace_plan plan = {
+        .top = real_min(drive->cruise_speed, who->style == STYLE_RACE ? tempo * top : top),
+        .nerve = tempo * tempo,
+        .offset = pilot_ideal(own, who, memory),
+        .horizon_s = horizon_s};
+    const entity *prey = who->style == STYLE_CHASE ? pilot_nearest_seat(own) : NULL;
+    if (prey)
+        pilot_hunt(own, prey, &plan);
+
+    perception seen;
+    double stopping = speed * speed / real_max(drive->base.braking, 1);
+    perception_look(own, 4 * own->length + SIGHT_S * speed + stopping, prey, &seen);
+    double hoped = drive->hold_z ? own->speed
+                                 : real_min(plan.top + carried, speed + 2 * perception_creep(own));
+    memory->aim = plan.offset = line_choose(own, &seen, plan.offset, memory->aim, hoped);
+    if (drive->hold_z)
+        return;
+    double alone = pace_for_road(own, &plan);
+    memory->speed = real_clamp(pace_for_traffic(own, &plan, &seen) - carried, 0, alone);
+    recovery_watch(own, alone, plan_s, memory);
+}
+
+static wish pilot_wish(const situation *own, const driver *who, const pilot_memory *memory,
+                       double remaining_s) {
+    steering way = steering_towards(own, memory->aim, recovery_is_backing(memory));
+    double forward = ability_forward_speed(own->car), tempo = pilot_tempo(who);
+    if (recovery_is_backing(memory))
+        return (wish){.curvature = way.curvature,
+                      .acceleration = (-perception_creep(own) - forward) / remaining_s,
+                      .reverse = true};
+    double wanted =
+        way.turning_round ? real_min(memory->speed, perception_creep(own)) : memory->speed;
+    /* Running wide, it slows until the tyres can hold the turn. */
+    if (fabs(way.curvature) * wanted * wanted > own->can.cornering)
+        wanted = real_min(wanted, real_max(sqrt(own->can.cornering / fabs(way.curvature)),
+                                           forward - own->can.braking / 2 * remaining_s));
+    if (wanted == 0)
+        return (wish){.curvature = way.curvature, .acceleration = -MAX_HANDLING};
+    double acceleration =
+        real_min((wanted - forward) / remaining_s,
+                 who->style == STYLE_RACE ? tempo * tempo * own->can.acceleration : MAX_HANDLING);
+    return (wish){.curvature = way.curvature,
+                  .acceleration = acceleration + DRIVE_GRAVITY_M_S2 * own->car->road.slope};
+}
+
+controls pilot_drive(const camber_world *world, const entity *car, const driver *who, bool afresh,
+                     pilot_memory *memory) {
+    uint32_t period = pilot_period(world, car);
+    uint32_t turn = (uint32_t)(pilot_clock(world, car) >> __builtin_ctz(period)) % TURNS_PER_PLAN;
+    double hold_s = period * world->dt, plan_s = TURNS_PER_PLAN * hold_s;
+    double remaining_s = (TURNS_PER_PLAN + 2 - turn) * hold_s;
+    situation own = pilot_situation(world, car, who, hold_s);
+    if (afresh || turn == 0)
+        pilot_plan(&own, who, plan_s, remaining_s, memory);
+    if (own.drive->hold_z)
+        return (controls){.steer = steering_strafe(&own, memory->aim)};
+    wish wanted = pilot_wish(&own, who, memory, remaining_s);
+    wanted.hold_s = hold_s;
+    return ability_controls(world, car, &wanted);
+}
