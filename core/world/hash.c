@@ -2,6 +2,7 @@
  *
  * Props and identities change seldom, so they come in through each entity's digest. The rest is
  * tables of state, whose rows are consecutive words and can be mixed in a plain loop. */
+#include "core/math/lanes.h"
 #include "core/math/mix.h"
 #include "core/world/records.h"
 
@@ -25,31 +26,100 @@ static inline uint64_t hash_words(uint64_t hash, const void *words, size_t width
     return hash;
 }
 
-/* The same, in straight-line code for a record that is as wide as `type`. */
-#define HASH_RECORD(hash, words, width, type)                                                      \
-    ((width) == sizeof(type) / 8 ? hash_words(hash, words, sizeof(type) / 8)                       \
-                                 : hash_any(hash, words, width))
-
 static __attribute__((noinline)) uint64_t hash_any(uint64_t hash, const void *words, size_t width) {
     return hash_words(hash, words, width);
 }
+
+/* The same, in straight-line code for a record of the `usual` width. */
+#define HASH_RECORD(hash, words, width, usual)                                                     \
+    ((width) == (usual) ? hash_words(hash, words, usual) : hash_any(hash, words, width))
+
+#define WIDTH_OF(type) (sizeof(type) / 8)
+
+/* ---- Bodies and cars, which are most of the state ---- */
+
+static uint64_t hash_movers_1(uint64_t hash, const camber_world *world) {
+    enum { BODY_WIDTH = 8, CAR_WIDTH = 17 };
+    EACH_WITH (e, world, ROSTER_ALL)
+        if (!world_is_inert(world, e))
+            hash = mix_word(hash, hash_words(e->digest, &e->body, BODY_WIDTH));
+    EACH_WITH (e, world, PART_CAR_DRIVE)
+        hash = mix_word(
+            hash, hash_words(PART_CAR_DRIVE, entity_part_state(e, PART_CAR_DRIVE), CAR_WIDTH));
+    return hash;
+}
+
+/* Four words side by side. These are whole numbers, so any processor gives the same. */
+typedef uint64_t quad __attribute__((vector_size(32), aligned(8), may_alias));
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* hash_words in four lanes, for at least four words. The last four may overlap those before. */
+static ALWAYS_INLINE void hash_quads(quad *hash, const void *words, size_t width) {
+#pragma GCC unroll 16
+    for (size_t at = 0; at < width; at += 4) {
+        const quad *next =
+            (const quad *)((const uint64_t *)words + (at + 4 <= width ? at : width - 4));
+        *hash = (*hash << 23 | *hash >> 41) + *next;
+    }
+}
+
+static ALWAYS_INLINE uint64_t hash_movers_of(uint64_t hash, const camber_world *world,
+                                             size_t body_width, size_t car_width) {
+    quad sum = {0};
+    EACH_WITH (e, world, ROSTER_ALL) {
+        if (world_is_inert(world, e))
+            continue;
+        quad own = {e->digest};
+        hash_quads(&own, &e->body, body_width);
+        if (entity_has(e, PART_CAR_DRIVE))
+            hash_quads(&own, &((car_drive *)entity_part(e, PART_CAR_DRIVE))->state, car_width);
+        sum += sum << 9; /* each of these steps is one to one */
+        sum = (sum ^ sum >> 29) + own;
+    }
+    for (int lane = 0; lane < 4; lane++)
+        hash = mix_word(hash, sum[lane]);
+    return hash;
+}
+
+#if LANES
+LANES_CODE static uint64_t hash_movers_lanes(uint64_t hash, const camber_world *world) {
+    return hash_movers_of(hash, world, WIDTH_OF(body), WIDTH_OF(car_state));
+}
+#endif
+
+static uint64_t hash_movers(uint64_t hash, const camber_world *world) {
+    size_t body_width = hash_width(&body_table, world->rules);
+    size_t car_width = hash_width(&car_state_table, world->rules);
+#if LANES
+    if (body_width == WIDTH_OF(body) && car_width == WIDTH_OF(car_state) && lanes_available())
+        return hash_movers_lanes(hash, world);
+#endif
+    return hash_movers_of(hash, world, body_width, car_width);
+}
+
+static const struct hash_way {
+    uint64_t (*mix)(uint64_t hash, const camber_world *world);
+    uint16_t since, until;
+} hash_ways[] = {{hash_movers_1, .until = 1}, {hash_movers, .since = 2}};
+
+/* ---- The rest ---- */
 
 static uint64_t hash_part(uint64_t hash, const camber_world *world, component_id part) {
     const component *kind = &components[part];
     size_t width = hash_width(kind->state, world->rules);
     EACH_WITH (e, world, part)
-        hash = mix_word(hash, HASH_RECORD(part, entity_part_state(e, part), width, car_state));
+        hash = mix_word(hash, hash_any(part, entity_part_state(e, part), width));
     if (!kind->seat_state)
         return hash;
     width = hash_width(kind->seat_state, world->rules);
+    size_t size = kind->seat_state->size, count = world_annex_rows(world->seats);
     EACH_WITH (e, world, part) {
-        const char *rows = world_annex(world, e, part);
-        for (uint32_t row = 0; row < world_annex_rows(world->seats); row++) {
-            const char *words = rows + row * kind->seat_state->size;
-            hash =
-                mix_word(hash, part == PART_SCATTER ? HASH_RECORD(row, words, width, scatter_span)
-                                                    : HASH_RECORD(row, words, width, ring));
-        }
+        const char *words = world_annex(world, e, part);
+        for (uint32_t row = 0; row < count; row++, words += size)
+            hash = mix_word(hash, width == WIDTH_OF(scatter_span)
+                                      ? hash_words(row, words, WIDTH_OF(scatter_span))
+                                      : HASH_RECORD(row, words, width, WIDTH_OF(ring)));
     }
     return hash;
 }
@@ -69,11 +139,10 @@ static uint64_t hash_touches(uint64_t hash, const camber_world *world, const tou
 uint64_t camber_world_hash(const camber_world *world) {
     uint64_t hash =
         hash_any(world->founding_hash, &world->state, hash_width(&world_state_table, world->rules));
-    size_t width = hash_width(&body_table, world->rules);
-    EACH_WITH (e, world, ROSTER_ALL)
-        if (!world_is_inert(world, e))
-            hash = mix_word(hash, HASH_RECORD(e->digest, &e->body, width, body));
-    for (component_id part = 0; part < PART_COUNT; part++)
+    for (const struct hash_way *way = hash_ways; way < hash_ways + COUNT_OF(hash_ways); way++)
+        if (IN_RULES(way, world->rules))
+            hash = way->mix(hash, world);
+    for (component_id part = PART_CAR_DRIVE + 1; part < PART_COUNT; part++)
         if (components[part].state && world->rosters[part][0])
             hash = hash_part(hash, world, part);
     EACH_WITH (e, world, PART_TREADMILL) {

@@ -84,6 +84,14 @@ def test_hunt_finds_a_broken_invariant_and_shrink_leaves_a_few_changes():
     assert "unbroken" in camber("replay", "shrink", "small.db", status=2).stderr
 
 
+@planted
+@pytest.mark.parametrize("invariant", ["momentum", "energy", "overlap"])
+def test_hunt_finds_contact_that_breaks_a_law(invariant):
+    words = ("highway", "--seeds", "0..200", "--seats", 8, "--no-commands", "--max-finds", 1)
+    [find] = faulty({"BREAK": invariant}, "hunt", *words, status=1)["finds"]
+    assert find["invariant"] == invariant
+
+
 @pytest.mark.parametrize("scene", SCENES)
 def test_a_short_hunt_finds_nothing(scene):
     assert camber_json("hunt", scene, "--seeds", "0..19") == {

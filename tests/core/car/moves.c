@@ -72,6 +72,23 @@ TEST(a_held_or_swung_key_drifts_and_never_spins_on_any_surface) {
     }
 }
 
+TEST(a_tap_of_the_handbrake_starts_a_drift_and_holding_it_spins_the_car) {
+    for (size_t i = 0; i < 8; i++) {
+        int rate = rates[i % 4];
+        bool held = i >= 4;
+        RIG(r, 1, "{" CAR "," RATE "}", rate);
+        rig_launch(&r, "Car", 0, 0, 0, 30);
+        double most = 0;
+        for (int tenth = 0; tenth < 20; tenth++) {
+            rig_drive(&r, 1, 0, 1);
+            r.frame.inputs[0].buttons = tenth < (held ? 10 : 2) ? CAMBER_BUTTON_HANDBRAKE : 0;
+            rig_run(&r, rate / 10);
+            most = fmax(most, fabs(slip_of(car_of(&r))));
+        }
+        ck_assert_msg(held ? most > PI / 2 : most > 0.3 && most < PI / 4, "case %zu: %g", i, most);
+    }
+}
+
 TEST(the_yaw_rate_builds_with_a_lag_and_settles_without_wobble) {
     for (size_t i = 0; i < 4; i++) {
         RIG(r, 1, "{" CAR "," RATE "}", rates[i]);
