@@ -81,7 +81,7 @@ TEST(a_tap_of_the_handbrake_starts_a_drift_and_holding_it_spins_the_car) {
         double most = 0;
         for (int tenth = 0; tenth < 20; tenth++) {
             rig_drive(&r, 1, 0, 1);
-            r.frame.inputs[0].buttons = tenth < (held ? 10 : 2) ? CAMBER_BUTTON_HANDBRAKE : 0;
+            r.frame.inputs[0].buttons = tenth < (held ? 10 : 2) ? CAMBER_HANDBRAKE : 0;
             rig_run(&r, rate / 10);
             most = fmax(most, fabs(slip_of(car_of(&r))));
         }
