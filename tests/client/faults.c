@@ -2,9 +2,12 @@
  * a minute, but the last of each thousand plays for an hour. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/math/real.h"
+#include "server/message/dispatch.h"
 #include "tests/client/simulation.h"
+#include "tests/support/fixture.h"
 #include "tests/support/test.h"
 
 static const char *const streams[] = {"plain", "delta", "mirror"};
@@ -182,6 +185,35 @@ TEST(presses_that_come_in_time_are_predicted_exactly) {
     ck_assert_uint_gt(sim->presses_seen[0], 50);
     ck_assert_uint_eq(got.late_inputs + got.corrections, 0);
     simulation_close(sim);
+}
+
+static void ask_for_rematch(simulation *sim) {
+    camber_buffer bytes = {0};
+    pack_write(fixture_value("{'type': 'join', 'role': 'director', 'rate': 0.01}"), &bytes);
+    pack_write(fixture_value("{'type': 'rematch'}"), &bytes);
+    int socket = staged_connect(sim->stage, dispatch_adopt)->socket;
+    ck_assert_int_eq(write(socket, bytes.data, bytes.size), (ssize_t)bytes.size);
+    camber_buffer_free(&bytes);
+}
+
+static void press_after_a_rematch(double round_trip) {
+    simulation *sim =
+        simulation_open(&(simulation_plan){"skidpad", "delta", .round_trip = round_trip});
+    simulation_run(sim, 3);
+    ask_for_rematch(sim);
+    simulation_run(sim, 1);
+    ck_assert_uint_eq(sim->room->run_number, 2);
+    sim->presses_per_s = 30;
+    simulation_run(sim, 4);
+    sim->presses_per_s = 0;
+    simulation_run(sim, 5);
+    ck_assert_mem_eq(sim->presses_seen, sim->presses_made, sizeof sim->presses_made);
+    simulation_close(sim);
+}
+
+TEST(inputs_that_were_stamped_for_the_run_before_double_no_press) {
+    for (int hundredths = 1; hundredths <= 20; hundredths++)
+        press_after_a_rematch(hundredths / 100.0);
 }
 
 TEST(the_same_seed_plays_the_same_run) {

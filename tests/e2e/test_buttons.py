@@ -134,10 +134,35 @@ def test_a_press_is_neither_lost_nor_doubled(serve, inputs, presses):
     assert hear_until_jump(client) == " ".join(["+fire -fire"] * presses)
 
 
+def test_a_crowd_whose_inputs_are_read_in_pairs_loses_no_press(serve):
+    server = serve("--threads", 1, "--max-load", 1)
+    client, welcome, _ = enter(server, create={"scene": GAME, "seats": 40})
+    crowd = [enter(server, room=welcome["room"], rate=0.1)[0] for _ in range(39)]
+    for mask in (FIRE, 0, FIRE):
+        for each in crowd:
+            burst(each, (0, mask))
+    events = []
+    while changes(events).count("fire") < 3 * len(crowd):
+        events += client.until("snapshot")["events"]
+    assert changes(events).count("+fire") == 2 * len(crowd)
+    assert hear_until_jump(client) == ""
+
+
 def test_a_retraction_keeps_the_presses(serve):
     client, _, first = enter(serve(), create={"scene": GAME})
     burst(client, (first["tick"] + 500, FIRE), (first["tick"] + 501, 0))
     client.send(type="ping", retract=1)
+    assert hear_until_jump(client) == "+fire -fire"
+
+
+def test_a_resume_keeps_the_presses_that_wait(serve):
+    server = serve()
+    client, welcome, first = enter(server, create={"scene": GAME})
+    burst(client, (first["tick"] + 500, FIRE), (first["tick"] + 501, 0))
+    client.send(type="ping")
+    client.until("pong")
+    client = server.connect()
+    client.join(resume=welcome["resume"])
     assert hear_until_jump(client) == "+fire -fire"
 
 
