@@ -1,7 +1,7 @@
 #include "core/bot/drivers.h"
 
-#include "core/bot/pilot.h"
 #include "core/bot/pilot_1.h"
+#include "core/bot/traffic.h"
 
 static controls drivers_controls_of(camber_input input, const entity *car) {
     return (controls){.throttle = real_max(input.throttle / 127.0, -1),
@@ -39,8 +39,8 @@ void drivers_step(camber_world *world) {
             if (first || pilot_is_due(world, car))
                 state->controls = pilot_drive(world, car, who, first, &state->pilot);
         } else if (drivers_keeps_lane(world, car)) {
-            pilot_drive_1(world, car, &(pilot_orders){.plan_now = first}, &state->pilot,
-                          &state->controls);
+            if (traffic_is_due(world, car, &state->pilot))
+                state->controls = traffic_drive(world, car, &state->pilot);
         } else {
             state->controls = drivers_from_outside(world, car);
         }

@@ -66,11 +66,18 @@ static void perception_note_hazard(const situation *own, const entity *e, percep
                                                        .node = place.node};
 }
 
-void perception_look(const situation *own, double range, const entity *ignored, perception *out) {
+/* Where to look: from `behind` to `range` along the road, and between two values of `across`. */
+typedef struct outlook {
+    double behind, range, low, high;
+    const entity *ignored;
+    bool hazards;
+} outlook;
+
+static inline void perception_scan(const situation *own, outlook view, perception *out) {
     const camber_world *world = own->world;
     const order *all = &world->ahead;
     double loop = world->road.loop, along = own->car->body.along;
-    double start = along - BEHIND_LENGTHS * own->length, end = along + range;
+    double start = along - view.behind, end = along + view.range;
     if (start < 0 && loop > 0) {
         start += loop;
         end += loop;
@@ -88,11 +95,25 @@ void perception_look(const situation *own, double range, const entity *ignored, 
         if (all->items[at].key > end)
             break;
         const entity *e = world_entity(world, all->items[at].id);
-        if (e == own->car || e == ignored)
+        if (e == own->car || e == view.ignored || e->body.across + e->hull.radius < view.low ||
+            e->body.across - e->hull.radius > view.high)
             continue;
         if (e->running & (BIT(PART_CAR_DRIVE) | BIT(PART_OBSTACLE)))
             perception_note_solid(own, e, out);
-        else if (out->hazard_count < PERCEPTION_MAX_HAZARDS && world->state.surfaces_enabled)
+        else if (view.hazards && out->hazard_count < PERCEPTION_MAX_HAZARDS &&
+                 world->state.surfaces_enabled)
             perception_note_hazard(own, e, out);
     }
+}
+
+void perception_look(const situation *own, double range, const entity *ignored, perception *out) {
+    perception_scan(
+        own, (outlook){BEHIND_LENGTHS * own->length, range, -INFINITY, INFINITY, ignored, true},
+        out);
+}
+
+void perception_look_ahead(const situation *own, double range, double offset, perception *out) {
+    double from = own->car->body.across, to = from + (offset - own->place.offset);
+    double low = real_min(from, to) - own->width / 2, high = real_max(from, to) + own->width / 2;
+    perception_scan(own, (outlook){.range = range, .low = low, .high = high}, out);
 }

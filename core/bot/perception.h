@@ -9,6 +9,8 @@
 #include "core/road/road.h"
 #include "core/track/path.h"
 
+#define PERCEPTION_LEAST_SIZE_M 0.05
+
 enum { PERCEPTION_MAX_SOLIDS = 10, PERCEPTION_MAX_HAZARDS = 4 };
 
 /* The driver's own car. Its sizes are the only measures of length that a driver has. */
@@ -53,6 +55,24 @@ static inline double perception_speed(const road *way, const entity *e, const pa
            road_drift(way, e);
 }
 
+/* For a driver that will leave its controls alone for `hold_s`. One that `races` measures from the
+ * racing line. */
+static inline situation perception_situation(const camber_world *world, const entity *car,
+                                             bool races, double hold_s) {
+    situation own;
+    own.world = world;
+    own.car = car;
+    own.drive = entity_part(car, PART_CAR_DRIVE);
+    own.path = world->road.course ? course_path(world->road.course, races) : NULL;
+    own.place = perception_place(own.path, car);
+    own.speed = perception_speed(&world->road, car, &own.place);
+    own.length = real_max(2 * car->hull.half_depth, PERCEPTION_LEAST_SIZE_M);
+    own.width = real_max(2 * car->hull.half_width, PERCEPTION_LEAST_SIZE_M);
+    own.can = ability_of(car, &own.drive->state.handling);
+    own.response_s = 2 * own.can.lag_s + hold_s;
+    return own;
+}
+
 /* A speed at which a car of this size can manoeuvre, and a bump does no harm. */
 static inline double perception_creep(const situation *own) {
     return 1.5 * sqrt(own->length);
@@ -60,5 +80,8 @@ static inline double perception_creep(const situation *own) {
 
 /* Looks `range` ahead, and alongside, at all but `ignored`. world->ahead must be in order. */
 void perception_look(const situation *own, double range, const entity *ignored, perception *out);
+
+/* Sees only the solid things ahead that may be in the way of a car that is heading for `offset`. */
+void perception_look_ahead(const situation *own, double range, double offset, perception *out);
 
 #endif

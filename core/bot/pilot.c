@@ -8,26 +8,8 @@
 #define SLOWEST 1.25 /* the time of a lap at skill 0, as a multiple of that at skill 1 */
 #define HUNT_LENGTHS 20.0
 #define SIGHT_S 1.5
-#define LEAST_SIZE_M 0.05
 
 enum { TURNS_PER_PLAN = 4 };
-
-static situation pilot_situation(const camber_world *world, const entity *car, const driver *who,
-                                 double hold_s) {
-    situation own;
-    own.world = world;
-    own.car = car;
-    own.drive = entity_part(car, PART_CAR_DRIVE);
-    own.path =
-        world->road.course ? course_path(world->road.course, who->style == STYLE_RACE) : NULL;
-    own.place = perception_place(own.path, car);
-    own.speed = perception_speed(&world->road, car, &own.place);
-    own.length = real_max(2 * car->hull.half_depth, LEAST_SIZE_M);
-    own.width = real_max(2 * car->hull.half_width, LEAST_SIZE_M);
-    own.can = ability_of(car, &own.drive->state.handling);
-    own.response_s = 2 * own.can.lag_s + hold_s;
-    return own;
-}
 
 static const entity *pilot_nearest_seat(const situation *own) {
     const camber_world *world = own->world;
@@ -122,7 +104,7 @@ controls pilot_drive(const camber_world *world, const entity *car, const driver 
     uint32_t turn = (uint32_t)(pilot_clock(world, car) >> __builtin_ctz(period)) % TURNS_PER_PLAN;
     double hold_s = period * world->dt, plan_s = TURNS_PER_PLAN * hold_s;
     double remaining_s = (TURNS_PER_PLAN + 2 - turn) * hold_s;
-    situation own = pilot_situation(world, car, who, hold_s);
+    situation own = perception_situation(world, car, who->style == STYLE_RACE, hold_s);
     if (afresh || turn == 0)
         pilot_plan(&own, who, plan_s, remaining_s, memory);
     if (own.drive->hold_z)
