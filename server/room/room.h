@@ -96,7 +96,7 @@ typedef struct seat {
     char last_resume[CLIENT_RESUME_DIGITS +
                      1];           /* good until its driver is seen to have the new one */
     button_latch buttons;          /* which the clock feeds, and each step takes from */
-    button_tally buttons_received; /* from its driver, in every run and on every connection */
+    button_tally buttons_received; /* from its driver, in every run, and across resumes */
     /* While its driver is away. */
     uint64_t kept_until_ms;
     stream_subscriber *subscriber; /* gathers the events that they miss */
