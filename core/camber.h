@@ -356,10 +356,11 @@ typedef enum camber_race_phase {
 
 typedef struct camber_race {
     camber_race_phase phase;
-    double seconds;  /* since the start; negative in the countdown */
-    uint32_t laps;   /* to do; 1 on an open track or an endless road */
-    double distance; /* from the start line to the finish */
-    CAMBER_RESERVED(8);
+    double seconds;                   /* since the start; negative in the countdown */
+    uint32_t laps;                    /* to do; 1 on an open track or an endless road */
+    double distance;                  /* from the start line to the finish */
+    double start_along, finish_along; /* where those two lines are; on an endless road, their z */
+    CAMBER_RESERVED(6);
 } camber_race;
 
 /* Returns false if the world has no race. */

@@ -116,7 +116,8 @@ CAMBER_API camber_mesh *camber_mesh_build(const camber_track *track,
                                           const camber_surface_options *options,
                                           camber_error *error);
 
-/* Builds a scene's TrackSurface, or its bare lane if it has none, and every TrackScatter. */
+/* Builds a scene's TrackSurface, or its bare lane if it has none, and every TrackScatter. After
+ * their props come the posts of an open track's two barriers, up to 512, unless the rules are 1. */
 CAMBER_API camber_mesh *camber_scene_mesh(const struct camber_scene *scene, camber_error *error);
 
 CAMBER_API void camber_mesh_destroy(camber_mesh *mesh); /* takes NULL */

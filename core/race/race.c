@@ -89,6 +89,10 @@ static racer *race_contender(const camber_world *world, const entity *car) {
     return racing ? own : NULL;
 }
 
+bool race_is_running_for(const camber_world *world, const entity *car) {
+    return race_contender(world, car);
+}
+
 static void race_note_reset(camber_world *world, racer *own, const entity *car,
                             const char *reason) {
     if (own) {

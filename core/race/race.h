@@ -29,6 +29,9 @@ void race_enter(camber_world *world, entity *car);
 void race_leave(camber_world *world, const entity *car);
 void race_note_jump(camber_world *world, const entity *car);
 
+/* Whether the car has yet to finish a race that is not over. */
+bool race_is_running_for(const camber_world *world, const entity *car);
+
 /* Stands a car on the road where it last was on it, and emits `car.reset`. */
 void race_reset_car(camber_world *world, entity *car, const char *reason);
 

@@ -1,5 +1,7 @@
 #include "core/race/standings.h"
 
+#include "core/road/road.h"
+
 #define ENDLESS_GOAL_M 1000.0
 #define RUN_OUT_M 40.0 /* of an open track lie past its finish, to stop in */
 
@@ -10,8 +12,9 @@ double standings_goal(const camber_world *world, const race *props) {
     if (way->loop > 0)
         return props->distance > 0 ? props->distance : (double)props->laps * way->loop;
     double room = way->length - props->state.line;
-    return props->distance > 0 ? real_min(props->distance, room)
-                               : room - real_min(RUN_OUT_M, room / 10);
+    double most = real_max(room - world->least_run_out, 0);
+    return real_min(props->distance > 0 ? props->distance : room - real_min(RUN_OUT_M, room / 10),
+                    most);
 }
 
 static bool standings_leads(const racer *a, const racer *b, bool on_tie) {
@@ -29,6 +32,19 @@ uint32_t standings_position(const camber_world *world, const racer *racers, uint
     return position;
 }
 
+/* A scrolling road brings the finish nearer, as it does for whoever leads. */
+static double standings_finish_along(const camber_world *world, const entity *e, double goal) {
+    const race *props = entity_part(e, PART_RACE);
+    const racer *racers = world_annex(world, e, PART_RACE);
+    double gone_by = 0;
+    for (const racer *own = racers; own < racers + world->seats && world->road.scroll != 0; own++) {
+        double own_gone_by = own->distance - (own->along - props->state.line);
+        gone_by = own->entered && fabs(own_gone_by) > fabs(gone_by) ? own_gone_by : gone_by;
+    }
+    bool whole_laps = world->road.loop > 0 && props->distance == 0;
+    return whole_laps ? 0 : road_normalise(&world->road, props->state.line + goal - gone_by);
+}
+
 bool camber_world_race(const camber_world *world, camber_race *out) {
     const entity *e = standings_race(world);
     if (!e)
@@ -44,7 +60,9 @@ bool camber_world_race(const camber_world *world, camber_race *out) {
                                         ? 0 - props->countdown_seconds
                                         : (double)(now - state->start_tick) / world->tick_rate,
                          .laps = (uint32_t)laps + 1,
-                         .distance = goal};
+                         .distance = goal,
+                         .start_along = state->line + 0.0,
+                         .finish_along = standings_finish_along(world, e, goal) + 0.0};
     return true;
 }
 

@@ -132,7 +132,7 @@ static bool clear_road_try_rows(const camber_world *world, entity *car, double a
     const road *way = &world->road;
     bool open = way->track && way->loop == 0;
     double pitch = (entity_holds_z(car) ? 1 : -1) * spacing_row(car->hull);
-    double first = car->hull.half_depth, last = real_max(way->length - first, first);
+    double first = car->hull.radius + EDGE_GAP_M, last = real_max(way->length - first, first);
     double start = open ? real_clamp(along, first, last) : along, spot = start;
     for (int row = 0; row < rows && !(open && spot > last); row++) {
         if (clear_road_try_row(world, car, spot, choosy))

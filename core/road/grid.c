@@ -7,7 +7,8 @@
 #include "core/scene/classes.h"
 
 #define LEAST_GAP_M 0.2
-#define LEAST_RACE_M 1.0 /* of an open track lie past the line */
+#define END_GAP_M 0.5 /* between a car and the barrier at an end */
+#define LEAST_RACE_M 1.0
 
 enum { MOST_PASSED_OVER = 1024 };
 
@@ -70,10 +71,11 @@ static void grid_lay_loop(grid *self, uint32_t seats) {
 static void grid_lay_open_track(grid *self, uint32_t seats) {
     const road *way = &self->world->road;
     for (uint32_t tried = 0; self->count < seats && tried < seats + MOST_PASSED_OVER; tried++) {
-        double line = spacing_setback(self->car, self->two_abreast, tried) + self->car.half_depth;
+        double line =
+            END_GAP_M + spacing_setback(self->car, self->two_abreast, tried) + self->car.half_depth;
         double along = line - LINE_GAP_M - self->car.half_depth;
         int column = !self->two_abreast ? 0 : (seats + tried) % 2 ? -1 : 1;
-        if (tried && line > way->length - LEAST_RACE_M)
+        if (tried && line > way->length - self->world->least_run_out - LEAST_RACE_M)
             return;
         self->world->start_line = real_min(line, way->length);
         grid_admit_place(self, spacing_on_track(way, self->car, along, column),
@@ -119,6 +121,7 @@ bool grid_lay(camber_world *world, camber_error *error) {
     for (uint32_t seat = 0; seat < world->seats; seat++)
         self.car = grid_join(self.car, world_entity(world, seat)->hull);
     self.two_abreast = spacing_two_abreast(world, self.car);
+    world->least_run_out = real_length(self.car.half_width, self.car.half_depth) + END_GAP_M;
     uint32_t fit = world->seats;
     while (grid_fill(&self, fit) < fit)
         fit = self.count + 1 < fit ? self.count + 1 : self.count;

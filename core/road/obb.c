@@ -1,21 +1,5 @@
 #include "core/road/obb.h"
 
-#include "core/track/vector.h"
-
-static vec2 obb_forward(obb of) {
-    return (vec2){of.heading.sin, of.heading.cos};
-}
-
-static vec2 obb_side(obb of) {
-    return (vec2){of.heading.cos, -of.heading.sin};
-}
-
-/* Half the length of the box's shadow on `axis`. */
-static double obb_shadow(obb of, vec2 axis) {
-    return of.half.x * fabs(vec2_dot(obb_side(of), axis)) +
-           of.half.z * fabs(vec2_dot(obb_forward(of), axis));
-}
-
 /* What a box sweeps is convex, so some edge of it or of the other box parts the two if any does. */
 bool obb_meets(obb moving, vec2 travel, obb other) {
     vec2 apart = vec2_sub(other.centre, vec2_step(moving.centre, travel, 0.5));

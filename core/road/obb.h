@@ -3,6 +3,7 @@
 #define CORE_ROAD_OBB_H
 
 #include "core/scene/entity.h"
+#include "core/track/vector.h"
 
 typedef struct obb {
     vec2 centre;
@@ -16,6 +17,20 @@ static inline obb obb_of(const entity *e) {
 
 static inline obb obb_grown(obb of, double margin) {
     return (obb){of.centre, of.heading, {of.half.x + margin, of.half.z + margin}};
+}
+
+static inline vec2 obb_forward(obb of) {
+    return (vec2){of.heading.sin, of.heading.cos};
+}
+
+static inline vec2 obb_side(obb of) {
+    return (vec2){of.heading.cos, -of.heading.sin};
+}
+
+/* Half the length of the box's shadow on `axis`. */
+static inline double obb_shadow(obb of, vec2 axis) {
+    return of.half.x * fabs(vec2_dot(obb_side(of), axis)) +
+           of.half.z * fabs(vec2_dot(obb_forward(of), axis));
 }
 
 /* Whether `moving` touches the other shape at any point of a straight move by `travel`. */

@@ -30,6 +30,11 @@ static inline double road_gap(const road *way, double difference) {
     return difference - way->loop * real_round(difference / way->loop);
 }
 
+/* `along` of the leg of a track that is nearest seen from above. */
+static inline double road_nearest_along(const road *way, double x, double z) {
+    return camber_track_find(way->track, x, DBL_MAX / 8, z).along; /* at no leg's height */
+}
+
 /* Wraps or clamps `along` onto a track. */
 double road_normalise(const road *way, double along);
 

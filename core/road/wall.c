@@ -1,33 +1,162 @@
+/* A track's walls are lines that stop a car from one side each, whichever leg it is on. A car is
+ * tried at steps along its move, each too short for its centre to pass a line unnoticed. */
 #include "core/road/wall.h"
 
+#include "core/road/obb.h"
 #include "core/road/road.h"
+#include "core/track/vector.h"
+#include "core/track/wall_lines.h"
 
-static wall_face wall_beside(const road *way, const entity *car) {
-    double left, right, middle = car->body.across;
-    road_walls(way, &car->road, &left, &right);
-    double side = right - middle < middle - left ? 1 : -1;
-    double slant = way->track ? 1 : car->road.forward_z; /* there, `across` is measured along X */
+#define LEAST_HALF_M 0.05 /* to a wall, no car is smaller */
+#define OPPOSED (-0.995)  /* the cosine between two faces that squeeze a car and cannot expel it */
+
+enum { MAX_STEPS = 32768 }; /* enough for the smallest car at the greatest speed */
+
+static wall_face wall_beside_endless_road(const road *way, const entity *car) {
+    double middle = car->body.across, side = middle > 0 ? 1 : -1;
+    double slant = car->road.forward_z; /* `across` is measured along X */
     double extent = real_min(road_extent(car, car->hull.half_width, car->hull.half_depth).x,
-                             slant * (right - left) / 2);
+                             slant * way->half_width);
     return (wall_face){{side * car->road.right_x, side * car->road.right_z},
-                       extent - slant * (side > 0 ? right - middle : middle - left)};
+                       extent - slant * (way->half_width - side * middle)};
 }
 
-/* An end of an open track stops the car's centre. */
-static wall_face wall_at_end(const road *way, const entity *car) {
-    if (!way->track || way->loop > 0 || (car->body.along > 0 && car->body.along < way->length))
-        return (wall_face){.depth = -DBL_MAX};
-    double side = car->body.along > 0 ? 1 : -1;
-    vec2 outward = {side * car->road.forward_x, side * car->road.forward_z};
-    return (wall_face){outward, (car->body.x - car->road.x) * outward.x +
-                                    (car->body.z - car->road.z) * outward.z};
+static vec2 wall_normal(const wall_point *piece) {
+    vec2 along = vec2_sub(piece[1].at, piece[0].at);
+    return vec2_unit(vec2_step((vec2){0}, vec2_turn(along), piece->solid), (vec2){0});
+}
+
+/* Whether the piece is at the height of the car's road, and not over or under it. */
+static bool wall_is_level_with(const wall_point *piece, const entity *car) {
+    double y = car->road.y, reach = fabs(car->road.slope) * car->hull.radius;
+    double nearest = real_clamp(y, real_min(piece[0].y, piece[1].y) - reach,
+                                real_max(piece[0].y, piece[1].y) + reach);
+    return !road_bridges(y, nearest);
+}
+
+/* Whether an end of a piece is what a side of a box that faces `outward` would meet first. */
+static bool wall_juts(const wall_point *piece, int end, vec2 outward) {
+    const wall_point *corner = piece + end, *beyond = end ? piece + 2 : piece - 1;
+    bool last = !(end ? corner : beyond)->solid;
+    return last || vec2_dot(vec2_sub(beyond->at, corner->at), outward) >= 0;
+}
+
+/* The shortest way to part a box from a piece. A joint between pieces must not catch a car that
+ * slides over it, so the box's own sides give the direction only against a corner that juts. */
+static wall_face wall_face_of(const wall_point *piece, vec2 normal, obb box) {
+    vec2 ends[2] = {vec2_sub(piece[0].at, box.centre), vec2_sub(piece[1].at, box.centre)};
+    wall_face face = {normal, obb_shadow(box, normal) - vec2_dot(ends[0], normal)};
+    double least = face.depth;
+    for (int side = 0; side < 4; side++) {
+        vec2 outward =
+            vec2_step((vec2){0}, side & 1 ? obb_side(box) : obb_forward(box), side & 2 ? -1 : 1);
+        int end = vec2_dot(ends[1], outward) < vec2_dot(ends[0], outward);
+        double depth = (side & 1 ? box.half.x : box.half.z) - vec2_dot(ends[end], outward);
+        least = real_min(least, depth);
+        if (depth < face.depth && wall_juts(piece, end, outward))
+            face = (wall_face){outward, depth};
+    }
+    return (wall_face){face.outward, least};
+}
+
+typedef struct wall_search {
+    box_search search;
+    const wall_point *points;
+    const entity *car;
+    obb box;
+    wall_face faces[WALL_MAX_FACES]; /* the deepest, and the deepest that faces another way */
+} wall_search;
+
+static void wall_keep(wall_face faces[WALL_MAX_FACES], wall_face face) {
+    bool alike = vec2_dot(face.outward, faces[0].outward) > 0.5;
+    if (face.depth > faces[0].depth) {
+        faces[1] = alike ? faces[1] : faces[0];
+        faces[0] = face;
+    } else if (!alike && face.depth > faces[1].depth) {
+        faces[1] = face;
+    }
+}
+
+static void wall_visit(box_search *search, size_t index) {
+    wall_search *own = (wall_search *)search;
+    const wall_point *piece = own->points + index;
+    if (!piece->solid)
+        return;
+    vec2 a = piece[0].at, b = piece[1].at, centre = search->at;
+    if (piece->solid * vec2_cross(vec2_sub(b, a), vec2_sub(centre, a)) >= 0 ||
+        vec2_distance_squared(vec2_lerp(a, b, vec2_nearest(a, b, centre)), centre) >
+            search->reach_squared ||
+        !wall_is_level_with(piece, own->car))
+        return;
+    wall_keep(own->faces, wall_face_of(piece, wall_normal(piece), own->box));
+}
+
+static bool wall_is_far(const wall_lines *lines, const entity *car, double reach) {
+    const wall_clearing *clearing = wall_lines_clearing(lines, car->body.along);
+    double room = clearing->radius - reach;
+    return room > 0 &&
+           vec2_distance_squared(clearing->centre, (vec2){car->body.x, car->body.z}) < room * room;
+}
+
+/* Between walls that are too close for it, a car keeps to the middle. */
+static void wall_share_squeeze(wall_face faces[WALL_MAX_FACES]) {
+    if (faces[1].depth > 0 && vec2_dot(faces[0].outward, faces[1].outward) < OPPOSED) {
+        faces[0].depth = (faces[0].depth - faces[1].depth) / 2;
+        faces[1].depth = 0;
+    }
+}
+
+static size_t wall_faces_on_track(const wall_lines *lines, const entity *car, double margin,
+                                  wall_face faces[WALL_MAX_FACES]) {
+    vec2 to = {car->body.x, car->body.z}, travel = vec2_sub(to, car->from);
+    double reach = car->hull.radius + 2 * LEAST_HALF_M + margin;
+    if (wall_is_far(lines, car, reach + fabs(travel.x) + fabs(travel.z)))
+        return 0;
+    wall_search near = {{to, reach * reach, wall_visit}, lines->points, car, .box = obb_of(car)};
+    near.box.half =
+        (vec2){real_max(near.box.half.x, LEAST_HALF_M), real_max(near.box.half.z, LEAST_HALF_M)};
+    double stride = real_min(near.box.half.x, near.box.half.z) / 2;
+    int64_t steps =
+        1 + real_floor_int(real_min(real_length(travel.x, travel.z) / stride, MAX_STEPS));
+    for (int64_t left = steps; left-- > 0;) {
+        near.search.at = near.box.centre = vec2_step(to, travel, -(double)left / (double)steps);
+        near.faces[0] = near.faces[1] = (wall_face){.depth = -DBL_MAX};
+        box_tree_search(&lines->tree, &near.search);
+        wall_share_squeeze(near.faces);
+        if (near.faces[0].depth > stride / 2 && vec2_dot(travel, near.faces[0].outward) > 0)
+            break;
+    }
+    size_t count = 0;
+    for (wall_face *face = near.faces; face < near.faces + WALL_MAX_FACES; face++) {
+        face->depth += vec2_dot(vec2_sub(to, near.box.centre), face->outward);
+        if (face->depth > -margin)
+            faces[count++] = *face;
+    }
+    return count;
 }
 
 size_t wall_faces_near(const road *way, const entity *car, double margin,
                        wall_face faces[WALL_MAX_FACES]) {
-    size_t count = 0;
-    faces[count] = wall_at_end(way, car);
-    count += faces[count].depth > -margin;
-    faces[count] = wall_beside(way, car);
-    return count + (faces[count].depth > -margin);
+    if (way->course)
+        return wall_faces_on_track(course_wall_lines(way->course), car, margin, faces);
+    faces[0] = wall_beside_endless_road(way, car);
+    return faces[0].depth > -margin;
+}
+
+bool wall_was_crossed(const road *way, const entity *car) {
+    vec2 from = car->from, to = {car->body.x, car->body.z}, travel = vec2_sub(to, from);
+    const wall_lines *lines = course_wall_lines(way->course);
+    for (const wall_point *piece = lines->points; piece < lines->points + lines->tree.items;
+         piece++) {
+        if (!piece->solid)
+            continue;
+        vec2 a = piece[0].at, b = piece[1].at, along = vec2_sub(b, a);
+        if (piece->solid * vec2_cross(along, vec2_sub(from, a)) <
+                -LEAST_HALF_M * vec2_distance(a, b) &&
+            piece->solid * vec2_cross(along, vec2_sub(to, a)) > 0 &&
+            vec2_cross(travel, vec2_sub(a, from)) * vec2_cross(travel, vec2_sub(b, from)) <= 0 &&
+            wall_is_level_with(piece, car))
+            return true;
+    }
+    return false;
 }

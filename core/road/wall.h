@@ -16,8 +16,13 @@ static inline bool wall_anywhere(const road *way) {
     return way->track || way->verge == VERGE_WALL;
 }
 
-/* Finds the walls that the car is in, or within `margin` of. Returns how many. */
+/* Finds the walls that the car is in, has passed through in this tick, or is within `margin` of.
+ * Returns how many. */
 size_t wall_faces_near(const road *way, const entity *car, double margin,
                        wall_face faces[WALL_MAX_FACES]);
+
+/* Whether a car's centre has gone into a wall of the course's lines during this tick. It is slow.
+ */
+bool wall_was_crossed(const road *way, const entity *car);
 
 #endif

@@ -106,6 +106,7 @@ bool camber_world_copy(camber_world *to, const camber_world *from) {
     to->seed = from->seed;
     to->founding_hash = from->founding_hash;
     to->start_line = from->start_line;
+    to->least_run_out = from->least_run_out;
     memcpy(to->grid, from->grid, from->seats * sizeof *from->grid);
     to->state = from->state;
     memcpy(to->annex, from->annex, from->annex_size);

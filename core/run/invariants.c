@@ -3,6 +3,7 @@
 #include "core/road/anchor.h"
 #include "core/road/road.h"
 #include "core/road/treadmill.h"
+#include "core/road/wall.h"
 #include "core/run/contact_check.h"
 #include "core/surface/scales.h"
 #include "core/world/records.h"
@@ -128,6 +129,10 @@ static bool invariants_walls(const camber_world *world, const entity *car, cambe
     if (!entity_runs(car, PART_CAR_DRIVE) || entity_runs(car, PART_ATTACH) || just_put_there ||
         (world->grid_held && world_is_seat(world, car)))
         return true;
+    if (world->road.course && course_wall_lines(world->road.course))
+        return !wall_was_crossed(&world->road, car) ||
+               BROKEN(error, "inside-walls: %s has gone into a wall at x %.3f, z %.3f",
+                      car->identity.id, car->body.x, car->body.z);
     double left, right;
     road_walls(&world->road, &car->road, &left, &right);
     if (right == FIELD_FAR && left == -FIELD_FAR)

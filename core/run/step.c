@@ -9,6 +9,7 @@
 #include "core/command/command.h"
 #include "core/command/frame.h"
 #include "core/race/idle.h"
+#include "core/race/legs.h"
 #include "core/race/race.h"
 #include "core/road/road.h"
 #include "core/road/scatter.h"
@@ -74,6 +75,7 @@ static const struct step_system {
     {.run = draft_step, .since = 2},
     {.run = flight_prepare, .since = 2},
     {.run = motion_step},
+    {.run = legs_step, .since = 2},
     {.run = flight_step, .since = 2},
     {.run = contact_step_1, .until = 1},
     {.run = contact_step, .since = 2},

@@ -19,6 +19,7 @@ struct course {
     camber_handling *zone_scales; /* for each of the track's zones */
     path *middle, *racing_line;
     uint64_t digest;
+    wall_lines lines;
     size_t wall_count;
     course_wall walls[];
 };
@@ -117,25 +118,30 @@ static course *course_assemble(camber_track *track, const section *shape, camber
     return made;
 }
 
-static bool course_lay_paths(course *made) {
+static bool course_lay_paths(course *made, const section *shape, const reader *at) {
+    (void)shape;
     made->middle = path_create(made->track);
     made->racing_line = made->middle ? racing_line_create(made->middle) : NULL;
-    return made->racing_line;
+    return made->racing_line || error_no_memory(at->error);
 }
 
-/* What some rules work out from a track, once. Each step fails only for want of memory. */
+static bool course_trace_walls(course *made, const section *shape, const reader *at) {
+    return wall_lines_build(at, made->track, shape, &made->lines);
+}
+
+/* What some rules work out from a track, once. */
 static const struct course_step {
-    bool (*run)(course *made);
+    bool (*run)(course *made, const section *shape, const reader *at);
     uint16_t since, until;
 } course_steps[] = {
     {course_lay_paths, .since = 2},
+    {course_trace_walls, .since = 2},
 };
 
-static course *course_finish(course *made, const reader *at) {
+static course *course_finish(course *made, const section *shape, const reader *at) {
     for (size_t i = 0; made && i < COUNT_OF(course_steps); i++) {
-        if (IN_RULES(&course_steps[i], at->rules) && !course_steps[i].run(made)) {
+        if (IN_RULES(&course_steps[i], at->rules) && !course_steps[i].run(made, shape, at)) {
             course_destroy(made);
-            error_no_memory(at->error);
             return NULL;
         }
     }
@@ -163,13 +169,14 @@ course *course_create(const course_source *source) {
         camber_track_destroy(track);
         error_no_memory(source->track_at->error);
     }
-    return course_finish(made, source->track_at);
+    return course_finish(made, &shape, source->track_at);
 }
 
 void course_destroy(course *self) {
     if (!self)
         return;
     camber_track_destroy(self->track);
+    wall_lines_free(&self->lines);
     free(self->middle);
     free(self->racing_line);
     free(self->zone_scales);
@@ -232,4 +239,8 @@ void course_walls(const course *self, const camber_station *station, double *lef
     }
     *left = inner_left;
     *right = inner_right;
+}
+
+const wall_lines *course_wall_lines(const course *self) {
+    return self->lines.points ? &self->lines : NULL;
 }

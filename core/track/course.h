@@ -8,6 +8,7 @@
 #include "core/track/path.h"
 #include "core/track/surface_props.h" /* track_surface_table and track_scatter_table */
 #include "core/track/track_props.h"   /* track_table */
+#include "core/track/wall_lines.h"
 
 typedef struct course course;
 
@@ -43,7 +44,11 @@ bool course_is_wide(const course *self);
 /* Multiplies `scales` by every zone that has weight at `along`. Takes constant time. */
 void course_scale_by_zones(const course *self, double along, camber_handling *scales);
 
-/* `across` of the innermost wall on each side of the lane; -FIELD_FAR or FIELD_FAR for none. */
+/* `across` of the innermost wall on each side of the lane, trimmed or not; -FIELD_FAR or FIELD_FAR
+ * for none. */
 void course_walls(const course *self, const camber_station *station, double *left, double *right);
+
+/* The walls as they are drawn; NULL under rules whose cars meet course_walls instead. */
+const wall_lines *course_wall_lines(const course *self);
 
 #endif

@@ -101,3 +101,18 @@ bool section_copy(const reader *at, const camber_section_point *points, size_t c
     shape->count = count;
     return section_check(at, shape, track);
 }
+
+void section_place(const section *shape, const camber_station *station, double across[]) {
+    const camber_section_point *points = shape->points;
+    size_t count = shape->count;
+    for (size_t i = 0; i < count; i++)
+        across[i] = section_across(&points[i], station);
+    /* On a narrow lane, points that are measured from different places meet, and do not cross. */
+    for (size_t i = 1; i < count; i++) {
+        if (points[i - 1].from == points[i].from || across[i - 1] <= across[i])
+            continue;
+        double middle = (across[i - 1] + across[i]) / 2;
+        for (size_t k = 0; k < count; k++)
+            across[k] = k < i ? real_min(across[k], middle) : real_max(across[k], middle);
+    }
+}

@@ -29,6 +29,9 @@ static inline double section_across(const camber_section_point *point,
     return section_anchor(point->from, station) + point->across;
 }
 
+/* The `across` that each point is drawn at. */
+void section_place(const section *shape, const camber_station *station, double across[]);
+
 extern const char *const section_anchor_names[]; /* ended by NULL */
 
 #endif

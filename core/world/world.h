@@ -61,6 +61,7 @@ struct camber_world {
     const entity *first_seat; /* in the scene, or NULL */
     grid_spot *grid;          /* for each seat */
     double start_line;        /* its `along` */
+    double least_run_out; /* between an open track's finish and its end, for any car to get there */
 
     world_state state;
     char *annex; /* the parts' state for each seat, and the order of each treadmill's slabs */

@@ -1,6 +1,7 @@
 #include "core/track/mesh/scenery.h"
 
 #include "core/scene/scene.h"
+#include "core/track/mesh/barrier.h"
 #include "core/track/mesh/dressing.h"
 #include "core/track/section.h"
 
@@ -80,7 +81,7 @@ static bool scenery_scatter(const camber_scene *scene, camber_mesh *built, cambe
         if (!camber_mesh_scatter(built, camber_scene_about(scene).track, &options, error))
             return error_prefix(error, "%s.TrackScatter", owner.key);
     }
-    return true;
+    return barrier_stand_posts(built, scene->course) || error_no_memory(error);
 }
 
 camber_mesh *camber_scene_mesh(const camber_scene *scene, camber_error *error) {

@@ -55,18 +55,8 @@ double sweep_along(const surface_sweep *job, double row) {
 static void sweep_place_columns(const surface_sweep *job, const camber_station *station,
                                 column *columns) {
     const camber_section_point *points = job->shape->points;
-    size_t count = job->shape->count;
     double across[CAMBER_MAX_SECTION_POINTS] = {0};
-    for (size_t i = 0; i < count; i++)
-        across[i] = section_across(&points[i], station);
-    /* On a narrow lane, points that are measured from different places meet, and do not cross. */
-    for (size_t i = 1; i < count; i++) {
-        if (points[i - 1].from == points[i].from || across[i - 1] <= across[i])
-            continue;
-        double middle = (across[i - 1] + across[i]) / 2;
-        for (size_t k = 0; k < count; k++)
-            across[k] = k < i ? real_min(across[k], middle) : real_max(across[k], middle);
-    }
+    section_place(job->shape, station, across);
     for (column *at = columns; at < columns + job->columns; at++) {
         at->across = real_lerp(across[at->point], across[at->point + 1], at->share);
         at->height = real_lerp(points[at->point].height, points[at->point + 1].height, at->share);
@@ -81,7 +71,7 @@ static uint32_t sweep_trim_side(const surface_sweep *job, double along, int side
     for (int i = 0; i < count; i++)
         wanted = real_max(wanted, columns[i].across * side);
     double reach = trim_reach(job->track, along, side, wanted, job->fuel);
-    if (reach >= wanted)
+    if (reach > wanted)
         return (uint32_t)last;
     *trimmed = true;
     int rim = first;

@@ -4,8 +4,8 @@
 
 #include "core/camber.h"
 
-/* How far the cross-section at `along` may reach on `side`, which is -1 or 1. The answer is below
- * `wanted` only where it has to be trimmed. */
+/* How far the cross-section at `along` may reach on `side`, which is -1 or 1. The answer is above
+ * `wanted` except where it has to be trimmed. */
 double trim_reach(const camber_track *track, double along, double side, double wanted,
                   uint64_t *fuel);
 
