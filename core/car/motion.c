@@ -3,6 +3,7 @@
 #include "core/car/flight.h"
 #include "core/car/law.h"
 #include "core/road/road.h"
+#include "core/traffic/lane.h"
 #include "core/world/roster.h"
 
 #define SELF_MOVING (BIT(PART_CAR_DRIVE) | BIT(PART_VELOCITY) | BIT(PART_TRACK_MOVER))
@@ -91,8 +92,9 @@ void motion_step(camber_world *world) {
         double drift = e->in_world ? road_drift(&world->road, e) : 0;
         if ((!(e->running & SELF_MOVING) && drift == 0) || entity_runs(e, PART_ATTACH))
             continue;
-        if (entity_runs(e, PART_TRACK_MOVER) && !entity_runs(e, PART_CAR_DRIVE)) {
-            motion_ride(world, e);
+        if (!entity_runs(e, PART_CAR_DRIVE) &&
+            (entity_runs(e, PART_TRACK_MOVER) || lane_carries(e))) {
+            (lane_carries(e) ? lane_ride : motion_ride)(world, e);
             continue;
         }
         if (drift != 0)

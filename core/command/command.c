@@ -58,6 +58,13 @@ static const field spawn_rows[] = {
     POSE_ROWS("Without it, the blueprint's."),
     FIELD(NUMBER, arguments, speed, "speed", .max = MAX_SPEED, .unit = "m/s", .optional = true,
           .help = "Handed over to CarDrive, Velocity or TrackMover."),
+    FIELD(
+        NUMBER, arguments, along, "along", FIELD_RANGE(FIELD_FAR), .unit = "m", .optional = true,
+        .since = 2,
+        .help =
+            "In place of x and z. The instance then faces along the road, unless `yaw` is given."),
+    FIELD(NUMBER, arguments, across, "across", FIELD_RANGE(MAX_SIZE), .unit = "m", .optional = true,
+          .since = 2, .help = "The same. Without it, `along` is on the centreline."),
 };
 static const field speed_rows[] = {
     EVERY_ROW("treadmill"),
@@ -97,6 +104,15 @@ static bool command_emit(camber_world *world, const arguments *args, camber_erro
 #define TAKES_NOTHING                                                                              \
     { .rows = entity_rows, .count = 0, .size = sizeof(arguments) }
 
+#define TAKE_COMMAND                                                                               \
+    "seat.take",                                                                                   \
+        "Brings a seat's car into the world: on the grid, or on clear road near the others.",      \
+        TAKES(take_rows)
+#define SPAWN_COMMAND                                                                              \
+    "pool.spawn", "Takes an instance from a pool. Other keys reach `pool.acquired` untouched.", {  \
+        FIELD_ROWS(arguments, spawn_rows), .open = true                                            \
+    }
+
 const command_type command_types[] = {
     {"set", "Retunes live props.", TAKES(set_rows), .apply = tuning_set, .check = tuning_check_set},
     {"entity.add", "Adds an entity, out of `Rules.reserve`.", TAKES(add_rows),
@@ -107,19 +123,13 @@ const command_type command_types[] = {
      TAKES(active_rows), .apply = lifecycle_set_active},
     {"entity.move", "Puts an entity somewhere else, passing nothing on the way.", TAKES(move_rows),
      .apply = lifecycle_move},
-    {"seat.take",
-     "Brings a seat's car into the world: on the grid, or on clear road near the others.",
-     TAKES(take_rows), .apply = seat_take_1, .until = 1},
-    {"seat.take",
-     "Brings a seat's car into the world: on the grid, or without a race, near the others.",
-     TAKES(take_rows), .apply = seat_take, .since = 2},
+    {TAKE_COMMAND, .apply = seat_take_1, .until = 1},
+    {TAKE_COMMAND, .apply = seat_take, .since = 2},
     {"seat.leave", "Takes a seat's car out of the world.", TAKES(entity_rows), .apply = seat_leave},
     {"car.reset", "Stands a car back on the road, facing forward.", TAKES(entity_rows),
      .apply = lifecycle_reset_car},
-    {"pool.spawn",
-     "Takes an instance from a pool. Other keys reach `pool.acquired` untouched.",
-     {FIELD_ROWS(arguments, spawn_rows), .open = true},
-     .apply = lifecycle_spawn},
+    {SPAWN_COMMAND, .apply = lifecycle_spawn_1, .until = 1},
+    {SPAWN_COMMAND, .apply = lifecycle_spawn, .since = 2},
     {"pool.release", "Hands an instance back to its pool.", TAKES(entity_rows),
      .apply = lifecycle_release},
     {"roadTreadmill.speed.set", "Sets how fast the road scrolls.", TAKES(speed_rows),

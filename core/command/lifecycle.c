@@ -3,11 +3,13 @@
 #include "core/car/motion.h"
 #include "core/command/target.h"
 #include "core/race/race.h"
+#include "core/road/landing.h"
 #include "core/road/road.h"
 #include "core/scene/entity_document.h"
 #include "core/traffic/pool.h"
 #include "core/traffic/spawner.h"
 #include "core/world/event.h"
+#include "core/world/memory.h"
 #include "core/world/presence.h"
 #include "core/world/roster.h"
 
@@ -32,8 +34,32 @@ bool lifecycle_check_add(const reader *at, const arguments *args) {
     return lifecycle_load(at, args, &room);
 }
 
+static void lifecycle_move_looks(entity *e) {
+    if (entity_has(e, PART_MESH)) {
+        mesh *looks = entity_part(e, PART_MESH);
+        looks->position = (vec3){
+            e->body.x + 0.0, real_clamp(e->body.y, -FIELD_FAR, FIELD_FAR) + 0.0, e->body.z + 0.0};
+        looks->rotation.y = e->body.yaw + 0.0;
+        looks->grounded = false;
+    }
+}
+
+/* Puts on a track's surface what has been placed with no y. `usual` is its height above that. */
+static void lifecycle_land(const camber_world *world, entity *e, double usual) {
+    landing_settle(&world->road, e, usual);
+    lifecycle_move_looks(e);
+}
+
+static bool lifecycle_can_land(const camber_world *world, const entity *e) {
+    return world->road.track && e->identity.held && entity_can_land(world->rules);
+}
+
 void lifecycle_stand(camber_world *world, entity *e) {
     road_put(&world->road, e, (vec3){e->body.x, e->body.y, e->body.z}, e->body.yaw);
+    bool grounded = entity_has(e, PART_MESH) ? ((mesh *)entity_part(e, PART_MESH))->grounded
+                                             : entity_has(e, PART_OBSTACLE);
+    if (grounded && lifecycle_can_land(world, e))
+        lifecycle_land(world, e, 0);
     if (entity_has(e, PART_TRACK_MOVER))
         motion_start_mover(world, e, ((track_mover *)entity_part(e, PART_TRACK_MOVER))->along);
 }
@@ -51,6 +77,11 @@ bool lifecycle_add(camber_world *world, const arguments *args, camber_error *ref
     entity_room room;
     if (!lifecycle_load(&(reader){.error = refusal, .rules = world->rules}, args, &room))
         return false;
+    if (!memory_has_touch_room(world, room.entity.parts))
+        return error_set(refusal, CAMBER_LIMIT,
+                         "this world's cars times its patches, or its triggers, may come to %u; "
+                         "remove some, or put them in the scene",
+                         world->found.capacity);
     entity *e = memcpy(world_entity(world, number), &room, room.entity.size);
     e->slot = e->source = (uint16_t)number;
     lifecycle_stand(world, e);
@@ -107,12 +138,7 @@ bool lifecycle_set_active(camber_world *world, const arguments *args, camber_err
 
 /* Tells the entity's parts that it has been put somewhere else. */
 static void lifecycle_settle(camber_world *world, entity *e) {
-    if (entity_has(e, PART_MESH)) {
-        mesh *looks = entity_part(e, PART_MESH);
-        looks->position = (vec3){
-            e->body.x + 0.0, real_clamp(e->body.y, -FIELD_FAR, FIELD_FAR) + 0.0, e->body.z + 0.0};
-        looks->rotation.y = e->body.yaw + 0.0;
-    }
+    lifecycle_move_looks(e);
     if (entity_has(e, PART_OBSTACLE))
         ((obstacle *)entity_part(e, PART_OBSTACLE))->center =
             (vec2){e->body.x + 0.0, e->body.z + 0.0};
@@ -124,9 +150,25 @@ static void lifecycle_settle(camber_world *world, entity *e) {
     roster_enter(world, e);
 }
 
-void lifecycle_teleport(camber_world *world, entity *e, vec3 position, double yaw) {
+static void lifecycle_put(const camber_world *world, entity *e, vec3 position, double yaw,
+                          bool lacks_y) {
+    double usual = landing_clearance(e);
     road_put(&world->road, e, position, yaw);
+    if (lacks_y && lifecycle_can_land(world, e))
+        lifecycle_land(world, e, usual);
+}
+
+void lifecycle_teleport(camber_world *world, entity *e, vec3 position, double yaw, bool lacks_y) {
+    lifecycle_put(world, e, position, yaw, lacks_y);
     lifecycle_settle(world, e);
+}
+
+static bool lifecycle_by_road(const arguments *args) {
+    return arguments_have(args, "along") || arguments_have(args, "across");
+}
+
+static bool lifecycle_lacks_y(const arguments *args) {
+    return (arguments_have(args, "x") || arguments_have(args, "z")) && !arguments_have(args, "y");
 }
 
 static double lifecycle_given(const arguments *args, const char *key, double otherwise) {
@@ -139,15 +181,18 @@ bool lifecycle_move(camber_world *world, const arguments *args, camber_error *re
         return false;
     const road *way = &world->road;
     body *b = &e->body;
-    if (arguments_have(args, "along") || arguments_have(args, "across")) {
+    if (lifecycle_by_road(args)) {
         camber_place place = {lifecycle_given(args, "along", b->along),
                               lifecycle_given(args, "across", b->across)};
-        road_put_at(way, e, place, way->track ? entity_half_height(e) : b->y);
+        double height = lifecycle_can_land(world, e) ? landing_height_for(e, landing_clearance(e))
+                                                     : entity_half_height(e);
+        road_put_at(way, e, place, way->track ? height : b->y);
         road_turn(e, lifecycle_given(args, "yaw", b->yaw));
     } else {
         vec3 position = {lifecycle_given(args, "x", b->x), lifecycle_given(args, "y", b->y),
                          lifecycle_given(args, "z", b->z)};
-        road_put(way, e, position, lifecycle_given(args, "yaw", b->yaw));
+        lifecycle_put(world, e, position, lifecycle_given(args, "yaw", b->yaw),
+                      lifecycle_lacks_y(args));
     }
     if (arguments_have(args, "speed") && entity_enables(e, PART_CAR_DRIVE)) {
         b->vx = e->heading.sin * args->speed;
@@ -167,18 +212,62 @@ bool lifecycle_reset_car(camber_world *world, const arguments *args, camber_erro
     return true;
 }
 
-bool lifecycle_spawn(camber_world *world, const arguments *args, camber_error *refusal) {
+/* Fills in the request as the command and the blueprint have it, and returns the blueprint. */
+static const entity *lifecycle_request(const camber_world *world, const arguments *args,
+                                       pool_request *request, camber_error *refusal) {
     const entity *blueprint = pool_find(world, args->name);
-    if (!blueprint || !entity_enables(blueprint, PART_POOL))
-        return error_set(refusal, CAMBER_INVALID, "no enabled Pool is called \"%s\"", args->name);
+    if (!blueprint || !entity_enables(blueprint, PART_POOL)) {
+        error_set(refusal, CAMBER_INVALID, "no enabled Pool is called \"%s\"", args->name);
+        return NULL;
+    }
     const body *b = &blueprint->body;
-    pool_spawn(world, &(pool_request){.pool = args->name,
-                                      .position = {lifecycle_given(args, "x", b->x),
-                                                   lifecycle_given(args, "y", b->y),
-                                                   lifecycle_given(args, "z", b->z)},
-                                      .yaw = lifecycle_given(args, "yaw", b->yaw),
-                                      .speed = arguments_have(args, "speed") ? &args->speed : NULL,
-                                      .extras = args->given});
+    *request = (pool_request){.pool = args->name,
+                              .position = {lifecycle_given(args, "x", b->x),
+                                           lifecycle_given(args, "y", b->y),
+                                           lifecycle_given(args, "z", b->z)},
+                              .yaw = lifecycle_given(args, "yaw", b->yaw),
+                              .speed = arguments_have(args, "speed") ? &args->speed : NULL,
+                              .extras = args->given};
+    return blueprint;
+}
+
+bool lifecycle_spawn_1(camber_world *world, const arguments *args, camber_error *refusal) {
+    pool_request request;
+    if (!lifecycle_request(world, args, &request, refusal))
+        return false;
+    pool_spawn(world, &request);
+    return true;
+}
+
+static camber_place lifecycle_place_of(const road *way, vec3 at) {
+    if (way->track)
+        return landing_find(way, at.x, at.y, at.z);
+    return (camber_place){at.z, way->hand * (at.x - road_station(way, at.z).x)};
+}
+
+bool lifecycle_spawn(camber_world *world, const arguments *args, camber_error *refusal) {
+    const road *way = &world->road;
+    pool_request request;
+    const entity *blueprint = lifecycle_request(world, args, &request, refusal);
+    if (!blueprint)
+        return false;
+    vec3 *at = &request.position;
+    camber_place place = lifecycle_place_of(way, *at);
+    if (lifecycle_by_road(args)) {
+        place = (camber_place){road_normalise(way, lifecycle_given(args, "along", place.along)),
+                               lifecycle_given(args, "across", 0)};
+        camber_station station = road_station(way, place.along);
+        vec3 point = road_point(way, &station, place.across);
+        *at = (vec3){point.x, at->y, point.z};
+        request.yaw = lifecycle_given(args, "yaw", road_yaw(&station) + blueprint->body.yaw);
+        request.place = &place;
+    }
+    bool placed = lifecycle_by_road(args) || lifecycle_lacks_y(args) || blueprint->body.y == 0;
+    if (way->track && placed && !arguments_have(args, "y")) {
+        at->y = landing_surface_at(way, place) + landing_height_for(blueprint, blueprint->body.y);
+        request.place = &place;
+    }
+    pool_spawn(world, &request);
     return true;
 }
 

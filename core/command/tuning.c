@@ -72,7 +72,7 @@ static void tuning_follow_mesh(camber_world *world, entity *e, camber_value prop
     vec3 position = moves ? looks->position : (vec3){e->body.x, e->body.y, e->body.z};
     double yaw = turns ? looks->rotation.y : e->body.yaw;
     if (moves || turns)
-        lifecycle_teleport(world, e, position, yaw);
+        lifecycle_teleport(world, e, position, yaw, field_lacks_y(camber_get(props, "position")));
 }
 
 /* What follows from a change of props, beyond their new values. */
@@ -84,7 +84,7 @@ static void tuning_react(camber_world *world, entity *e, component_id part, cons
         tuning_follow_mesh(world, e, props);
     } else if (part == PART_OBSTACLE && camber_get(props, "center").at) {
         vec2 center = after->obstacle.center;
-        lifecycle_teleport(world, e, (vec3){center.x, e->body.y, center.z}, e->body.yaw);
+        lifecycle_teleport(world, e, (vec3){center.x, e->body.y, center.z}, e->body.yaw, true);
     } else if (part == PART_TREADMILL) {
         treadmill_retune(world, e, &before->treadmill);
     } else if (part == PART_SPAWNER && after->spawner.seed != before->spawner.seed) {

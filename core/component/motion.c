@@ -23,6 +23,9 @@ static const field mesh_rows[] = {
     FIELD(NUMBER, mesh, diameter, "diameter", .max = MAX_SIZE, .unit = "m", .optional = true,
           .fixed = true, .drawn = true,
           .help = "Stands for `width` and `depth`, and for a sphere's `height`."),
+    FIELD(BOOL, mesh, grounded, "grounded", .since = 2, .derived = true, .fixed = true,
+          .help =
+              "Starts on a track's surface. Without it: whether the entity is placed with no y."),
 };
 
 static bool mesh_settle(const reader *at, camber_value given, void *record) {
@@ -45,6 +48,9 @@ static const field velocity_rows[] = {
     ENABLED_ROW(velocity),
     FIELD(VECTOR, velocity, velocity, "velocity", FIELD_RANGE(MAX_SPEED), .unit = "m/s",
           .help = "A handed-over speed keeps this direction, or takes the road's if this is zero."),
+    FIELD(BOOL, velocity, follows_road, "followsRoad", .since = 2,
+          .help = "Makes z a speed along the road and x one across it, so that the entity keeps "
+                  "its lane and its height. A spawner sets this."),
 };
 
 const field_table velocity_table = {FIELD_ROWS(velocity, velocity_rows)};

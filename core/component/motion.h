@@ -12,11 +12,13 @@ typedef struct mesh {
     field_text primitive;
     field_color color;
     double size, diameter;
+    field_flag grounded;
 } mesh;
 
 typedef struct velocity {
     field_flag enabled;
     vec3 velocity;
+    field_flag follows_road;
 } velocity;
 
 typedef struct attach {

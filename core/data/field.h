@@ -134,6 +134,11 @@ bool field_update(const reader *at, const field_table *table, camber_value given
 /* Unpacks a map that field_load has accepted before, such as an item of a FIELD_LIST. */
 void field_unpack(const field_table *table, camber_value given, void *record, uint32_t rules);
 
+/* Whether a vector is given as {x, z}. */
+static inline bool field_lacks_y(camber_value vector) {
+    return camber_kind_of(vector) == CAMBER_MAP && !camber_get(vector, "y").at;
+}
+
 /* Checks that every number in `value` is finite, as FIELD_ANY does. */
 bool field_check_any(const reader *at, camber_value value);
 

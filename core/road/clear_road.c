@@ -138,6 +138,8 @@ static bool clear_road_try_rows(const camber_world *world, entity *car, double a
         if (clear_road_try_row(world, car, spot, choosy))
             return true;
         if (open && spot + pitch < first) {
+            if (choosy) /* a better place is no reason to gain ground */
+                return false;
             spot = start;
             pitch = -pitch;
         }

@@ -10,7 +10,9 @@
 #define LEAST_HALF_M 0.05 /* to a wall, no car is smaller */
 #define OPPOSED (-0.995)  /* the cosine between two faces that squeeze a car and cannot expel it */
 
-enum { MAX_STEPS = 32768 }; /* enough for the smallest car at the greatest speed */
+/* Enough for the smallest car at the greatest speed; and only one that dwarfs the track has more
+ * pieces to look at on its way. */
+enum { MAX_STEPS = 32768, MAX_VISITS = 8192 };
 
 static wall_face wall_beside_endless_road(const road *way, const entity *car) {
     double middle = car->body.across, side = middle > 0 ? 1 : -1;
@@ -43,15 +45,15 @@ static bool wall_juts(const wall_point *piece, int end, vec2 outward) {
 
 /* The shortest way to part a box from a piece. A joint between pieces must not catch a car that
  * slides over it, so the box's own sides give the direction only against a corner that juts. */
-static wall_face wall_face_of(const wall_point *piece, vec2 normal, obb box) {
-    vec2 ends[2] = {vec2_sub(piece[0].at, box.centre), vec2_sub(piece[1].at, box.centre)};
-    wall_face face = {normal, obb_shadow(box, normal) - vec2_dot(ends[0], normal)};
+static wall_face wall_face_of(const wall_point *piece, vec2 normal, obb shell) {
+    vec2 ends[2] = {vec2_sub(piece[0].at, shell.centre), vec2_sub(piece[1].at, shell.centre)};
+    wall_face face = {normal, obb_shadow(shell, normal) - vec2_dot(ends[0], normal)};
     double least = face.depth;
     for (int side = 0; side < 4; side++) {
-        vec2 outward =
-            vec2_step((vec2){0}, side & 1 ? obb_side(box) : obb_forward(box), side & 2 ? -1 : 1);
+        vec2 outward = vec2_step((vec2){0}, side & 1 ? obb_side(shell) : obb_forward(shell),
+                                 side & 2 ? -1 : 1);
         int end = vec2_dot(ends[1], outward) < vec2_dot(ends[0], outward);
-        double depth = (side & 1 ? box.half.x : box.half.z) - vec2_dot(ends[end], outward);
+        double depth = (side & 1 ? shell.half.x : shell.half.z) - vec2_dot(ends[end], outward);
         least = real_min(least, depth);
         if (depth < face.depth && wall_juts(piece, end, outward))
             face = (wall_face){outward, depth};
@@ -63,7 +65,8 @@ typedef struct wall_search {
     box_search search;
     const wall_point *points;
     const entity *car;
-    obb box;
+    obb shell;
+    uint32_t visits;
     wall_face faces[WALL_MAX_FACES]; /* the deepest, and the deepest that faces another way */
 } wall_search;
 
@@ -80,6 +83,7 @@ static void wall_keep(wall_face faces[WALL_MAX_FACES], wall_face face) {
 static void wall_visit(box_search *search, size_t index) {
     wall_search *own = (wall_search *)search;
     const wall_point *piece = own->points + index;
+    own->visits++;
     if (!piece->solid)
         return;
     vec2 a = piece[0].at, b = piece[1].at, centre = search->at;
@@ -88,7 +92,7 @@ static void wall_visit(box_search *search, size_t index) {
             search->reach_squared ||
         !wall_is_level_with(piece, own->car))
         return;
-    wall_keep(own->faces, wall_face_of(piece, wall_normal(piece), own->box));
+    wall_keep(own->faces, wall_face_of(piece, wall_normal(piece), own->shell));
 }
 
 static bool wall_is_far(const wall_lines *lines, const entity *car, double reach) {
@@ -112,14 +116,15 @@ static size_t wall_faces_on_track(const wall_lines *lines, const entity *car, do
     double reach = car->hull.radius + 2 * LEAST_HALF_M + margin;
     if (wall_is_far(lines, car, reach + fabs(travel.x) + fabs(travel.z)))
         return 0;
-    wall_search near = {{to, reach * reach, wall_visit}, lines->points, car, .box = obb_of(car)};
-    near.box.half =
-        (vec2){real_max(near.box.half.x, LEAST_HALF_M), real_max(near.box.half.z, LEAST_HALF_M)};
-    double stride = real_min(near.box.half.x, near.box.half.z) / 2;
+    wall_search near = {{to, reach * reach, wall_visit}, lines->points, car, .shell = obb_of(car)};
+    near.shell.half = (vec2){real_max(near.shell.half.x, LEAST_HALF_M),
+                             real_max(near.shell.half.z, LEAST_HALF_M)};
+    double stride = real_min(near.shell.half.x, near.shell.half.z) / 2;
     int64_t steps =
         1 + real_floor_int(real_min(real_length(travel.x, travel.z) / stride, MAX_STEPS));
-    for (int64_t left = steps; left-- > 0;) {
-        near.search.at = near.box.centre = vec2_step(to, travel, -(double)left / (double)steps);
+    for (int64_t left = steps; left >= 0; left--) {
+        left = near.visits > MAX_VISITS ? 0 : left;
+        near.search.at = near.shell.centre = vec2_step(to, travel, -(double)left / (double)steps);
         near.faces[0] = near.faces[1] = (wall_face){.depth = -DBL_MAX};
         box_tree_search(&lines->tree, &near.search);
         wall_share_squeeze(near.faces);
@@ -128,7 +133,7 @@ static size_t wall_faces_on_track(const wall_lines *lines, const entity *car, do
     }
     size_t count = 0;
     for (wall_face *face = near.faces; face < near.faces + WALL_MAX_FACES; face++) {
-        face->depth += vec2_dot(vec2_sub(to, near.box.centre), face->outward);
+        face->depth += vec2_dot(vec2_sub(to, near.shell.centre), face->outward);
         if (face->depth > -margin)
             faces[count++] = *face;
     }

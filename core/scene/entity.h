@@ -131,6 +131,11 @@ void entity_seal(entity *e, uint32_t rules);
 /* Has the CarDrive of a car with a SingleTrack state that model's numbers in place of its own. */
 void entity_follow_model(entity *e);
 
+/* Whether the rules put on a track's surface what is placed with no y. */
+static inline bool entity_can_land(uint32_t rules) {
+    return field_find(&mesh_table, "grounded", rules);
+}
+
 double entity_half_height(const entity *e);
 
 #endif

@@ -124,13 +124,43 @@ static void entity_size_as_model(camber_value given, entity *e) {
         looks->position.y = looks->height / 2;
 }
 
+/* What cars run into or over must not end up at the origin by oversight. */
+static const rules_name entity_fixtures[] = {
+    {"SurfacePatch", .since = 2}, {"Trigger", .since = 2}, {"Obstacle", .since = 2}, {0}};
+
+static bool entity_check_placed(const reader *at, const camber_value found[COMPONENT_COUNT],
+                                const entity *e) {
+    const uint32_t placing = BIT(PART_MESH) | BIT(PART_POOL) | BIT(PART_ATTACH) |
+                             BIT(PART_TRACK_MOVER) | BIT(PART_CAR_DRIVE);
+    bool placed = (e->parts & placing) || camber_get(found[PART_OBSTACLE], "center").at ||
+                  entity_tagged(e, "player") || entity_tagged(e, "class");
+    for (component_id part = 0; part < PART_COUNT && !placed; part++) {
+        reader here = reader_key(at, components[part].name);
+        if (entity_has(e, part) && rules_names_have(entity_fixtures, here.key, at->rules))
+            return reader_fail(&here,
+                               "nothing places it, so it would lie at the origin; give the entity "
+                               "a MeshPrimitive with a position, a Pool or an Attach%s",
+                               part == PART_OBSTACLE ? ", or this a center" : "");
+    }
+    return true;
+}
+
+/* Whether the entity is given a place on the plan, and no height. */
+static bool entity_lacks_y(const camber_value found[COMPONENT_COUNT]) {
+    camber_value position = camber_get(found[PART_MESH], "position");
+    return position.at ? field_lacks_y(position)
+                       : camber_get(found[PART_OBSTACLE], "center").at != NULL;
+}
+
 /* Gives the defaults that come from outside a part's own props. */
 static bool entity_settle(const reader *at, const camber_value found[COMPONENT_COUNT], entity *e) {
     if (entity_has(e, PART_SINGLE_TRACK))
         entity_size_as_model(found[PART_MESH], e);
     entity_follow_model(e);
     if (entity_has(e, PART_MESH)) {
-        const mesh *looks = entity_part(e, PART_MESH);
+        mesh *looks = entity_part(e, PART_MESH);
+        if (!camber_get(found[PART_MESH], "grounded").at)
+            looks->grounded = entity_lacks_y(found) && entity_can_land(at->rules);
         e->body = (body){.x = looks->position.x,
                          .y = looks->position.y,
                          .z = looks->position.z,
@@ -180,7 +210,8 @@ bool entity_load(const reader *at, const char *id, camber_value given, entity_ro
             !field_load(&inner, components[part].props, found[part], entity_part(e, part)))
             return false;
     }
-    return entity_load_tags(at, camber_get(given, "tags"), e) && entity_settle(at, found, e);
+    return entity_load_tags(at, camber_get(given, "tags"), e) &&
+           entity_check_placed(at, found, e) && entity_settle(at, found, e);
 }
 
 static void entity_write_part(const entity *e, component_id part, camber_value given,

@@ -6,6 +6,7 @@
 #include "core/track/generate.h"
 #include "core/track/racing_line.h"
 #include "core/track/section.h"
+#include "core/track/wall_lines.h"
 
 #include <stdlib.h>
 

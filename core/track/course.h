@@ -8,7 +8,6 @@
 #include "core/track/path.h"
 #include "core/track/surface_props.h" /* track_surface_table and track_scatter_table */
 #include "core/track/track_props.h"   /* track_table */
-#include "core/track/wall_lines.h"
 
 typedef struct course course;
 
@@ -49,6 +48,6 @@ void course_scale_by_zones(const course *self, double along, camber_handling *sc
 void course_walls(const course *self, const camber_station *station, double *left, double *right);
 
 /* The walls as they are drawn; NULL under rules whose cars meet course_walls instead. */
-const wall_lines *course_wall_lines(const course *self);
+const struct wall_lines *course_wall_lines(const course *self);
 
 #endif

@@ -8,23 +8,33 @@
 
 #include <stdlib.h>
 
-#define PROBE_M 4.0
-#define NEARLY_M 1.0 /* a probe whose reach is this near to a wall says nothing of its neighbours  \
-                      */
+#define ROW_M 0.5 /* the mesh's own, unless a scene has it otherwise */
+#define NEARLY_M                                                                                   \
+    1.0 /* a probe whose reach is this near to a wall says nothing of its neighbours               \
+         */
 #define WIDEST_CLEARING_M 40.0
 
-enum { MAX_WALLS = 2 * WALL_LINES_MAX_WALLS };
+enum { MAX_WALLS = 2 * WALL_LINES_MAX_WALLS, PROBE_ROWS = 16 };
+
+/* Where a row cuts a wall. */
+typedef struct wall_cut {
+    wall_point sides[2]; /* its left and its right, each no further out than the rim */
+    wall_point foot;     /* the one of those nearer to the lane */
+    bool stands;
+    bool sheer; /* the rim is so far short of the wall that it ends in the row beside */
+} wall_cut;
 
 /* Faces that follow on from each other, as the section's points from `first` to `last`. */
 typedef struct wall {
     size_t first, last;
     camber_buffer lines[2]; /* wall_point: on its left, and on its right */
-    wall_point waiting[2];  /* the last row's, while the wall is trimmed away */
-    bool stands;            /* in the last row */
+    wall_cut before;        /* in the last row */
+    size_t began;           /* the size of `lines` before the stretch in hand */
+    int tall_rows;          /* in that stretch */
 } wall;
 
 typedef struct row {
-    uint32_t sample;
+    uint32_t number;
     camber_station station;
     double low[MAX_WALLS], high[MAX_WALLS]; /* `across` of each wall's sides */
     double left, right;                     /* between which the surface is drawn */
@@ -34,6 +44,7 @@ typedef struct builder {
     const camber_track *track;
     const section *shape;
     uint64_t fuel;
+    uint32_t last_row;
     size_t count, left_count;
     wall walls[MAX_WALLS]; /* those on the left and then those on the right, each from the lane out
                             */
@@ -69,10 +80,18 @@ static void wall_lines_find_walls(builder *job, int side) {
     }
 }
 
-static void wall_lines_place_row(const builder *job, uint32_t sample, row *out) {
+static double wall_lines_along(const builder *job, uint32_t number) {
+    return job->track->length * ((double)number / job->last_row);
+}
+
+static const curve_sample *wall_lines_sample(const builder *job, uint32_t number) {
+    return &job->track->samples[(uint64_t)number * job->track->steps / job->last_row];
+}
+
+static void wall_lines_place_row(const builder *job, uint32_t number, row *out) {
     double across[CAMBER_MAX_SECTION_POINTS];
-    out->sample = sample;
-    out->station = camber_track_at(job->track, sample * job->track->step);
+    out->number = number;
+    out->station = camber_track_at(job->track, wall_lines_along(job, number));
     section_place(job->shape, &out->station, across);
     for (size_t i = 0; i < job->count; i++) {
         out->low[i] = out->high[i] = across[job->walls[i].first];
@@ -84,7 +103,7 @@ static void wall_lines_place_row(const builder *job, uint32_t sample, row *out) 
 }
 
 static void wall_lines_trim_row(builder *job, row *own) {
-    double along = own->sample * job->track->step, left = 0, right = 0;
+    double along = wall_lines_along(job, own->number), left = 0, right = 0;
     for (size_t i = 0; i < job->count; i++) {
         left = real_max(left, NEARLY_M - own->low[i]);
         right = real_max(right, NEARLY_M + own->high[i]);
@@ -93,20 +112,10 @@ static void wall_lines_trim_row(builder *job, row *own) {
     own->right = trim_reach(job->track, along, 1, right, &job->fuel);
 }
 
-/* Whether every wall is plainly whole at both probes, or plainly gone. */
-static bool wall_lines_agree(const builder *job, const row *a, const row *b, bool whole[]) {
-    for (size_t i = 0; i < job->count; i++) {
-        int wholes = 0, gone = 0;
-        for (const row *probe = a; probe; probe = probe == a ? b : NULL) {
-            wholes += probe->left <= probe->low[i] - NEARLY_M &&
-                      probe->right >= probe->high[i] + NEARLY_M;
-            gone +=
-                probe->left > probe->high[i] + NEARLY_M || probe->right < probe->low[i] - NEARLY_M;
-        }
-        if (wholes < 2 && gone < 2)
+static bool wall_lines_are_plainly_whole(const builder *job, const row *probe) {
+    for (size_t i = 0; i < job->count; i++)
+        if (probe->left > probe->low[i] - NEARLY_M || probe->right < probe->high[i] + NEARLY_M)
             return false;
-        whole[i] = wholes == 2;
-    }
     return true;
 }
 
@@ -117,61 +126,102 @@ static wall_point wall_lines_point(const camber_station *station, double across,
         (int8_t)solid};
 }
 
-/* A wall tapers from the last row in which it stands to the rim of the next, as it is drawn. */
+static wall_cut wall_lines_cut(const builder *job, size_t index, const row *own) {
+    double low = own->low[index], high = own->high[index];
+    int hand = (int)job->track->hand;
+    wall_cut cut = {
+        {wall_lines_point(&own->station, real_clamp(low, own->left, own->right), hand),
+         wall_lines_point(&own->station, real_clamp(high, own->left, own->right), -hand)},
+        .stands = low < own->right && high > own->left,
+        .sheer = low > own->right + TRIM_TAPER_M || high < own->left - TRIM_TAPER_M};
+    cut.foot = cut.sides[index < job->left_count];
+    return cut;
+}
+
+/* Adds a point to each of a wall's two lines. */
+static void wall_lines_add(const builder *job, wall *one, wall_point left, wall_point right,
+                           bool goes_on) {
+    left.solid = (int8_t)(goes_on ? job->track->hand : 0);
+    right.solid = (int8_t)-left.solid;
+    camber_buffer_append(&one->lines[0], &left, sizeof left);
+    camber_buffer_append(&one->lines[1], &right, sizeof right);
+}
+
+/* A stretch of wall comes to a point at each end: at the rim of the row beyond, or if that is
+ * sheer, at the foot of its own last row, which is drawn flat. */
 static void wall_lines_extend(builder *job, size_t index, const row *own) {
     wall *one = &job->walls[index];
-    bool stands = own->low[index] < own->right && own->high[index] > own->left;
-    for (int side = 0; side < 2; side++) {
-        double across = real_clamp((side ? own->high : own->low)[index], own->left, own->right);
-        int solid = (side ? -1 : 1) * (int)job->track->hand;
-        wall_point point = wall_lines_point(&own->station, across, solid);
-        if (stands && !one->stands && own->sample)
-            camber_buffer_append(&one->lines[side], &one->waiting[side], sizeof point);
-        one->waiting[side] = point;
-        point.solid = (int8_t)(stands && own->sample < job->track->steps ? solid : 0);
-        if (stands || one->stands)
-            camber_buffer_append(&one->lines[side], &point, sizeof point);
+    wall_cut cut = wall_lines_cut(job, index, own), before = one->before;
+    one->before = cut;
+    if (cut.stands && !before.stands) {
+        wall_point tip = before.sheer ? cut.foot : before.foot;
+        one->began = one->lines[0].size;
+        one->tall_rows = -before.sheer;
+        if (own->number)
+            wall_lines_add(job, one, tip, tip, true);
     }
-    one->stands = stands;
+    one->tall_rows += cut.stands;
+    if (cut.stands) {
+        wall_lines_add(job, one, cut.sides[0], cut.sides[1], own->number < job->last_row);
+    } else if (before.stands && one->tall_rows > cut.sheer) {
+        wall_point tip = cut.sheer ? before.foot : cut.foot;
+        wall_lines_add(job, one, tip, tip, false);
+    } else if (before.stands && !one->lines[0].failed && !one->lines[1].failed) {
+        one->lines[0].size = one->lines[1].size = one->began;
+    }
+}
+
+/* Whether no bend between two probes is tight enough to trim a wall by itself. */
+static bool wall_lines_is_gentle(const builder *job, const row *from, const row *to) {
+    double left = job->left_count ? -from->low[job->left_count - 1] : 0;
+    double right = job->count > job->left_count ? from->high[job->count - 1] : 0;
+    const curve_sample *last = wall_lines_sample(job, to->number);
+    for (const curve_sample *sample = wall_lines_sample(job, from->number); sample <= last;
+         sample++)
+        if (fabs(sample->curvature) * real_max(left, right) > 1)
+            return false;
+    return true;
 }
 
 /* Lays the rows after one probe, up to and with the next. Whole walls need only the track's gates,
  * between which it is as good as straight. */
 static void wall_lines_lay_between(builder *job, const row *from, const row *to) {
-    const curve_sample *samples = job->track->samples;
-    bool whole[MAX_WALLS], plain = wall_lines_agree(job, from, to, whole);
-    for (uint32_t sample = from->sample + 1; sample < to->sample; sample++) {
-        if (plain && samples[sample].gate == samples[sample - 1].gate)
+    bool plain = wall_lines_are_plainly_whole(job, from) && wall_lines_are_plainly_whole(job, to) &&
+                 wall_lines_is_gentle(job, from, to);
+    for (uint32_t number = from->number + 1; number < to->number; number++) {
+        if (plain &&
+            wall_lines_sample(job, number)->gate == wall_lines_sample(job, number - 1)->gate)
             continue;
         row own;
-        wall_lines_place_row(job, sample, &own);
+        wall_lines_place_row(job, number, &own);
         own.left = -DBL_MAX;
         own.right = DBL_MAX;
         if (!plain)
             wall_lines_trim_row(job, &own);
         for (size_t i = 0; i < job->count; i++)
-            if (!plain || whole[i])
-                wall_lines_extend(job, i, &own);
+            wall_lines_extend(job, i, &own);
     }
     for (size_t i = 0; i < job->count; i++)
         wall_lines_extend(job, i, to);
 }
 
-static uint32_t wall_lines_stride(const camber_track *track) {
-    return (uint32_t)real_clamp(PROBE_M * track->steps_per_metre + 0.5, 1, 32);
+/* Near enough that no leg can cross between the two without either feeling it. */
+static uint32_t wall_lines_next_probe(const builder *job, const row *probe) {
+    double rows = PROBE_ROWS;
+    for (size_t i = 0; i < job->count; i++)
+        rows = real_min(rows, (1 + real_max(-probe->low[i], probe->high[i])) / ROW_M);
+    return (uint32_t)real_min(probe->number + real_max(rows, 1), job->last_row);
 }
 
 static void wall_lines_lay(builder *job) {
-    uint32_t steps = job->track->steps, stride = wall_lines_stride(job->track);
     row before, probe;
     wall_lines_place_row(job, 0, &probe);
     wall_lines_trim_row(job, &probe);
     for (size_t i = 0; i < job->count; i++)
         wall_lines_extend(job, i, &probe);
-    while (probe.sample < steps && job->fuel) {
+    while (probe.number < job->last_row && job->fuel) {
         before = probe;
-        wall_lines_place_row(job, before.sample + stride < steps ? before.sample + stride : steps,
-                             &probe);
+        wall_lines_place_row(job, wall_lines_next_probe(job, &before), &probe);
         wall_lines_trim_row(job, &probe);
         wall_lines_lay_between(job, &before, &probe);
     }
@@ -179,10 +229,10 @@ static void wall_lines_lay(builder *job) {
 
 /* A barrier runs between the nearest walls, or else the lane's edges, and is solid on both sides.
  */
-static void wall_lines_close_end(const builder *job, uint32_t sample, double ends[2],
+static void wall_lines_close_end(const builder *job, uint32_t number, double ends[2],
                                  camber_buffer *out) {
     row own;
-    wall_lines_place_row(job, sample, &own);
+    wall_lines_place_row(job, number, &own);
     ends[0] = job->left_count ? own.high[0] : own.station.left;
     ends[1] = job->count > job->left_count ? own.low[job->left_count] : own.station.right;
     for (int solid = -1; solid <= 1; solid += 2) {
@@ -215,15 +265,14 @@ static void wall_lines_measure(box_search *search, size_t index) {
 }
 
 static bool wall_lines_find_clearings(builder *job, wall_lines *made) {
-    const camber_track *track = job->track;
-    uint32_t stride = wall_lines_stride(track), count = track->steps / stride + 2;
+    uint32_t count = job->last_row / PROBE_ROWS + 2;
     made->clearings = malloc(count * sizeof *made->clearings);
-    made->clearings_per_m = track->steps_per_metre / stride;
+    made->clearings_per_m = job->last_row / job->track->length / PROBE_ROWS;
     box_tree metered = made->tree;
     metered.fuel = &job->fuel;
     for (uint32_t i = 0; made->clearings && i < count; i++) {
-        vec2 centre = vec3_plan(
-            track->samples[i * stride < track->steps ? i * stride : track->steps].position);
+        uint32_t number = i * PROBE_ROWS < job->last_row ? i * PROBE_ROWS : job->last_row;
+        vec2 centre = vec3_plan(wall_lines_sample(job, number)->position);
         nearest_piece nearest = {
             {centre, WIDEST_CLEARING_M * WIDEST_CLEARING_M, wall_lines_measure}, made->points};
         box_tree_search(&metered, &nearest.search);
@@ -244,13 +293,16 @@ static void wall_lines_gather(builder *job, wall_lines *made) {
     }
     if (!job->track->closed) {
         wall_lines_close_end(job, 0, made->barriers[0], out);
-        wall_lines_close_end(job, job->track->steps, made->barriers[1], out);
+        wall_lines_close_end(job, job->last_row, made->barriers[1], out);
     }
 }
 
 bool wall_lines_build(const reader *at, const camber_track *track, const section *shape,
                       wall_lines *made) {
-    builder job = {.track = track, .shape = shape, .fuel = CAMBER_MAX_MESH_WORK};
+    builder job = {.track = track,
+                   .shape = shape,
+                   .fuel = CAMBER_MAX_MESH_WORK,
+                   .last_row = (uint32_t)real_max(-floor(1e-9 - track->length / ROW_M), 3)};
     *made = (wall_lines){0};
     wall_lines_find_walls(&job, -1);
     job.left_count = job.count;

@@ -1,6 +1,7 @@
 #include "core/traffic/pool.h"
 
 #include "core/road/road.h"
+#include "core/traffic/lane.h"
 #include "core/world/event.h"
 #include "core/world/presence.h"
 
@@ -62,10 +63,12 @@ static void pool_hand_over(entity *e, double speed) {
         e->body.vz = e->heading.cos * speed;
     }
     if (entity_has(e, PART_VELOCITY)) {
-        vec3 *v = &((velocity *)entity_part(e, PART_VELOCITY))->velocity;
+        velocity *props = entity_part(e, PART_VELOCITY);
+        vec3 *v = &props->velocity;
+        vec3 ahead =
+            props->follows_road ? (vec3){0, 0, 1} : (vec3){e->heading.sin, 0, e->heading.cos};
         double size = sqrt(v->x * v->x + v->y * v->y + v->z * v->z);
-        vec3 way = size > 1e-9 ? (vec3){v->x / size, v->y / size, v->z / size}
-                               : (vec3){e->heading.sin, 0, e->heading.cos};
+        vec3 way = size > 1e-9 ? (vec3){v->x / size, v->y / size, v->z / size} : ahead;
         *v = (vec3){way.x * speed, way.y * speed, way.z * speed};
         e->body.vx = v->x;
         e->body.vz = v->z;
@@ -74,7 +77,11 @@ static void pool_hand_over(entity *e, double speed) {
         ((track_mover *)entity_part(e, PART_TRACK_MOVER))->speed = speed;
 }
 
-static void pool_place(const road *way, entity *e, const pool_request *request) {
+static void pool_place(const camber_world *world, entity *e, const pool_request *request) {
+    const road *way = &world->road;
+    if (entity_has(e, PART_VELOCITY) && request->identity.owner > 0) /* a spawner's traffic */
+        ((velocity *)entity_part(e, PART_VELOCITY))->follows_road =
+            field_find(&velocity_table, "followsRoad", world->rules) != NULL;
     e->body = (body){0};
     if (request->place)
         road_put_near(way, e, request->position, request->yaw, request->place->along);
@@ -118,8 +125,9 @@ entity *pool_spawn(camber_world *world, const pool_request *request) {
     e->identity.place = request->identity.place;
     e->identity.window = request->identity.window;
     e->identity.enemy = request->identity.enemy;
-    pool_place(&world->road, e, request);
+    pool_place(world, e, request);
     presence_begin(world, e);
+    lane_aim(&world->road, e);
     if (event_is_wanted(world, EVENT_POOL_ACQUIRED))
         pool_send(world, EVENT_POOL_ACQUIRED,
                   EVENT_OPEN(world, EVENT_POOL_ACQUIRED, ID(e), TEXT(request->pool), NUMBER(at.x),

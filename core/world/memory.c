@@ -10,6 +10,19 @@ enum {
     EVENT_BYTES_PER_SLAB = CAMBER_MAX_ID_BYTES + 2
 };
 
+/* A world makes room for every car to be on every patch or trigger at once. What `entity.add` may
+ * bring counts only up to the first of these, or up to as much again as the scene's own need. */
+enum { SPARE_TOUCHES = 1 << 20, MAX_TOUCHES = 1 << 23 };
+
+static const struct memory_policy {
+    bool misses_nothing; /* touches and scatters have room for all that can come to pass */
+    uint16_t since, until;
+} memory_policies[] = {{false, .until = 1}, {true, .since = 2}};
+
+static bool memory_misses_nothing(const camber_scene *scene) {
+    return RULES_ROW(memory_policies, scene->rules)->misses_nothing;
+}
+
 /* The layout is walked twice by the same code: without a world to measure it, then to fill one. */
 typedef struct memory_plan {
     const camber_scene *scene;
@@ -17,6 +30,7 @@ typedef struct memory_plan {
     camber_world *world; /* NULL while measuring */
     char *rooms;
     size_t slots, room_bytes, annex_bytes, most_slabs;
+    size_t scattered_slabs; /* the most in a ring that scatters have room for */
     size_t with[ROSTER_COUNT];
 } memory_plan;
 
@@ -42,7 +56,7 @@ static entity *memory_add_authored(memory_plan *plan, const entity *authored) {
     if (entity_has(e, PART_TREADMILL)) {
         treadmill *slabs = entity_part(e, PART_TREADMILL);
         int64_t wanted = slabs->segment_count + plan->scene->settings.reserve;
-        slabs->capacity = (uint32_t)(wanted < MAX_RING_SLABS ? wanted : MAX_RING_SLABS);
+        slabs->capacity = (uint32_t)real_min((double)wanted, (double)plan->scattered_slabs);
         plan->most_slabs = slabs->capacity > plan->most_slabs ? slabs->capacity : plan->most_slabs;
     }
     for (component_id part = 0; part < PART_COUNT; part++)
@@ -65,26 +79,37 @@ static void memory_add_seats(memory_plan *plan) {
     }
 }
 
-/* Every seat's ring, full, for each scatter that draws on the pool; and the reserve for growth. */
-static size_t memory_scatter_room(const memory_plan *plan, const char *pool_name) {
-    const camber_scene *scene = plan->scene;
-    size_t scatters = 0, stretches = SCATTER_PLAIN_RING;
+/* How many scatters draw on the pool, or on any if that is NULL. */
+static size_t memory_count_scatters(const camber_scene *scene, const char *pool_name) {
+    size_t scatters = 0;
     for (uint32_t i = 0; i < scene->entity_count; i++) {
         const entity *e = scene->entities[i];
         if (entity_has(e, PART_SCATTER))
-            scatters += strcmp(((scatter *)entity_part(e, PART_SCATTER))->pool, pool_name) == 0;
+            scatters += !pool_name ||
+                        strcmp(((scatter *)entity_part(e, PART_SCATTER))->pool, pool_name) == 0;
+    }
+    return scatters;
+}
+
+/* For one scatter: every seat's ring, full, and the reserve for growth. */
+static size_t memory_scatter_room(const memory_plan *plan) {
+    const camber_scene *scene = plan->scene;
+    size_t stretches = SCATTER_PLAIN_RING;
+    for (uint32_t i = 0; i < scene->entity_count; i++) {
+        const entity *e = scene->entities[i];
         size_t count = entity_has(e, PART_TREADMILL)
                            ? (size_t)((treadmill *)entity_part(e, PART_TREADMILL))->segment_count
                            : 0;
         stretches = count > stretches ? count : stretches;
     }
-    return scatters * (world_annex_rows(plan->seats) * stretches + (size_t)scene->settings.reserve);
+    return world_annex_rows(plan->seats) * stretches + (size_t)scene->settings.reserve;
 }
 
 static void memory_add_pool(memory_plan *plan, const entity *authored, entity *blueprint) {
     const pool *props = entity_part(authored, PART_POOL);
     size_t first = plan->slots, scattered = first + (size_t)props->size;
-    size_t end = scattered + memory_scatter_room(plan, props->name);
+    size_t end =
+        scattered + memory_count_scatters(plan->scene, props->name) * memory_scatter_room(plan);
     while (plan->slots < end && plan->slots <= CAMBER_MAX_ENTITIES)
         memory_add_slot(plan, authored->parts & ~BIT(PART_POOL), authored->size);
     if (blueprint) {
@@ -98,6 +123,10 @@ static void memory_add_pool(memory_plan *plan, const entity *authored, entity *b
 static void memory_lay_out(memory_plan *plan) {
     const camber_scene *scene = plan->scene;
     camber_world *world = plan->world;
+    size_t filled = memory_scatter_room(plan) / world_annex_rows(plan->seats);
+    bool binds = memory_misses_nothing(scene) && filled < MAX_RING_SLABS &&
+                 memory_count_scatters(scene, NULL);
+    plan->scattered_slabs = binds ? filled : MAX_RING_SLABS;
     memory_add_seats(plan);
     for (uint32_t i = 0; i < scene->entity_count; i++)
         if (!scene_is_seat(scene->entities[i]))
@@ -119,6 +148,33 @@ static void memory_lay_out(memory_plan *plan) {
         world->first_spare = (uint32_t)first_spare;
         world->slot_count = (uint32_t)plan->slots;
     }
+}
+
+/* How many touches of one kind there can be, with `spares` entities that may have any part. */
+static uint64_t memory_touches(const memory_plan *plan, size_t spares) {
+    size_t patches = plan->with[PART_PATCH], triggers = plan->with[PART_TRIGGER];
+    size_t left_out = (size_t)plan->scene->settings.reserve - spares;
+    return (uint64_t)(plan->with[PART_CAR_DRIVE] - left_out) *
+           ((patches > triggers ? patches : triggers) - left_out);
+}
+
+static size_t memory_touch_room(const memory_plan *plan, size_t least) {
+    double own = (double)memory_touches(plan, 0);
+    double all = (double)memory_touches(plan, (size_t)plan->scene->settings.reserve);
+    double room = real_min(all, real_clamp(2 * own, SPARE_TOUCHES, MAX_TOUCHES));
+    return memory_misses_nothing(plan->scene) ? (size_t)real_max(room, (double)least) : least;
+}
+
+bool memory_has_touch_room(const camber_world *world, uint32_t parts) {
+    uint64_t with[PART_COUNT];
+    for (component_id part = 0; part < PART_COUNT; part++) {
+        with[part] = world->planned[part] + (parts >> part & 1);
+        EACH_WITH (e, world, part)
+            with[part] += e->slot >= world->first_spare;
+    }
+    return !memory_misses_nothing(world->scene) ||
+           (with[PART_CAR_DRIVE] * with[PART_PATCH] <= world->found.capacity &&
+            with[PART_CAR_DRIVE] * with[PART_TRIGGER] <= world->found.capacity);
 }
 
 typedef struct arena {
@@ -150,13 +206,15 @@ static char *memory_carve_all(arena *from, const memory_plan *plan, camber_world
         world->rosters[roster] = memory_carve(from, plan->with[roster] + 1, sizeof(entity *));
     world->cars = memory_carve_order(from, cars);
     world->ahead = memory_carve_order(from, plan->slots);
-    world->found = memory_carve_order(from, pairs);
     world->hits = memory_carve_order(from, pairs);
-    for (int set = 0; set < TOUCH_SET_COUNT; set++)
-        world->touches[set].pairs = memory_carve(from, pairs, sizeof(uint32_t));
     world->event = (camber_buffer){
         .data = memory_carve(from, event_bytes, 1), .capacity = event_bytes, .fixed = true};
-    return memory_carve(from, plan->room_bytes, 1);
+    char *rooms = memory_carve(from, plan->room_bytes, 1);
+    size_t touches = memory_touch_room(plan, pairs); /* last, as little of it is ever used */
+    for (int set = 0; set < TOUCH_SET_COUNT; set++)
+        world->touches[set].pairs = memory_carve(from, touches, sizeof(uint32_t));
+    world->found = memory_carve_order(from, touches);
+    return rooms;
 }
 
 camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_error *error) {
@@ -169,6 +227,13 @@ camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_erro
                   CAMBER_MAX_ENTITIES, seats);
         return NULL;
     }
+    if (memory_misses_nothing(scene) && memory_touches(&plan, 0) > MAX_TOUCHES) {
+        error_set(error, CAMBER_LIMIT,
+                  "a world's cars times its patches, or its triggers, may come to %d, got %llu; "
+                  "make its pools smaller",
+                  MAX_TOUCHES, (unsigned long long)memory_touches(&plan, 0));
+        return NULL;
+    }
     camber_world fresh = {.scene = scene,
                           .rules = scene->rules,
                           .seats = seats,
@@ -176,6 +241,10 @@ camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_erro
                           .tick_rate = (double)scene->settings.tick_rate,
                           .dt = 1 / (double)scene->settings.tick_rate,
                           .rosters_stale = true};
+    for (component_id part = 0; part < PART_COUNT; part++)
+        fresh.planned[part] =
+            (uint16_t)(plan.with[part] -
+                       (MEMORY_SPARE_PARTS & BIT(part) ? (size_t)scene->settings.reserve : 0));
     arena block = {0};
     memory_carve_all(&block, &plan, &fresh);
     /* Not calloc: most slots stay vacant, and pages that are never touched cost nothing. */

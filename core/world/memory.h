@@ -8,6 +8,9 @@
  * the roster yet. It takes a reference to `scene`. */
 camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_error *error);
 
+/* Whether no touch could go unnoticed with one more entity of these parts from the reserve. */
+bool memory_has_touch_room(const camber_world *world, uint32_t parts);
+
 /* The parts that an entity from the reserve may have. */
 #define MEMORY_SPARE_PARTS ((BIT(PART_COUNT) - 1) & ~PARTS_WITH_ROOM)
 

@@ -1,8 +1,9 @@
 /* Which pairs of entities touch, so that a beginning and an end are each announced once.
  *
  * During a tick a system notes the pairs that it finds, asks which began and which ended, and
- * commits. A set has room for TOUCHES_PER_CAR pairs for each car and one for each other entity;
- * pairs past that go unnoticed until there is room. */
+ * commits. memory.c gives a set room for all the patches and triggers that cars can be on. Under
+ * rules 1 it has TOUCHES_PER_CAR pairs for each car and one for each other entity, and pairs past
+ * that go unnoticed. */
 #ifndef CORE_WORLD_TOUCH_H
 #define CORE_WORLD_TOUCH_H
 

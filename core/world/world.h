@@ -58,9 +58,10 @@ struct camber_world {
     /* Slots hold the seats, the other authored entities, the pools' instances, and the reserve. */
     uint32_t seats, first_pooled, first_spare, slot_count;
     slot *slots;
-    const entity *first_seat; /* in the scene, or NULL */
-    grid_spot *grid;          /* for each seat */
-    double start_line;        /* its `along` */
+    uint16_t planned[PART_COUNT]; /* how many slots before the reserve can hold each part */
+    const entity *first_seat;     /* in the scene, or NULL */
+    grid_spot *grid;              /* for each seat */
+    double start_line;            /* its `along` */
     double least_run_out; /* between an open track's finish and its end, for any car to get there */
 
     world_state state;

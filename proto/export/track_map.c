@@ -1,5 +1,6 @@
 #include "proto/export/track_map.h"
 
+#include "core/scene/scene.h"
 #include "core/track/box_tree.h"
 #include "core/track/vector.h"
 #include "proto/export/svg.h"
@@ -19,6 +20,7 @@ enum { MIN_STEPS = 400, MAX_STEPS = 20000, DISTANCE_MARKS = 16 };
 typedef struct map {
     const camber_track *track;
     double length;
+    camber_race lines; /* for its start and its finish */
     uint32_t steps;
     double scale, flip;  /* pixels for a metre; and -1 where z runs up the page */
     vec2 middle, centre; /* one point, in the world and on the page */
@@ -114,9 +116,9 @@ static void map_draw_distances(const map *self, double width, double bottom) {
         snprintf(label, sizeof label, "%.0f m", i * gap);
         map_draw_mark(self, i * gap, label, false);
     }
-    map_draw_mark(self, 0, "start", true);
-    if (!camber_track_closed(self->track))
-        map_draw_mark(self, self->length, "finish", true);
+    map_draw_mark(self, self->lines.start_along, "start", true);
+    if (self->lines.finish_along != self->lines.start_along)
+        map_draw_mark(self, self->lines.finish_along, "finish", true);
     map_draw_arrow(self);
     double bar = map_round_up(60 / self->scale);
     map_draw_line(self, (vec2){width - 20 - bar * self->scale, bottom}, (vec2){width - 20, bottom},
@@ -135,10 +137,23 @@ static box map_bounds(const map *self) {
     return all;
 }
 
+/* The race of the scene's own seats, or without one, the whole track. */
+static camber_race map_race(const camber_scene *scene, const camber_track *track) {
+    camber_race lines = {.finish_along =
+                             camber_track_closed(track) ? 0 : camber_track_length(track)};
+    camber_world *world = camber_world_create((camber_scene *)scene,
+                                              &(camber_world_options){.seed = scene->seed}, NULL);
+    if (world)
+        camber_world_race(world, &lines);
+    camber_world_destroy(world);
+    return lines;
+}
+
 void track_map_write(const camber_scene *scene, const char *title, camber_buffer *out) {
     camber_scene_info about = camber_scene_about(scene);
     map self = {.track = about.track,
                 .length = camber_track_length(about.track),
+                .lines = map_race(scene, about.track),
                 .flip = about.right_handed ? 1 : -1,
                 .out = out};
     self.steps = (uint32_t)real_clamp(self.length / 2, MIN_STEPS, MAX_STEPS);

@@ -192,6 +192,8 @@ static void snapshot_race(sink *to, const camber_world *world) {
     sink_measurement(&map, "seconds", race.seconds);
     sink_count(&map, "laps", race.laps);
     sink_measurement(&map, "distance", race.distance);
+    sink_measurement(&map, "startAlong", race.start_along);
+    sink_measurement(&map, "finishAlong", race.finish_along);
     snapshot_standings(&map, world);
     sink_close(&map);
 }

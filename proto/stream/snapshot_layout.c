@@ -90,7 +90,11 @@ static const snapshot_column race[] = {
     COLUMN(COUNT, camber_race, phase, "phase", .choices = phases),
     COLUMN(COUNT, camber_race, laps, "laps"),
     COLUMN(REAL, camber_race, distance, "distance", CENTI, LAST),
+    COLUMN(REAL, camber_race, start_along, "startAlong", CENTI),
+    COLUMN(REAL, camber_race, finish_along, "finishAlong", CENTI, LAST),
 };
+
+enum { FIRST_RACE_NUMBERS = 4 };
 
 static const snapshot_column standing_texts[] = {COLUMN(TEXT, standing_record, id, "id")};
 
@@ -133,6 +137,11 @@ static const snapshot_layout more_of_cars = {"moreOfCars", .texts = car_texts + 
                                              .numbers = cars + FIRST_CAR_NUMBERS,
                                              .number_count = COUNT_OF(cars) - FIRST_CAR_NUMBERS};
 
+static const snapshot_layout first_of_race = {"race", .numbers = race,
+                                              .number_count = FIRST_RACE_NUMBERS};
+static const snapshot_layout more_of_race = {"moreOfRace", .numbers = race + FIRST_RACE_NUMBERS,
+                                             .number_count = COUNT_OF(race) - FIRST_RACE_NUMBERS};
+
 #define WHOLE(which)                                                                               \
     { .table = (which), .layout = &snapshot_layouts[which] }
 
@@ -142,8 +151,9 @@ const snapshot_sheet snapshot_sheets[SHEET_COUNT] = {
     WHOLE(TABLE_OBSTACLES),
     WHOLE(TABLE_TRIGGERS),
     WHOLE(TABLE_PROPS),
-    WHOLE(TABLE_RACE),
+    {.table = TABLE_RACE, .layout = &first_of_race},
     WHOLE(TABLE_STANDINGS),
     {.table = TABLE_CARS, .layout = &more_of_cars, .since = 2},
+    {.table = TABLE_RACE, .layout = &more_of_race, .since = 2},
     [SHEET_SLABS] = WHOLE(TABLE_SLABS),
 };

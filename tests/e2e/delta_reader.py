@@ -11,7 +11,7 @@ PAGE = (ROOT / "docs/protocol.md").read_text().split("\n## The compact streams\n
 TABLES = {
     name: (texts.split(), [group.split() for group in numbers.split("/")])
     for name, texts, numbers in re.findall(
-        r"^\| `(\w+)` \|(?: `(.*)`)? \| `(.*\*.*)` \|$", PAGE, re.M
+        r"^\| `(\w+)` \|(?: `(.*)`)? \| `(.*)` \|$", PAGE, re.M
     )
 }
 MEANINGS = {
@@ -130,8 +130,9 @@ class DeltaReader:
         for ledger, data in zip(self.ledgers, (world, slabs), strict=True):
             ledger.apply(tick, data)
             snapshot |= {name: [row.show() for row in rows] for name, rows in ledger.tables.items()}
-        for car, more in zip(snapshot["cars"], snapshot.pop("moreOfCars"), strict=False):
-            car |= more
+        for table, rest in (("cars", "moreOfCars"), ("race", "moreOfRace")):
+            for row, more in zip(snapshot[table], snapshot.pop(rest), strict=False):
+                row |= more
         return snapshot
 
     def unpack(self, tick: int, event: list[Any]) -> dict[str, Any]:

@@ -215,7 +215,7 @@ def test_a_driver_who_resumes_gets_the_events_that_it_missed(serve):
 
 def test_a_large_scene_reaches_each_stream_whole_and_in_order(serve):
     server = serve()
-    slick = {"components": {"SurfacePatch": {"surface": "oil"}}}
+    slick = {"components": {"MeshPrimitive": {}, "SurfacePatch": {"surface": "oil"}}}
     create = {"scene": PAD | {f"Slick {n}": slick for n in range(500)}, "clock": "lockstep"}
     client = server.connect()
     for request in [{"type": "ping"}, {"type": "join", "room": "r", "create": create}]:

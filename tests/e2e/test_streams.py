@@ -99,7 +99,7 @@ def test_delta_read_from_the_docs_agrees_with_plain(serve, scene):
         got = reader.read(next_snapshot(watcher))
         assert (got["tick"], got["events"]) == (plain["tick"], plain["events"])
         events += len(got["events"])
-        for table in TABLES.keys() - {"moreOfCars"}:
+        for table in TABLES.keys() - {"moreOfCars", "moreOfRace"}:
             for row, plain_row in zip(got[table], plain_rows(plain, table), strict=True):
                 assert_alike(row, plain_row)
         driver.send(type="input", throttle=1, ticks=2 + step % 3)

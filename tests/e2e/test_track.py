@@ -55,7 +55,7 @@ def test_the_summary_counts_what_the_model_holds():
 def test_materials_are_named_and_their_colours_linear():
     materials = {"snow": {"color": "#808080", "roughness": 0.25}, "ice": {"color": [0, 0.5, 1]}}
     _, document, _ = export(scene(TrackSurface={"materials": materials}))
-    snow, ice = (material["pbrMetallicRoughness"] for material in document["materials"])
+    snow, ice, _posts = (material["pbrMetallicRoughness"] for material in document["materials"])
     grey = ((128 / 255 + 0.055) / 1.055) ** 2.4
     assert snow["baseColorFactor"] == pytest.approx([grey, grey, grey, 1])
     assert (snow["roughnessFactor"], ice["baseColorFactor"]) == (0.25, [0, 0.5, 1, 1])
@@ -84,8 +84,9 @@ def test_lift_and_paint_have_data_forms():
 def test_a_row_of_posts_stands_on_one_side():
     posts = {"shape": "post", "every": 10, "side": "left", "minDistance": 2}
     summary, _, vertices = export(scene([LINE[0], LINE[2]], TrackSurface={}, TrackScatter=posts))
-    assert summary["props"] == 11
-    assert all(-8.2 < v[0] <= -8 for v in vertices["props"])
+    assert summary["props"] == 11 + 2 * 53  # and every half metre of 26, across each end
+    between_the_ends = [v for v in vertices["props"] if 1 < abs(v[2]) < 99]
+    assert between_the_ends and all(-8.2 < v[0] <= -8 for v in between_the_ends)
 
 
 def test_the_map_keeps_a_zones_name_as_text():

@@ -95,12 +95,12 @@ COMMAND = [
     before(
         "core/command/command.c",
         "};\nstatic const field speed_rows",
-        prop("arguments", "along", ".max = 1e4, .optional = true") + ",",
+        prop("arguments", "along", ".max = 1e4, .optional = true", "ahead") + ",",
     ),
     (
         "core/command/lifecycle.c",
         'lifecycle_given(args, "z", b->z)},',
-        'lifecycle_given(args, "along", lifecycle_given(args, "z", b->z))},',
+        'lifecycle_given(args, "ahead", lifecycle_given(args, "z", b->z))},',
     ),
 ]
 

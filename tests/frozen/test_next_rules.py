@@ -32,11 +32,11 @@ EARLY_USES = {
     "part": ({"Car": CAR | {"components": {"CarDrive": {}, "Vars": {"health": 3}}}}, {}),
     "component": ({"Car": CAR, "Match": {"components": {"Season": {"mode": "arcade"}}}}, {}),
     "added prop": ({"Car": CAR}, add({"CarDrive": {"ballast": 1.2}})),
-    "added part": ({"Car": CAR}, add({"Obstacle": {}, "Vars": {"health": 0.5}})),
+    "added part": ({"Car": CAR}, add({"Obstacle": {"center": [0, 0]}, "Vars": {"health": 0.5}})),
     "added component": ({"Car": CAR}, add({"Season": {}})),
     "added default": ({"Car": CAR}, add({"CarDrive": {}, "Driver": {}})),
     "range": ({"Car": CAR | {"components": {"CarDrive": {}, "Driver": {"skill": 0.9}}}}, {}),
-    "argument": ({"Car": CAR, "Cone": POOL}, {"command": "pool.spawn", "pool": "cone", "along": 9}),
+    "argument": ({"Car": CAR, "Cone": POOL}, {"command": "pool.spawn", "pool": "cone", "ahead": 9}),
     "zone": ({"Car": CAR, "Course": track(zone="mud")}, {}),
     "track point": ({"Car": CAR, "Course": track(lift=7)}, {}),
     "channel": ({"Car": CAR}, {"throttle": 1, "horn": 1}),
@@ -118,7 +118,7 @@ def test_the_next_rules_do_refuse_or_obey_each_of_those(later, use):
     [
         {"command": "game.shout", "name": "hi"},
         {"command": "set", "entityId": "Car", "component": "CarDrive", "props": {"ballast": 80}},
-        add({"SurfacePatch": {"surface": "mud"}}),
+        add({"MeshPrimitive": {}, "SurfacePatch": {"surface": "mud"}}),
     ],
 )
 def test_a_later_command_prop_or_choice_is_refused_under_older_rules_as_today(later, line):

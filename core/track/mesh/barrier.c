@@ -1,6 +1,7 @@
 #include "core/track/mesh/barrier.h"
 
 #include "core/track/mesh/sheet.h"
+#include "core/track/wall_lines.h"
 
 #include <stdlib.h>
 

@@ -20,6 +20,7 @@ typedef struct column {
 typedef struct rims {
     uint32_t left, right;
     bool trimmed;
+    double reach[2]; /* on the left and on the right; DBL_MAX where nothing is cut off */
 } rims;
 
 /* Counts the columns, and describes them if `columns` is not NULL. */
@@ -63,15 +64,40 @@ static void sweep_place_columns(const surface_sweep *job, const camber_station *
     }
 }
 
+static double sweep_row_along(const surface_sweep *job, uint32_t row) {
+    return job->track->closed && row + 1 == job->rows ? 0 : sweep_along(job, row);
+}
+
+static void sweep_find_reach(const surface_sweep *job, uint32_t row, column *columns, rims *ends) {
+    double along = sweep_row_along(job, row);
+    camber_station station = camber_track_at(job->track, along);
+    sweep_place_columns(job, &station, columns);
+    for (int side = -1; side <= 1; side += 2) {
+        double wanted = 0;
+        for (uint32_t i = 0; i < job->columns; i++)
+            wanted = real_max(wanted, columns[i].across * side);
+        double reach = trim_reach(job->track, along, side, wanted, job->fuel);
+        ends->reach[side > 0] = reach > wanted ? DBL_MAX : reach;
+    }
+}
+
+/* Lays flat the first wall that stands well past `reach`, that of a row beside, and all beyond. */
+static void sweep_end_walls(const surface_sweep *job, int side, double reach, column *columns) {
+    int count = (int)job->columns, first = side > 0 ? 0 : count - 1;
+    double ceiling = DBL_MAX;
+    for (int i = first + side; i >= 0 && i < count; i += side) {
+        bool foot = columns[i].wall && !columns[i - side].wall;
+        if (foot && columns[i].across * side > reach + TRIM_TAPER_M)
+            ceiling = real_min(ceiling, columns[i].height);
+        columns[i].height = real_min(columns[i].height, ceiling);
+    }
+}
+
 /* Cuts the section off where it passes its reach on one side, and returns the rim's column. */
-static uint32_t sweep_trim_side(const surface_sweep *job, double along, int side, column *columns,
+static uint32_t sweep_trim_side(const surface_sweep *job, double reach, int side, column *columns,
                                 bool *trimmed) {
     int count = (int)job->columns, first = side > 0 ? 0 : count - 1, last = count - 1 - first;
-    double wanted = 0;
-    for (int i = 0; i < count; i++)
-        wanted = real_max(wanted, columns[i].across * side);
-    double reach = trim_reach(job->track, along, side, wanted, job->fuel);
-    if (reach > wanted)
+    if (reach == DBL_MAX)
         return (uint32_t)last;
     *trimmed = true;
     int rim = first;
@@ -110,14 +136,19 @@ static void sweep_add_vertex(surface_sweep *job, const column *at, double along,
 }
 
 /* The last row of a loop is the first again, but for its uvs. */
-static rims sweep_lay_row(surface_sweep *job, uint32_t row, column *columns) {
-    double unwrapped = sweep_along(job, row);
-    double along = job->track->closed && row + 1 == job->rows ? 0 : unwrapped;
+static void sweep_lay_row(surface_sweep *job, uint32_t row, column *columns, rims *all) {
+    double unwrapped = sweep_along(job, row), along = sweep_row_along(job, row);
     camber_station station = camber_track_at(job->track, along);
+    uint32_t last = job->rows - 1;
+    bool closed = job->track->closed;
+    const rims *before = &all[row > 0 ? row - 1 : closed ? last - 1 : row];
+    const rims *after = &all[row < last ? row + 1 : closed ? 1 : row];
+    rims *ends = &all[row];
     sweep_place_columns(job, &station, columns);
-    rims ends = {0};
-    ends.left = sweep_trim_side(job, along, -1, columns, &ends.trimmed);
-    ends.right = sweep_trim_side(job, along, 1, columns, &ends.trimmed);
+    sweep_end_walls(job, -1, real_min(before->reach[0], after->reach[0]), columns);
+    sweep_end_walls(job, 1, real_min(before->reach[1], after->reach[1]), columns);
+    ends->left = sweep_trim_side(job, ends->reach[0], -1, columns, &ends->trimmed);
+    ends->right = sweep_trim_side(job, ends->reach[1], 1, columns, &ends->trimmed);
 
     double run = sqrt(real_max(1 - station.slope * station.slope, 0));
     vec3 forward = {station.forward_x * run, station.slope, station.forward_z * run};
@@ -127,7 +158,6 @@ static rims sweep_lay_row(surface_sweep *job, uint32_t row, column *columns) {
         vec3 base = vec3_step((vec3){station.x, station.y, station.z}, right, at->across);
         sweep_add_vertex(job, at, along, unwrapped, vec3_step(base, up, at->height));
     }
-    return ends;
 }
 
 /* Returns the triangle's area, or nothing if it is left out. Along a trimmed rim, rounding can turn
@@ -191,8 +221,10 @@ static void sweep_trace_outline(surface_sweep *job, const rims *ends, const colu
 
 static bool sweep_fill(surface_sweep *job, column *columns, rims *ends) {
     sweep_plan_columns(job->shape, columns);
+    for (uint32_t row = 0; row < job->rows; row++)
+        sweep_find_reach(job, row, columns, &ends[row]);
     for (uint32_t row = 0; row < job->rows; row++) {
-        ends[row] = sweep_lay_row(job, row, columns);
+        sweep_lay_row(job, row, columns, ends);
         if (sheet_failed(&job->surface))
             return false;
         if (row > 0)

@@ -4,6 +4,10 @@
 
 #include "core/camber.h"
 
+/* A wall tapers to the rim of the next row only if that is within this of its foot. Otherwise it
+ * ends where it stands, or a fin of it would reach out over the run-off. */
+#define TRIM_TAPER_M 0.5
+
 /* How far the cross-section at `along` may reach on `side`, which is -1 or 1. The answer is above
  * `wanted` except where it has to be trimmed. */
 double trim_reach(const camber_track *track, double along, double side, double wanted,

@@ -83,8 +83,9 @@ TEST(a_pile_up_comes_to_rest_and_stays_there) {
     uint64_t stream = 3;
     for (int round = 0; round < 12; round++) {
         RIG(r, CARS,
-            "{'Car': " SEAT_AT(0, 0, "'drag': 1") "," RATE
-                                                  ", 'Post': {'components': {'Obstacle': {}}}}",
+            "{'Car': " SEAT_AT(
+                0, 0, "'drag': 1") "," RATE
+                                   ", 'Post': {'components': {'Obstacle': {'center': [0, 0]}}}}",
             round % 2 ? 60 : 20);
         double masses[CARS];
         camber_entity rested[CARS];
@@ -204,7 +205,8 @@ static void count_pile(uint32_t rules, int count, size_t *with_cars, size_t *wit
         char id[16];
         snprintf(id, sizeof id, "%c%d", i < count ? 'C' : 'B', i);
         const char *part =
-            i < count ? "'CarDrive': {}" : "'Obstacle': {'halfWidth': 900, 'halfDepth': 900}";
+            i < count ? "'CarDrive': {}"
+                      : "'Obstacle': {'center': [0, 0], 'halfWidth': 900, 'halfDepth': 900}";
         camber_put(&document, id, fixture_value("{'components': {%s}}", part));
     }
     camber_put(&document, "World", fixture_value("{'components': {'Rules': {'reserve': 8192}}}"));

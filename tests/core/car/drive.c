@@ -2,7 +2,8 @@
 
 #define DRIVEN(props) "{'Car': " SEAT_AT(0, 0, props) "}"
 #define OILED                                                                                      \
-    "{" CAR ", 'Slick': {'components': {'SurfacePatch': {'halfWidth': 1e4, 'halfDepth': 1e4}}}}"
+    "{" CAR ", 'Slick': {'components': {'MeshPrimitive': {}, 'SurfacePatch': {'halfWidth': 1e4, "  \
+    "'halfDepth': 1e4}}}}"
 
 static double course_of(camber_entity car) {
     return atan2(car.vx, car.vz);

@@ -342,8 +342,8 @@ TEST(bots_finish_a_short_open_track_and_a_late_joiner_there_finishes_last) {
 
 TEST(what_stands_under_a_bridge_does_not_catch_a_car_on_it) {
     RIG(r, 1,
-        "{" CAR
-        ", 'Post': {'components': {'Obstacle': {}}}, 'Course': {'components': {'Track': {'points': "
+        "{" CAR ", 'Post': {'components': {'Obstacle': {'center': [0, 0]}}}, 'Course': "
+        "{'components': {'Track': {'points': "
         "[{'x': 0, 'z': -60}, {'x': 0, 'z': 60}, {'x': 60, 'y': 5, 'z': 60}, {'x': 60, 'y': 10, "
         "'z': 0}, {'x': 20, 'y': 10, 'z': 0}, {'x': -60, 'y': 10, 'z': 0}]}}}}");
     for (size_t under = 0; under < 2; under++) {

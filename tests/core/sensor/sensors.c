@@ -129,9 +129,8 @@ static void check_rays(rig *r, road_shape g) {
 }
 
 #define COMPANY                                                                                    \
-    CAR ", " PARKED(                                                                               \
-        "Other", 0,                                                                                \
-        20) ", 'Block': {'components': {'Obstacle': {'halfWidth': 1.5, 'halfDepth': 0.5}}}"
+    CAR ", " PARKED("Other", 0, 20) ", 'Block': {'components': {'Obstacle': {'center': [0, 0], "   \
+                                    "'halfWidth': 1.5, 'halfDepth': 0.5}}}"
 
 TEST(range_finders_agree_with_brute_force_on_roads) {
     static const road_shape roads[] = {{.amplitude = 0, .wavelength = 100, .half_width = 5},

@@ -76,6 +76,9 @@ export interface Race {
   seconds: number;
   laps: number;
   distance: number;
+  /** Where the two lines are, along the track or on an endless road's z. */
+  startAlong: number;
+  finishAlong: number;
   standings: Standing[];
 }
 

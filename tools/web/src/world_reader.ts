@@ -158,6 +158,8 @@ export class WorldReader {
       phase: PHASES[this.#number()] as Race["phase"],
       laps: this.#number(),
       distance: this.#number(),
+      startAlong: this.#number(),
+      finishAlong: this.#number(),
     };
   }
 

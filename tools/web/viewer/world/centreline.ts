@@ -1,6 +1,6 @@
 /** A track's points, for what a snapshot leaves out: the tilt of the ground and its zone. */
 import type { Scene } from "camber-client";
-import { Vector3, type Vector3Like } from "three";
+import { CatmullRomCurve3, Vector3, type Vector3Like } from "three";
 
 export interface TrackPoint extends Vector3Like {
   width: number;
@@ -11,11 +11,13 @@ export interface TrackPoint extends Vector3Like {
 
 /** A car further than this from where a walk from its last point ends has jumped. */
 const LOST_M = 30;
+const DIVISIONS_PER_POINT = 64;
 const UP = new Vector3(0, 1, 0);
 const known = new WeakMap<Scene, Centreline | undefined>();
 
 export class Centreline {
   readonly #lastIndex = new Map<string, number>();
+  #curve?: CatmullRomCurve3;
 
   private constructor(
     readonly points: TrackPoint[],
@@ -52,6 +54,23 @@ export class Centreline {
       point: this.#at(index),
       up: this.#upAt(index).lerp(this.#upAt(other), share).normalize(),
     };
+  }
+
+  /** The lane at a distance along the track: its middle, the way it runs, and its width. */
+  laneAt(along: number): { middle: Vector3; forward: Vector3; up: Vector3; width: number } {
+    const { points, closed } = this;
+    const corners = (): Vector3[] => points.map((point) => new Vector3().copy(point));
+    this.#curve ??= new CatmullRomCurve3(corners(), closed, "centripetal");
+    this.#curve.arcLengthDivisions = Math.min(points.length * DIVISIONS_PER_POINT, 1e6);
+    const t = this.#curve.getUtoTmapping(Math.min(along / this.#curve.getLength(), 1), 0);
+    const place = t * (closed ? points.length : points.length - 1);
+    const [index, share] = [Math.floor(place), place % 1];
+    const between = (key: "width" | "offset"): number =>
+      (this.#at(index)[key] ?? 0) * (1 - share) + (this.#at(index + 1)[key] ?? 0) * share;
+    const forward = this.#curve.getTangent(t);
+    const up = this.#upAt(index).lerp(this.#upAt(index + 1), share);
+    const aside = forward.clone().cross(up).setLength(between("offset"));
+    return { middle: this.#curve.getPoint(t).add(aside), forward, up, width: between("width") };
   }
 
   #at(index: number): TrackPoint {

@@ -1,8 +1,9 @@
-/** What stays where it is: a track with its finish line, or else the plain under everything. */
+/** What stays where it is: a track, or else the plain under everything, and the finish line. */
 import type { Scene, View } from "camber-client";
 import {
   CanvasTexture,
   Group,
+  Matrix4,
   Mesh,
   MeshBasicMaterial,
   MeshLambertMaterial,
@@ -10,6 +11,7 @@ import {
   PlaneGeometry,
   RepeatWrapping,
   SRGBColorSpace,
+  Vector3,
 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { Centreline } from "./centreline.js";
@@ -52,43 +54,48 @@ export async function buildTrack(file: ArrayBuffer): Promise<Object3D> {
   return scene;
 }
 
-/** A chequered line under a chequered gantry: where a loop starts, or where a descent ends. */
-function finishLine({ points, closed }: Centreline): Object3D {
-  const [here, neighbour] = closed ? points : points.slice(-2).reverse();
-  if (!here || !neighbour) return new Group();
+/** A chequered line under a chequered gantry. */
+function finishLine(width: number): Object3D {
   const kit = new Kit();
-  const squares = Math.min(Math.ceil(here.width / SQUARE_M), MAX_SQUARES);
-  const size = here.width / squares;
+  const squares = Math.min(Math.ceil(width / SQUARE_M), MAX_SQUARES);
+  const size = width / squares;
   for (let i = 0; i < 2 * squares; i++) {
-    const [x, row] = [((i >> 1) + 0.5) * size - here.width / 2, i & 1];
+    const [x, row] = [((i >> 1) + 0.5) * size - width / 2, i & 1];
     const color = (i >> 1) % 2 === row ? ROAD.line : "#1b1e24";
     kit.flat(size, size, color, [x, 0.04, (row - 0.5) * size]);
     kit.box([size, size, 0.3], color, [x, GANTRY_M + row * size, 0]);
   }
-  kit.box([here.width + 6, 0.3, 0.4], "#ffc233", [0, GANTRY_M - size / 2 - 0.15, 0]);
+  kit.box([width + 6, 0.3, 0.4], "#ffc233", [0, GANTRY_M - size / 2 - 0.15, 0]);
   for (const side of [-1, 1])
     kit.box([0.4, GANTRY_M + 1, 0.5], "#2a3038", [
-      side * (here.width / 2 + 3),
+      side * (width / 2 + 3),
       GANTRY_M / 2 - 0.7,
       0,
     ]);
-  const model = kit.build(new MeshBasicMaterial()); // unlit, to be bright against the sun too
-  model.position.copy(here);
-  model.lookAt(neighbour.x, neighbour.y, neighbour.z);
-  return model;
+  return kit.build(new MeshBasicMaterial()); // unlit, to be bright against the sun too
+}
+
+function laneAt(scene: Scene, along: number): ReturnType<Centreline["laneAt"]> {
+  const centreline = Centreline.of(scene);
+  if (centreline) return centreline.laneAt(along);
+  const road = scene.find("RoadTreadmill") ?? {};
+  const [swing, rate] = [Number(road.curveAmplitude ?? 0), (2 * Math.PI) / Number(road.curveWavelength ?? 1)];
+  return {
+    middle: new Vector3(swing * Math.sin(rate * along), Number(road.roadY ?? 0), along),
+    forward: new Vector3(swing * rate * Math.cos(rate * along), 0, 1),
+    up: new Vector3(0, 1, 0),
+    width: Number(road.laneWidth ?? TILE_M),
+  };
 }
 
 /** Its children are in the world's own coordinates. */
 export class Ground extends Group {
   readonly #plain?: Mesh;
+  #finish?: { model: Object3D; along: number; width: number };
 
-  constructor(scene: Scene) {
+  constructor(private readonly scene: Scene) {
     super();
-    const centreline = Centreline.of(scene);
-    if (centreline) {
-      if (scene.find("Race")) this.add(finishLine(centreline));
-      return;
-    }
+    if (Centreline.of(scene)) return;
     const road = scene.find("RoadTreadmill");
     const look = road ? { color: LAND.grass[0] } : { map: pavingTexture() };
     const sheet = new PlaneGeometry(TILE_M * TILES, TILE_M * TILES, 8, 8).rotateX(-Math.PI / 2);
@@ -98,7 +105,20 @@ export class Ground extends Group {
     this.add(this.#plain);
   }
 
-  update({ origin }: View): void {
+  #standFinish(along: number): void {
+    const { middle, forward, up, width } = laneAt(this.scene, along);
+    if (this.#finish && this.#finish.width !== width) this.remove(this.#finish.model);
+    const model = this.#finish?.width === width ? this.#finish.model : finishLine(width);
+    model.position.copy(middle);
+    model.quaternion.setFromRotationMatrix(new Matrix4().lookAt(forward, new Vector3(), up));
+    this.add(model);
+    this.#finish = { model, along, width };
+  }
+
+  update({ origin, race }: View): void {
+    // A delta stream of rules 1 has no finish, and gives 0, which is right only for a loop.
+    const along = race && (race.finishAlong || (Centreline.of(this.scene)?.closed ? 0 : race.distance));
+    if (along !== undefined && along !== this.#finish?.along) this.#standFinish(along);
     this.position.copy(origin).negate();
     const snap = (metres: number): number => Math.round(metres / TILE_M) * TILE_M;
     this.#plain?.position.setX(snap(origin.x)).setZ(snap(origin.z));
