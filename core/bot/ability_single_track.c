@@ -8,6 +8,8 @@
 #define SLIP_RESPONSE_S 0.2
 #define OVERSLIP 1.2 /* the front tyres are not turned further than this past their best */
 #define LEAST_PEDAL_SHARE 0.08
+#define URGENCY 0.3 /* of the braking that is wanted, what comes before turning */
+#define URGENT_SHARE 0.6
 #define LEAST 1e-6
 
 ability ability_single_track(const entity *car, const camber_handling *handling) {
@@ -36,11 +38,12 @@ typedef struct attitude {
 } attitude;
 
 /* The angle that holds a steady turn, corrected for how far the car is from being in one. */
-static double ability_single_track_angle(const single_track *model, attitude now, double curvature,
-                                         double acceleration, double hold_s) {
+static double ability_single_track_angle(const single_track *model, attitude now,
+                                         const wish *wanted) {
+    double curvature = wanted->curvature;
     double grip = real_max(model->friction * DRIVE_GRAVITY_M_S2, LEAST);
     double wheelbase = model->to_front + model->to_rear, pull = now.speed * now.speed * curvature;
-    double load = real_clamp(single_track_front_load(model, acceleration), 0.05, 0.95);
+    double load = real_clamp(single_track_front_load(model, wanted->acceleration), 0.05, 0.95);
     double front = grip * model->front_stiffness * load,
            rear = grip * model->rear_stiffness * (1 - load);
     double front_slip = pull * model->to_rear / wheelbase / front,
@@ -50,7 +53,7 @@ static double ability_single_track_angle(const single_track *model, attitude now
     double slip_error = now.slip_angle - (model->to_rear * curvature - rear_slip);
     double rate_error = now.speed * curvature - now.yaw_rate + slip_error / SLIP_RESPONSE_S;
     double gain = model->inertia / (model->mass * model->to_front * front) /
-                  real_max(YAW_RESPONSE_S, 1.5 * hold_s);
+                  real_max(YAW_RESPONSE_S, 1.5 * wanted->hold_s);
 
     double rolling = now.slip_angle + model->to_front * now.yaw_rate / now.speed;
     double reach =
@@ -58,47 +61,54 @@ static double ability_single_track_angle(const single_track *model, attitude now
     return real_clamp(steady + gain * rate_error, rolling - reach, rolling + reach);
 }
 
-/* Braking takes load off the rear tyres, and so leaves them less than a friction circle would. */
-static double ability_single_track_pedal(const single_track *model, double pull, double wanted) {
-    double grip = real_max(model->friction * DRIVE_GRAVITY_M_S2, LEAST);
-    double used = real_min(fabs(pull) / grip, 1);
-    double most = GRIP_SHARE * grip * real_max((1 - used) * (1 + used / 2), LEAST_PEDAL_SHARE);
-    return real_clamp(wanted, -most, most);
+/* Cuts a wish down to what the tyres can give. The pedals move load off one axle, which leaves less
+ * than a friction circle would: (1 - turning) (1 + turning / 2), in shares of the grip. Turning
+ * comes first, unless the car is going much too fast. */
+static wish ability_single_track_share(const single_track *model, attitude now, wish wanted) {
+    double grip = real_max(GRIP_SHARE * model->friction * DRIVE_GRAVITY_M_S2, LEAST);
+    double per_curvature = real_max(now.speed * now.speed, LEAST) / grip;
+    double turning = real_min(
+        real_max(fabs(wanted.curvature) * per_curvature, fabs(now.speed * now.yaw_rate) / grip), 1);
+    double urgent =
+        real_clamp(-URGENCY * wanted.acceleration / grip, LEAST_PEDAL_SHARE, URGENT_SHARE);
+    double pedals = real_max((1 - turning) * (1 + turning / 2), urgent);
+    double braking = real_clamp(-wanted.acceleration / grip, 0, urgent);
+    double tightest = (sqrt(9 - 8 * braking) - 1) / 2 / per_curvature;
+    wanted.acceleration = real_clamp(wanted.acceleration, -pedals * grip, pedals * grip);
+    wanted.curvature = real_clamp(wanted.curvature, -tightest, tightest);
+    return wanted;
+}
+
+/* Slow steering is better wound on at rest than while going the wrong way. */
+static bool ability_single_track_must_wind(const single_track *model, double angle) {
+    double now = model->state.steering, rate = model->max_steering_rate;
+    return angle * now < 0 && fabs(angle - now) > rate / 2 && fabs(now) > rate / 8;
 }
 
 controls ability_single_track_controls(const camber_world *world, const entity *car,
                                        const wish *wanted) {
-    const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
-    single_track model = single_track_with(car, &drive->state.handling);
+    const camber_handling *handling =
+        &((car_drive *)entity_part(car, PART_CAR_DRIVE))->state.handling;
+    single_track model = single_track_with(car, handling);
     const body *b = &car->body;
     double forward = ability_forward_speed(car), hand = world->road.hand;
     double side = hand * (b->vx * car->heading.cos - b->vz * car->heading.sin);
     attitude now = {real_length(forward, side), real_atan2(side, forward), hand * b->yaw_rate};
-    double wheelbase = model.to_front + model.to_rear;
-    double grip = GRIP_SHARE * model.friction * DRIVE_GRAVITY_M_S2;
-    double tightest = grip / real_max(now.speed * now.speed, LEAST);
-    double curvature = real_clamp(wanted->curvature, -tightest, tightest);
-    double pull = now.speed * real_max(fabs(now.speed * curvature), fabs(now.yaw_rate));
-    double acceleration = ability_single_track_pedal(&model, pull, wanted->acceleration);
+    wish can = ability_single_track_share(&model, now, *wanted);
+    can.acceleration = real_min(can.acceleration, single_track_power_limit(&model, now.speed));
 
-    double angle = wheelbase * curvature, sense = wanted->reverse ? -1 : 1;
-    bool rolling = forward > 0 && forward * forward > wheelbase;
-    if (rolling)
-        angle = ability_single_track_angle(
-            &model, now, curvature,
-            real_min(acceleration, single_track_power_limit(&model, now.speed)), wanted->hold_s);
+    double wheelbase = model.to_front + model.to_rear, walking = sqrt(wheelbase);
+    bool rolling = forward > walking, spun = fabs(side) > real_max(fabs(forward) / 2, walking);
+    double angle =
+        rolling ? ability_single_track_angle(&model, now, &can) : wheelbase * can.curvature;
     controls asked = {.steer = real_clamp(angle / real_max(model.max_steering, LEAST), -1, 1)};
-    bool spun = fabs(side) > fabs(forward) / 2 && side * side > wheelbase;
-    /* Slow steering is better wound on at rest than while going the wrong way. */
-    bool winding = !rolling && angle * model.state.steering < 0 &&
-                   fabs(angle - model.state.steering) > model.max_steering_rate / 2 &&
-                   fabs(model.state.steering) > model.max_steering_rate / 8;
-    double share = sense * acceleration / real_max(model.max_acceleration, LEAST);
-    if (spun || winding || sense * forward < -sqrt(wheelbase) / 4)
+    double sense = can.reverse ? -1 : 1;
+    if (spun || sense * forward < -walking / 4 ||
+        (!rolling && ability_single_track_must_wind(&model, angle)))
         asked.brake = 1;
-    else if (share > 0)
-        asked.throttle = sense * real_min(share, 1);
+    else if (sense * can.acceleration > 0)
+        asked.throttle = real_clamp(can.acceleration / (model.max_acceleration + LEAST), -1, 1);
     else
-        asked.brake = real_min(fabs(acceleration) / drive->state.handling.braking, 1);
+        asked.brake = real_min(fabs(can.acceleration) / (handling->braking + LEAST), 1);
     return asked;
 }

@@ -70,7 +70,9 @@ static double pace_on_track(const situation *own, const pace_plan *plan) {
     const path *way = own->path;
     uint32_t at = own->place.node;
     camber_handling handling = own->drive->base;
-    if (plan->offset < way->nodes[at].left || plan->offset > way->nodes[at].right)
+    span lane = {way->nodes[at].left, way->nodes[at].right};
+    if (span_beyond(lane, plan->offset) > 0 ||
+        span_beyond((span){own->car->road.left, own->car->road.right}, own->car->body.across) > 0)
         handling = scales_multiply(handling, surface_scales[SURFACE_GRAVEL]);
     ability can = ability_of(own->car, &handling);
     bool zoned = camber_track_zone(own->world->road.track, 0);
@@ -111,19 +113,31 @@ double pace_for_road(const situation *own, const pace_plan *plan) {
     return limit < plan->top * plan->top ? sqrt(limit) : plan->top;
 }
 
+/* The speed that something will have by the horizon, to judge by its brake lights. */
+static double pace_of(const sighting *s, double horizon_s) {
+    const car_state *state = entity_runs(s->entity, PART_CAR_DRIVE)
+                                 ? entity_part_state(s->entity, PART_CAR_DRIVE)
+                                 : NULL;
+    double braking = state ? state->controls.brake * state->handling.braking : 0;
+    return real_max(s->speed - braking * horizon_s, 0);
+}
+
+/* How far something goes while it stops, as a share of how far the driver would. */
+static double pace_stopping_share(const situation *own, const entity *e) {
+    if (!entity_runs(e, PART_CAR_DRIVE))
+        return 1;
+    const car_drive *drive = entity_part(e, PART_CAR_DRIVE);
+    return real_min(own->drive->base.braking / (drive->base.braking + LEAST), 1);
+}
+
 /* It stops well short of what stands still, to have room to steer round. */
 static double pace_behind(const situation *own, const pace_plan *plan, const sighting *s) {
-    double theirs = real_max(s->speed, 0), braking = FOLLOWING_BRAKE_SHARE * own->can.braking;
+    double theirs = pace_of(s, plan->horizon_s), braking = FOLLOWING_BRAKE_SHARE * own->can.braking;
     double standoff = real_max(1.5 * own->length - theirs, own->length / 4) + HEADWAY_S * theirs;
     double room = s->gap - (own->speed - s->speed) * plan->horizon_s - standoff;
     if (room <= 0)
-        return real_max(theirs + room, 0);
-    double stops_sooner = 1;
-    if (entity_runs(s->entity, PART_CAR_DRIVE)) {
-        const car_drive *drive = entity_part(s->entity, PART_CAR_DRIVE);
-        stops_sooner = real_min(own->drive->base.braking / (drive->base.braking + LEAST), 1);
-    }
-    double safe = sqrt(theirs * theirs * stops_sooner + 2 * braking * room);
+        return real_max(theirs + room / 2, 0.8 * theirs);
+    double safe = sqrt(theirs * theirs * pace_stopping_share(own, s->entity) + 2 * braking * room);
     return real_min(real_max(safe, 0.9 * theirs), theirs + 2 * room);
 }
 
@@ -133,14 +147,27 @@ static double pace_round(const situation *own, const sighting *s, double aside) 
     return real_max(s->speed + s->gap / seconds, perception_creep(own));
 }
 
-static double pace_for_solid(const situation *own, const pace_plan *plan, const sighting *s) {
+/* Two cars that lean on each other cannot turn, so the one behind must drop back. */
+static bool pace_is_touching(const situation *own, const sighting *s) {
+    return own->world->state.tick < own->drive->state.touching_until &&
+           s->speed > perception_creep(own) && s->gap < own->length / 8 &&
+           span_beyond(s->taken, own->place.offset) < own->width / 4;
+}
+
+static double pace_for_solid(const situation *own, const pace_plan *plan, span lane,
+                             const sighting *s) {
     double from = own->place.offset, to = plan->offset;
-    if (s->lead <= 0 || real_max(from, to) <= s->low || real_min(from, to) >= s->high)
+    if (s->lead > 0 && pace_is_touching(own, s))
+        return pace_of(s, plan->horizon_s) / 2;
+    if (s->speed > perception_creep(own)) /* where the lane will leave no room, it gives way */
+        to = real_clamp(to, lane.low, lane.high);
+    if (s->lead <= 0 || real_max(from, to) <= s->taken.low || real_min(from, to) >= s->taken.high)
         return DBL_MAX;
     double behind = pace_behind(own, plan, s);
-    if (to > s->low && to < s->high)
+    if (to > s->taken.low && to < s->taken.high)
         return behind;
-    return real_max(behind, pace_round(own, s, to > from ? s->high - from : from - s->low));
+    return real_max(behind,
+                    pace_round(own, s, to > from ? s->taken.high - from : from - s->taken.low));
 }
 
 /* It may slide off its line by a quarter of its width, so a short patch needs no care. */
@@ -162,10 +189,10 @@ static double pace_over(const situation *own, const pace_plan *plan, const sight
 double pace_for_traffic(const situation *own, const pace_plan *plan, const perception *seen) {
     double speed = DBL_MAX;
     for (const sighting *s = seen->solids; s < seen->solids + seen->solid_count; s++)
-        speed = real_min(speed, pace_for_solid(own, plan, s));
+        speed = real_min(speed, pace_for_solid(own, plan, seen->lane, s));
     for (const sighting *s = seen->hazards; s < seen->hazards + seen->hazard_count; s++)
-        if (real_max(own->place.offset, plan->offset) > s->low &&
-            real_min(own->place.offset, plan->offset) < s->high)
+        if (real_max(own->place.offset, plan->offset) > s->taken.low &&
+            real_min(own->place.offset, plan->offset) < s->taken.high)
             speed = real_min(speed, pace_over(own, plan, s));
     return speed;
 }

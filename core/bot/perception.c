@@ -2,9 +2,35 @@
 
 #include "core/surface/footprint.h"
 
+#define EDGE_WIDTHS 0.6      /* from the car's centre to an edge or a wall */
+#define LANE_SIGHT_WIDTHS 10 /* it looks as far as it goes while its grip would cross these */
+#define NEAR_SHARE 0.5
 #define BEHIND_LENGTHS 3.0
 #define FORESIGHT_S 0.4 /* how far another car's sideways movement is followed */
 #define MERGE_S 0.6     /* a car that would draw level within this counts as alongside */
+
+enum { MAX_LANE_NODES = 32 };
+
+/* The path itself needs no slack. */
+static span perception_inside(const situation *own, span edges) {
+    double middle = (edges.low + edges.high) / 2, margin = EDGE_WIDTHS * own->width;
+    double low = real_min(edges.low + margin, middle), high = real_max(edges.high - margin, middle);
+    double slack = perception_slack(own);
+    return (span){real_clamp(real_min(high, 0), low, low + slack),
+                  real_clamp(real_max(low, 0), high - slack, high)};
+}
+
+span perception_lane(const situation *own, uint32_t node, double reach) {
+    if (!own->path)
+        return perception_inside(own, (span){own->car->road.left, own->car->road.right});
+    span edges = {-DBL_MAX, DBL_MAX};
+    for (int i = 0; i < MAX_LANE_NODES && reach >= 0; i++, node = path_next(own->path, node)) {
+        const path_node *there = &own->path->nodes[node];
+        edges = (span){real_max(edges.low, there->left), real_min(edges.high, there->right)};
+        reach -= there->length;
+    }
+    return perception_inside(own, edges);
+}
 
 /* How far a box on the entity reaches across the path (x) and along it (z). */
 static vec2 perception_extent(const entity *e, vec2 half, vec2 forward) {
@@ -20,6 +46,20 @@ static double perception_lead(const situation *own, const path_place *place) {
                : lead;
 }
 
+/* The offsets that something will have soon. Where the path runs to an edge of the lane, a car on
+ * that side must come in, and so it is left room. */
+static span perception_foresee(const situation *own, const entity *e, const path_place *place,
+                               span lane) {
+    vec2 moving = {e->body.vx, e->body.vz};
+    double drift =
+        FORESIGHT_S * vec2_dot(moving, path_right(own->world->road.hand, place->forward));
+    double next = place->offset + real_clamp(drift, -own->width / 2, own->width / 2);
+    double kept = vec2_dot(moving, place->forward) > own->speed / 2 && own->speed > 0
+                      ? real_clamp(next, lane.low, lane.high)
+                      : next;
+    return (span){real_min(place->offset, kept), real_max(place->offset, kept)};
+}
+
 static void perception_note_solid(const situation *own, const entity *e, perception *out) {
     if (entity_runs(e, PART_CAR_DRIVE) && (e->identity.ghost || own->car->identity.ghost))
         return;
@@ -32,15 +72,13 @@ static void perception_note_solid(const situation *own, const entity *e, percept
     if (lead < -level - own->length / 8 - MERGE_S * real_max(speed - own->speed, 0) ||
         (lead < level && entity_runs(e, PART_ATTACH)))
         return;
-    double drift = FORESIGHT_S *
-                   vec2_dot((vec2){e->body.vx, e->body.vz}, path_right(way->hand, place.forward));
+    span soon = perception_foresee(own, e, &place, out->lane);
     out->solids[out->solid_count++] =
         (sighting){.entity = e,
                    .lead = lead,
                    .gap = lead - level,
                    .offset = place.offset,
-                   .low = place.offset - clearance + real_clamp(drift, -own->width / 2, 0),
-                   .high = place.offset + clearance + real_clamp(drift, 0, own->width / 2),
+                   .taken = {soon.low - clearance, soon.high + clearance},
                    .speed = speed,
                    .node = place.node};
 }
@@ -57,13 +95,13 @@ static void perception_note_hazard(const situation *own, const entity *e, percep
         extent = perception_extent(e, extent, place.forward);
     double lead = perception_lead(own, &place);
     if (lead > -extent.z)
-        out->hazards[out->hazard_count++] = (sighting){.entity = e,
-                                                       .lead = lead,
-                                                       .gap = lead - extent.z,
-                                                       .offset = place.offset,
-                                                       .low = place.offset - extent.x,
-                                                       .high = place.offset + extent.x,
-                                                       .node = place.node};
+        out->hazards[out->hazard_count++] =
+            (sighting){.entity = e,
+                       .lead = lead,
+                       .gap = lead - extent.z,
+                       .offset = place.offset,
+                       .taken = {place.offset - extent.x, place.offset + extent.x},
+                       .node = place.node};
 }
 
 /* Where to look: from `behind` to `range` along the road, and between two values of `across`. */
@@ -82,6 +120,12 @@ static inline void perception_scan(const situation *own, outlook view, perceptio
         start += loop;
         end += loop;
     }
+    double sight_s =
+        2 * own->response_s + sqrt(LANE_SIGHT_WIDTHS * own->width / (own->can.cornering + 1e-9));
+    double reach = sight_s * fabs(own->speed) + own->length;
+    out->lane = perception_lane(own, own->place.node, reach);
+    out->near_lane =
+        own->path ? perception_lane(own, own->place.node, NEAR_SHARE * reach) : out->lane;
     out->solid_count = out->hazard_count = 0;
     uint32_t at = order_seek(all, start);
     for (uint32_t seen = 0; seen < all->count && out->solid_count < PERCEPTION_MAX_SOLIDS;

@@ -26,17 +26,28 @@ typedef struct situation {
     double response_s; /* in which it means to put its heading right */
 } situation;
 
+/* Offsets from `low` to `high`. */
+typedef struct span {
+    double low, high;
+} span;
+
+/* How far outside the span an offset is; negative inside. */
+static inline double span_beyond(span range, double offset) {
+    return real_max(range.low - offset, offset - range.high);
+}
+
 typedef struct sighting {
     const entity *entity;
     double lead; /* from the driver's centre to its centre */
     double gap;  /* from the driver's nose to its tail; below 0 when it is alongside */
     double offset;
-    double low, high; /* the offsets between which the driver would touch it, now or soon */
-    double speed;     /* along the path */
+    span taken;   /* where the driver would touch it, now or soon */
+    double speed; /* along the path */
     uint32_t node;
 } sighting;
 
 typedef struct perception {
+    span lane, near_lane; /* where the whole car stays on the lane: for a while, and half as long */
     uint32_t solid_count, hazard_count; /* the nearest ones */
     sighting solids[PERCEPTION_MAX_SOLIDS], hazards[PERCEPTION_MAX_HAZARDS];
 } perception;
@@ -77,6 +88,14 @@ static inline situation perception_situation(const camber_world *world, const en
 static inline double perception_creep(const situation *own) {
     return 1.5 * sqrt(own->length);
 }
+
+/* How far it may be from where it means to be, just for going as fast as it does. */
+static inline double perception_slack(const situation *own) {
+    return 0.03 * fabs(own->speed) * own->response_s;
+}
+
+/* Where the whole car stays on the lane for `reach` metres from a node of its path. */
+span perception_lane(const situation *own, uint32_t node, double reach);
 
 /* Looks `range` ahead, and alongside, at all but `ignored`. world->ahead must be in order. */
 void perception_look(const situation *own, double range, const entity *ignored, perception *out);

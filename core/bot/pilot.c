@@ -5,7 +5,9 @@
 #include "core/bot/recovery.h"
 #include "core/bot/steering.h"
 
-#define SLOWEST 1.25 /* the time of a lap at skill 0, as a multiple of that at skill 1 */
+#define SLOWEST 1.25          /* the time of a lap at skill 0, as a multiple of that at skill 1 */
+#define OFF_LINE_CAUTION 0.15 /* of its grip, what it keeps for getting back to its path */
+#define WIDE_BRAKE_SHARE 0.5
 #define HUNT_LENGTHS 20.0
 #define SIGHT_S 1.5
 
@@ -65,12 +67,17 @@ static void pilot_plan(const situation *own, const driver *who, double plan_s, d
     perception seen;
     double stopping = speed * speed / real_max(drive->base.braking, 1);
     perception_look(own, 4 * own->length + SIGHT_S * speed + stopping, prey, &seen);
-    double hoped = drive->hold_z ? own->speed
-                                 : real_min(plan.top + carried, speed + 2 * perception_creep(own));
-    memory->aim = plan.offset = line_choose(own, &seen, plan.offset, memory->aim, hoped);
+    double ideal = plan.offset;
+    plan.offset = memory->aim;
+    plan.nerve *=
+        1 - OFF_LINE_CAUTION *
+                real_min(real_max(fabs(memory->aim), fabs(own->place.offset)) / own->width, 1);
+    double alone = pace_for_road(own, &plan);
+    double hoped =
+        drive->hold_z ? own->speed : real_min(alone + carried, speed + 2 * perception_creep(own));
+    memory->aim = plan.offset = line_choose(own, &seen, ideal, memory->aim, hoped);
     if (drive->hold_z)
         return;
-    double alone = pace_for_road(own, &plan);
     memory->speed = real_clamp(pace_for_traffic(own, &plan, &seen) - carried, 0, alone);
     recovery_watch(own, alone, plan_s, memory);
 }
@@ -87,8 +94,9 @@ static wish pilot_wish(const situation *own, const driver *who, const pilot_memo
         way.turning_round ? real_min(memory->speed, perception_creep(own)) : memory->speed;
     /* Running wide, it slows until the tyres can hold the turn. */
     if (fabs(way.curvature) * wanted * wanted > own->can.cornering)
-        wanted = real_min(wanted, real_max(sqrt(own->can.cornering / fabs(way.curvature)),
-                                           forward - own->can.braking / 2 * remaining_s));
+        wanted =
+            real_min(wanted, real_max(sqrt(own->can.cornering / fabs(way.curvature)),
+                                      forward - WIDE_BRAKE_SHARE * own->can.braking * remaining_s));
     if (wanted == 0)
         return (wish){.curvature = way.curvature, .acceleration = -MAX_HANDLING};
     double acceleration =

@@ -4,7 +4,8 @@
 
 #define STEEPEST 1.0
 #define SIDESTEP_SHARE 0.3 /* of its grip, with which it begins and ends a move across */
-#define APPROACH 2.6       /* how much longer it takes over an offset than over a heading */
+#define SWERVE_SHARE 0.45
+#define APPROACH 2.3 /* how much longer it takes over an offset than over a heading */
 #define LEAST 1e-9
 
 /* How the car moves. `with` and `across` are the cosine and sine of its angle to the path. */
@@ -41,7 +42,7 @@ static double steering_slant(const situation *own, const bearing *now, double er
     slant = steering_limit(slant, 2 * sidestep * fabs(error));
     if (fabs(slant) * slant * slant > winding * error * error)
         slant = steering_limit(slant, sqrt(fabs(slant) * winding) * fabs(error));
-    double step = sidestep * now->reach;
+    double step = SWERVE_SHARE / SIDESTEP_SHARE * sidestep * now->reach;
     return real_clamp(slant, real_min(now->across, 0) - step, real_max(now->across, 0) + step);
 }
 
