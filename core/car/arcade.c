@@ -158,20 +158,23 @@ LANES_CODE static unsigned arcade_roll_lanes(const camber_world *world, entity *
 }
 #endif
 
-/* Only calm cars wait for the second call: with no spin or handbrake, and touching nothing. */
-bool arcade_begin(const camber_world *world, entity *car) {
-    const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
-    if ((drive->hold_z || world->road.track) && !drive_begin(world, car))
-        return false;
-    if (car->body.yaw_rate == car->body.steered && !drive->state.controls.handbrake &&
-        world->state.tick >= drive->state.touching_until &&
-        world->state.tick >= drive->state.scraping_until)
-        return true;
-    arcade_roll(world, car);
-    return false;
+/* With no spin or handbrake, and touching nothing. */
+static bool arcade_is_calm(const camber_world *world, const entity *car) {
+    const car_state *state = &((car_drive *)entity_part(car, PART_CAR_DRIVE))->state;
+    return car->body.yaw_rate == car->body.steered && !state->controls.handbrake &&
+           world->state.tick >= state->touching_until;
 }
 
-void arcade_roll_all(const camber_world *world, entity *const *cars, size_t count) {
+void arcade_roll_all(const camber_world *world, entity **cars, size_t all) {
+    size_t count = 0;
+    for (size_t i = 0; i < all; i++) {
+        if (!drive_begin(world, cars[i]))
+            continue;
+        if (arcade_is_calm(world, cars[i]))
+            cars[count++] = cars[i];
+        else
+            arcade_roll(world, cars[i]);
+    }
 #if LANES
     for (; count >= LANES && lanes_available(); cars += LANES, count -= LANES)
         for (unsigned left = arcade_roll_lanes(world, cars); left; left &= left - 1)

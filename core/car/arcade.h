@@ -13,8 +13,7 @@ static inline double arcade_steer_share(const camber_world *world) {
     return world->dt / (ARCADE_STEER_LAG_S + world->dt / 2);
 }
 
-/* The two calls of a car_law. */
-bool arcade_begin(const camber_world *world, entity *car);
-void arcade_roll_all(const camber_world *world, entity *const *cars, size_t count);
+/* A car_law. */
+void arcade_roll_all(const camber_world *world, entity **cars, size_t count);
 
 #endif

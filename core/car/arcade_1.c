@@ -90,7 +90,11 @@ LANES_CODE static unsigned arcade_roll_lanes(const camber_world *world, entity *
 }
 #endif
 
-void arcade_roll_all_1(const camber_world *world, entity *const *cars, size_t count) {
+void arcade_roll_all_1(const camber_world *world, entity **cars, size_t all) {
+    size_t count = 0;
+    for (size_t i = 0; i < all; i++)
+        if (drive_begin(world, cars[i]))
+            cars[count++] = cars[i];
 #if LANES
     for (; count >= LANES && lanes_available(); cars += LANES, count -= LANES)
         for (unsigned left = arcade_roll_lanes(world, cars); left; left &= left - 1)

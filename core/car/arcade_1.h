@@ -4,7 +4,7 @@
 
 #include "core/world/world.h"
 
-/* The second call of a car_law, whose first is drive_begin. */
-void arcade_roll_all_1(const camber_world *world, entity *const *cars, size_t count);
+/* A car_law. */
+void arcade_roll_all_1(const camber_world *world, entity **cars, size_t count);
 
 #endif

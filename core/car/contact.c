@@ -54,6 +54,16 @@ static void contact_announce(const contact_pass *pass, uint32_t pair, const enti
 
 /* ---- Finding hits ---- */
 
+/* Whether `b` stays off to one side of `a`, as a car in the next lane does. It saves a sweep. */
+static bool contact_stays_beside(const entity *a, const entity *b) {
+    sin_cos p = a->heading, q = b->heading;
+    double reach = a->hull.half_width + b->hull.half_width + SKIN_M +
+                   b->hull.half_depth * fabs(p.sin * q.cos - p.cos * q.sin);
+    double before = (b->from.x - a->from.x) * p.cos - (b->from.z - a->from.z) * p.sin;
+    double after = (b->body.x - a->body.x) * p.cos - (b->body.z - a->body.z) * p.sin;
+    return real_min(before, after) > reach || real_max(before, after) < -reach;
+}
+
 /* Queues the pair if it hits. */
 static bool contact_consider(const contact_pass *pass, const entity *a, const entity *b) {
     double dx = b->body.x - a->body.x, dz = b->body.z - a->body.z;
@@ -93,7 +103,8 @@ static void contact_find_cars(const contact_pass *pass, const order *list, doubl
             if (looks == CONTACT_MAX_LOOKS || !contact_can_hit(a))
                 break;
             looks += entity_runs(b, PART_CAR_DRIVE);
-            if (contact_can_hit(b) && (contact_is_due(pass, a) || contact_is_due(pass, b)) &&
+            if (!contact_stays_beside(a, b) && contact_can_hit(b) &&
+                (contact_is_due(pass, a) || contact_is_due(pass, b)) &&
                 contact_consider(pass, a->slot < b->slot ? a : b, a->slot < b->slot ? b : a)) {
                 a->contact.cars++;
                 b->contact.cars++;
@@ -214,6 +225,7 @@ void contact_step(camber_world *world) {
         order_sort(&world->found);
         pass.known = world->found.count;
     } while (pass.unsettled && ++pass.number < PASSES);
+    world->cars_in_order = !pass.hit && !world->rosters[PART_ATTACH][0];
     if (pass.hit) {
         EACH_WITH (car, world, PART_CAR_DRIVE)
             contact_finish(world, car);

@@ -37,14 +37,13 @@ static double draft_deepest(const camber_world *world, const entity *car) {
 }
 
 void draft_step(camber_world *world) {
+    if (!world->any_draft)
+        return;
     EACH_WITH (car, world, PART_CAR_DRIVE) {
         car_drive *drive = entity_part(car, PART_CAR_DRIVE);
         double *tow = &drive->state.tow;
-        if (drive->draft == 0 && *tow == 0)
-            continue;
-        double wanted = entity_runs(car, PART_CAR_DRIVE) ? draft_deepest(world, car) : 0;
-        *tow = drive->draft == 0
-                   ? 0
-                   : real_approach(*tow, wanted, world->dt / (wanted > *tow ? BUILD_S : FADE_S));
+        double wanted =
+            drive->draft > 0 && entity_runs(car, PART_CAR_DRIVE) ? draft_deepest(world, car) : 0;
+        *tow = real_approach(*tow, wanted, world->dt / (wanted > *tow ? BUILD_S : FADE_S));
     }
 }

@@ -1,6 +1,7 @@
 #include "core/car/drive.h"
 
-static void drive_strafe(const camber_world *world, entity *car, const car_drive *drive) {
+void drive_strafe(const camber_world *world, entity *car) {
+    const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
     const camber_handling *handling = &drive->state.handling;
     double top = real_min(handling->steer_rate * DRIVE_STRAFE_M_PER_RAD, handling->max_speed);
     double vx = real_approach(car->body.vx, world->road.hand * drive->state.controls.steer * top,
@@ -9,18 +10,9 @@ static void drive_strafe(const camber_world *world, entity *car, const car_drive
     drive_advance(world, &car->body, vx, 0);
 }
 
-static void drive_pull(const camber_world *world, entity *car) {
+void drive_pull(const camber_world *world, entity *car) {
     vec2 gradient = drive_gradient(car);
     double pull = -DRIVE_GRAVITY_M_S2 * world->dt;
     car->body.vx += pull * gradient.x;
     car->body.vz += pull * gradient.z;
-}
-
-bool drive_begin(const camber_world *world, entity *car) {
-    const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
-    if (drive->hold_z)
-        drive_strafe(world, car, drive);
-    else if (world->road.track)
-        drive_pull(world, car);
-    return !drive->hold_z;
 }

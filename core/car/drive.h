@@ -17,7 +17,8 @@ static inline void drive_advance(const camber_world *world, body *b, double vx, 
  * engine is strong enough to make a wall the quick way round a bend. */
 static inline bool drive_scrapes(const camber_world *world, const car_state *state, double speed,
                                  double top_speed) {
-    return world->state.tick < state->scraping_until && speed > DRIVE_SCRAPE_SHARE * top_speed;
+    return world->state.tick < state->touching_until && world->state.tick < state->scraping_until &&
+           speed > DRIVE_SCRAPE_SHARE * top_speed;
 }
 
 /* How far the ground under the car rises for a metre along X, and along Z. */
@@ -29,7 +30,17 @@ static inline vec2 drive_gradient(const entity *car) {
                   ground->slope * ground->forward_z + bank * ground->right_z};
 }
 
+void drive_strafe(const camber_world *world, entity *car);
+void drive_pull(const camber_world *world, entity *car);
+
 /* Moves a car that has holdZ, and returns false. Otherwise it applies gravity. */
-bool drive_begin(const camber_world *world, entity *car);
+static inline bool drive_begin(const camber_world *world, entity *car) {
+    bool holds_z = ((car_drive *)entity_part(car, PART_CAR_DRIVE))->hold_z;
+    if (holds_z)
+        drive_strafe(world, car);
+    else if (world->road.track)
+        drive_pull(world, car);
+    return !holds_z;
+}
 
 #endif

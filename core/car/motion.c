@@ -66,46 +66,59 @@ typedef struct motion_batch {
 
 static void motion_finish(const camber_world *world, motion_batch *batch) {
     if (batch->rolling_count)
-        batch->law->finish(world, batch->rolling, batch->rolling_count);
+        batch->law->roll(world, batch->rolling, batch->rolling_count);
     road_follow_all(&world->road, batch->moved, batch->moved_count);
     batch->moved_count = batch->rolling_count = 0;
 }
 
-static void motion_drive(const camber_world *world, const car_law *law, entity *car,
-                         motion_batch *batch) {
+static inline void motion_drive(const camber_world *world, const car_law *law, entity *car,
+                                motion_batch *batch) {
     car->from_yaw = car->body.yaw;
-    if (car->body.airborne)
-        flight_glide(world, car);
-    if (car->body.airborne || !law->begin(world, car))
-        return;
     if (batch->rolling_count && law != batch->law)
         motion_finish(world, batch);
     batch->law = law;
-    batch->rolling[batch->rolling_count++] = car;
+    if (car->body.airborne)
+        flight_glide(world, car);
+    else
+        batch->rolling[batch->rolling_count++] = car;
 }
 
+/* Returns whether the entity's road coordinates must follow. */
+static bool motion_move(const camber_world *world, entity *e, motion_batch *batch) {
+    double drift = e->in_world ? road_drift(&world->road, e) : 0;
+    if ((!(e->running & SELF_MOVING) && drift == 0) || entity_runs(e, PART_ATTACH))
+        return false;
+    if (!entity_runs(e, PART_CAR_DRIVE) && (entity_runs(e, PART_TRACK_MOVER) || lane_carries(e))) {
+        (lane_carries(e) ? lane_ride : motion_ride)(world, e);
+        return false;
+    }
+    if (drift != 0)
+        motion_drift(world, e, drift);
+    const car_law *law = law_of(world->rules, e->running);
+    if (world->grid_held && world_is_seat(world, e))
+        e->body.vx = e->body.vz = 0;
+    else if (law)
+        motion_drive(world, law, e, batch);
+    else if (entity_runs(e, PART_VELOCITY))
+        motion_glide(world, e);
+    return true;
+}
+
+/* Most things are plain cars or lie still, and take short cuts to what motion_move would do. */
 void motion_step(camber_world *world) {
+    const uint32_t passive = BIT(PART_MESH) | BIT(PART_DRIVER) | BIT(PART_OBSTACLE) |
+                             BIT(PART_PATCH) | BIT(PART_TRIGGER) | PARTS_OF_MARKERS;
+    const car_law *usual = law_of(world->rules, BIT(PART_CAR_DRIVE));
+    bool plain = world->road.scroll == 0 && !world->grid_held;
     motion_batch batch;
     batch.moved_count = batch.rolling_count = 0;
     EACH_WITH (e, world, ROSTER_ALL) {
         e->from = (vec2){e->body.x, e->body.z};
-        double drift = e->in_world ? road_drift(&world->road, e) : 0;
-        if ((!(e->running & SELF_MOVING) && drift == 0) || entity_runs(e, PART_ATTACH))
+        uint32_t active = e->running & ~passive;
+        if (plain && active == BIT(PART_CAR_DRIVE))
+            motion_drive(world, usual, e, &batch);
+        else if ((plain && !active) || !motion_move(world, e, &batch))
             continue;
-        if (!entity_runs(e, PART_CAR_DRIVE) &&
-            (entity_runs(e, PART_TRACK_MOVER) || lane_carries(e))) {
-            (lane_carries(e) ? lane_ride : motion_ride)(world, e);
-            continue;
-        }
-        if (drift != 0)
-            motion_drift(world, e, drift);
-        const car_law *law = law_of(world, e);
-        if (world->grid_held && world_is_seat(world, e))
-            e->body.vx = e->body.vz = 0;
-        else if (law)
-            motion_drive(world, law, e, &batch);
-        else if (entity_runs(e, PART_VELOCITY))
-            motion_glide(world, e);
         batch.moved[batch.moved_count++] = e;
         if (batch.moved_count == COUNT_OF(batch.moved))
             motion_finish(world, &batch);

@@ -220,12 +220,11 @@ static void single_track_roll(const camber_world *world, entity *car) {
     road_turn(car, now.yaw);
 }
 
-bool single_track_begin(const camber_world *world, entity *car) {
-    const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
-    return !drive->hold_z || drive_begin(world, car);
-}
-
-void single_track_roll_all(const camber_world *world, entity *const *cars, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        single_track_roll(world, cars[i]);
+void single_track_roll_all(const camber_world *world, entity **cars, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (((car_drive *)entity_part(cars[i], PART_CAR_DRIVE))->hold_z)
+            drive_strafe(world, cars[i]);
+        else
+            single_track_roll(world, cars[i]);
+    }
 }

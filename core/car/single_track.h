@@ -8,9 +8,8 @@
 
 #include "core/world/world.h"
 
-/* The two calls of a car_law. */
-bool single_track_begin(const camber_world *world, entity *car);
-void single_track_roll_all(const camber_world *world, entity *const *cars, size_t count);
+/* A car_law. */
+void single_track_roll_all(const camber_world *world, entity **cars, size_t count);
 
 /* The car's parameters, on a surface that leaves it `handling`. */
 single_track single_track_with(const entity *car, const camber_handling *handling);

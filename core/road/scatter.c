@@ -152,7 +152,8 @@ static void scatter_update(camber_world *world, const entity *e, const lattice *
         if (!relaid && scatter_same(before[row], now[row]))
             continue;
         for (int64_t stretch = now[row].first; stretch < now[row].first + now[row].count; stretch++)
-            if ((relaid || !scatter_covered(stretches, before, rows, stretch)) &&
+            if ((relaid || !(scatter_covered(stretches, before + row, 1, stretch) ||
+                             scatter_covered(stretches, before, rows, stretch))) &&
                 !scatter_covered(stretches, now, row, stretch))
                 scatter_fill(world, e, stretches, scatter_wrap(stretches, stretch));
     }

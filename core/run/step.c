@@ -50,7 +50,9 @@ static void step_hold_grid(camber_world *world) {
 }
 
 static void step_surfaces(camber_world *world) {
-    roster_sort_cars(world);
+    if (!world->cars_in_order)
+        roster_sort_cars(world);
+    world->cars_in_order = false;
     trigger_step(world);
     patch_step(world);
     patch_derive_handling(world);

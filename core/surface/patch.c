@@ -83,34 +83,43 @@ static camber_handling patch_towed(camber_handling scales, const car_drive *driv
     return scales;
 }
 
-void patch_derive_handling(camber_world *world) {
+static bool patch_is_off_road(const road *way, const entity *car) {
+    return (car->body.across < car->road.left || car->body.across > car->road.right) &&
+           (way->track || way->verge == VERGE_GRAVEL);
+}
+
+/* `pairs` are the car's, of those who are on patches. */
+static __attribute__((noinline)) void patch_derive(camber_world *world, entity *car,
+                                                   const uint32_t *pairs, uint32_t count) {
+    car_drive *drive = entity_part(car, PART_CAR_DRIVE);
     const road *way = &world->road;
+    camber_handling scales = count ? patch_product(world, pairs, count) : SCALES_NEUTRAL;
+    if (way->course)
+        course_scale_by_zones(way->course, car->body.along, &scales);
+    if (patch_is_off_road(way, car))
+        scales = scales_multiply(scales, surface_scales[SURFACE_GRAVEL]);
+    if (world->state.tick < drive->state.boost_until)
+        scales = scales_multiply(scales, drive->state.boost);
+    if (drive->state.tow > 0)
+        scales = patch_towed(scales, drive);
+    drive->state.handling = patch_apply(drive->base, scales);
+}
+
+void patch_derive_handling(camber_world *world) {
     const touch_set *on = &world->touches[TOUCH_PATCHES];
-    bool gravel_verge = way->track || way->verge == VERGE_GRAVEL;
-    uint32_t next = 0;
+    const uint32_t *pair = on->pairs, *end = pair + on->count;
+    bool all_vary = world->road.course || world->any_draft;
+    int64_t tick = world->state.tick;
     EACH_WITH (car, world, PART_CAR_DRIVE) {
         car_drive *drive = entity_part(car, PART_CAR_DRIVE);
-        uint32_t first = next;
-        while (next < on->count && touch_car(on->pairs[next]) == car->slot)
-            next++;
-        bool off_road = gravel_verge &&
-                        (car->body.across < car->road.left || car->body.across > car->road.right);
-        bool boosted = world->state.tick < drive->state.boost_until;
-        if (!entity_runs(car, PART_CAR_DRIVE) ||
-            (next == first && !off_road && !boosted && !way->course && drive->state.tow == 0)) {
+        const uint32_t *first = pair;
+        while (pair < end && touch_car(*pair) == car->slot)
+            pair++;
+        if ((all_vary || pair > first || tick < drive->state.boost_until ||
+             patch_is_off_road(&world->road, car)) &&
+            entity_runs(car, PART_CAR_DRIVE))
+            patch_derive(world, car, first, (uint32_t)(pair - first));
+        else
             drive->state.handling = drive->base;
-            continue;
-        }
-        camber_handling scales =
-            next > first ? patch_product(world, on->pairs + first, next - first) : SCALES_NEUTRAL;
-        if (way->course)
-            course_scale_by_zones(way->course, car->body.along, &scales);
-        if (off_road)
-            scales = scales_multiply(scales, surface_scales[SURFACE_GRAVEL]);
-        if (boosted)
-            scales = scales_multiply(scales, drive->state.boost);
-        if (drive->state.tow > 0)
-            scales = patch_towed(scales, drive);
-        drive->state.handling = patch_apply(drive->base, scales);
     }
 }

@@ -98,31 +98,68 @@ static uint64_t hash_movers(uint64_t hash, const camber_world *world) {
     return hash_movers_of(hash, world, body_width, car_width);
 }
 
-static const struct hash_way {
-    uint64_t (*mix)(uint64_t hash, const camber_world *world);
-    uint16_t since, until;
-} hash_ways[] = {{hash_movers_1, .until = 1}, {hash_movers, .since = 2}};
+/* ---- The other parts' state ---- */
 
-/* ---- The rest ---- */
+#define EACH_OTHER_STATE(part, world)                                                              \
+    for (component_id part = PART_CAR_DRIVE + 1; (part) < PART_COUNT; (part)++)                    \
+        if ((world)->rosters[part][0] &&                                                           \
+            components[part].state) /* NOLINT(bugprone-macro-parentheses) */
 
-static uint64_t hash_part(uint64_t hash, const camber_world *world, component_id part) {
-    const component *kind = &components[part];
-    size_t width = hash_width(kind->state, world->rules);
+static uint64_t hash_own_states(uint64_t hash, const camber_world *world, component_id part) {
+    size_t width = hash_width(components[part].state, world->rules);
     EACH_WITH (e, world, part)
         hash = mix_word(hash, hash_any(part, entity_part_state(e, part), width));
-    if (!kind->seat_state)
-        return hash;
-    width = hash_width(kind->seat_state, world->rules);
-    size_t size = kind->seat_state->size, count = world_annex_rows(world->seats);
+    return hash;
+}
+
+static uint64_t hash_seat_states_1(uint64_t hash, const camber_world *world, component_id part) {
+    const field_table *table = components[part].seat_state;
+    size_t width = hash_width(table, world->rules);
     EACH_WITH (e, world, part) {
         const char *words = world_annex(world, e, part);
-        for (uint32_t row = 0; row < count; row++, words += size)
-            hash = mix_word(hash, width == WIDTH_OF(scatter_span)
-                                      ? hash_words(row, words, WIDTH_OF(scatter_span))
-                                      : HASH_RECORD(row, words, width, WIDTH_OF(ring)));
+        for (uint32_t row = 0; row < world_annex_rows(world->seats); row++, words += table->size)
+            hash = mix_word(hash, part == PART_SCATTER ? hash_words(row, words, 2)
+                                                       : HASH_RECORD(row, words, width, 3));
     }
     return hash;
 }
+
+/* The seats' records count as one, so that where they have no gaps they are one run of words. */
+static uint64_t hash_seat_states(uint64_t hash, const camber_world *world, component_id part) {
+    const field_table *table = components[part].seat_state;
+    size_t width = hash_width(table, world->rules), rows = world_annex_rows(world->seats);
+    size_t run = 8 * width == table->size ? rows : 1;
+    EACH_WITH (e, world, part) {
+        const char *words = world_annex(world, e, part);
+        for (size_t row = 0; row < rows; row += run)
+            hash = hash_any(hash, words + row * table->size, run * width);
+        hash = mix_word(hash, part);
+    }
+    return hash;
+}
+
+static uint64_t hash_entities_1(uint64_t hash, const camber_world *world) {
+    hash = hash_movers_1(hash, world);
+    EACH_OTHER_STATE(part, world) {
+        hash = hash_own_states(hash, world, part);
+        hash = components[part].seat_state ? hash_seat_states_1(hash, world, part) : hash;
+    }
+    return hash;
+}
+
+static uint64_t hash_entities(uint64_t hash, const camber_world *world) {
+    hash = hash_movers(hash, world);
+    EACH_OTHER_STATE(part, world) {
+        hash = hash_own_states(hash, world, part);
+        hash = components[part].seat_state ? hash_seat_states(hash, world, part) : hash;
+    }
+    return hash;
+}
+
+static const struct hash_way {
+    uint64_t (*mix)(uint64_t hash, const camber_world *world);
+    uint16_t since, until;
+} hash_ways[] = {{hash_entities_1, .until = 1}, {hash_entities, .since = 2}};
 
 /* Slots depend on capacities, so a pair goes by its entities' births. */
 static uint64_t hash_touches(uint64_t hash, const camber_world *world, const touch_set *set) {
@@ -142,9 +179,6 @@ uint64_t camber_world_hash(const camber_world *world) {
     for (const struct hash_way *way = hash_ways; way < hash_ways + COUNT_OF(hash_ways); way++)
         if (IN_RULES(way, world->rules))
             hash = way->mix(hash, world);
-    for (component_id part = PART_CAR_DRIVE + 1; part < PART_COUNT; part++)
-        if (components[part].state && world->rosters[part][0])
-            hash = hash_part(hash, world, part);
     EACH_WITH (e, world, PART_TREADMILL) {
         const uint16_t *indices = world_slab_order(world, e);
         for (uint32_t place = 0, count = records_slab_count(e); place < count; place++)

@@ -45,7 +45,7 @@ static void roster_enlist(camber_world *world, order *list, uint8_t bit, uint32_
 void roster_refresh(camber_world *world) {
     if (!world->rosters_stale)
         return;
-    world->rosters_stale = false;
+    world->rosters_stale = world->cars_in_order = world->any_draft = false;
     entity **ends[ROSTER_COUNT];
     memcpy(ends, world->rosters, sizeof ends);
     for (uint32_t number = 0; number < world->slot_count; number++) {
@@ -58,6 +58,8 @@ void roster_refresh(camber_world *world) {
     }
     for (int roster = 0; roster < ROSTER_COUNT; roster++)
         *ends[roster] = NULL;
+    EACH_WITH (car, world, PART_CAR_DRIVE)
+        world->any_draft |= ((car_drive *)entity_part(car, PART_CAR_DRIVE))->draft > 0;
     roster_enlist(world, &world->cars, SORTED_CARS, BIT(PART_CAR_DRIVE));
     roster_enlist(world, &world->ahead, SORTED_AHEAD,
                   BIT(PART_CAR_DRIVE) | BIT(PART_OBSTACLE) | BIT(PART_PATCH));

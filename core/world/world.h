@@ -71,6 +71,7 @@ struct camber_world {
 
     road road;
     bool rosters_stale;
+    bool any_draft;
     entity **rosters[ROSTER_COUNT]; /* each ended by NULL */
     order cars;                     /* by x or z, to find what is near */
     order ahead;                    /* cars, obstacles and patches by `along`, for drivers */
@@ -85,6 +86,7 @@ struct camber_world {
     const camber_listener *listener;
     event_set wanted;    /* by either listener; no others are built */
     bool grid_held;      /* a race has yet to start, so seats stand still */
+    bool cars_in_order;  /* no car has moved, come or gone since contact sorted them */
     bool handling_stale; /* a command has retuned a car */
     order found, hits;
     uint32_t found_earlier; /* how many of `found`, sorted, are from contact's earlier passes */

@@ -153,16 +153,15 @@ LAW = [
     before(
         "core/car/law.h",
         "static const car_law laws",
-        """static bool law_hover(const camber_world *world, entity *car) {
-            car->body.y += world->dt;
-            return true;
-        }
-        static void law_rest(const camber_world *world, entity *const *cars, size_t count) {}""",
+        """static void law_hover(const camber_world *world, entity **cars, size_t count) {
+            while (count--)
+                cars[count]->body.y += world->dt;
+        }""",
     ),
     last_row(
         "core/car/law.h",
         "/* The last law",
-        f"{{law_hover, law_rest, BIT(PART_CAR_DRIVE) | BIT(PART_VARS), {SINCE}}}",
+        f"{{law_hover, BIT(PART_CAR_DRIVE) | BIT(PART_VARS), {SINCE}}}",
     ),
 ]
 

@@ -42,10 +42,10 @@ TEST(cars_move_to_the_same_bits_together_as_alone) {
             together[i] = world_entity(r.world, i);
             shake(together[i], &stream);
             entity *one = memcpy(&alone[i], together[i], together[i]->size);
-            laws[round % 2].finish(r.world, &one, 1);
+            laws[round % 2].roll(r.world, &one, 1);
             road_follow_all(&r.world->road, &one, 1);
         }
-        laws[round % 2].finish(r.world, together, CARS);
+        laws[round % 2].roll(r.world, together, CARS);
         road_follow_all(&r.world->road, together, CARS);
         for (uint32_t i = 0; i < CARS; i++)
             ck_assert_msg(memcmp(alone[i].bytes, (const char *)together[i], together[i]->size) == 0,
