@@ -101,59 +101,82 @@ static void arcade_roll(const camber_world *world, entity *car) {
 }
 
 #if LANES
-LANES_CODE static inline lanes arcade_steering_lanes(const camber_world *world,
-                                                     const car_drive *const *drives, lanes forward,
-                                                     lanes side, lanes speed, lanes grip) {
-    lanes rate = LANES_OF(drives, ->state.handling.steer_rate);
-    lanes per_speed = 1 / lanes_max(speed, lanes_all(DRIVE_FULL_STEER_M_S));
-    lanes asked = rate * world->road.hand * LANES_OF(drives, ->state.controls.steer) *
+/* Four calm cars on their way through arcade_roll. It goes in stages, each for all groups, since a
+ * stage is one long chain of sums and the processor can only overlap short ones. */
+typedef struct arcade_group {
+    entity *const *cars;
+    const car_drive *drives[LANES];
+    lanes vx, vz, speed, grip, steered, yaw;
+    lanes_sin_cos heading;
+} arcade_group;
+
+LANES_CODE static inline void arcade_turn_lanes(const camber_world *world, arcade_group *g) {
+    entity *const *cars = g->cars;
+    for (int i = 0; i < LANES; i++)
+        g->drives[i] = entity_part(cars[i], PART_CAR_DRIVE);
+    lanes vx = g->vx = LANES_OF(cars, ->body.vx), vz = g->vz = LANES_OF(cars, ->body.vz);
+    lanes grip = g->grip = LANES_OF(g->drives, ->state.handling.grip);
+    lanes sin = LANES_OF(cars, ->heading.sin), cos = LANES_OF(cars, ->heading.cos);
+    lanes forward = vx * sin + vz * cos, rate = LANES_OF(g->drives, ->state.handling.steer_rate);
+    g->speed = lanes_sqrt(vx * vx + vz * vz);
+
+    lanes per_speed = 1 / lanes_max(g->speed, lanes_all(DRIVE_FULL_STEER_M_S));
+    lanes asked = rate * world->road.hand * LANES_OF(g->drives, ->state.controls.steer) *
                   lanes_limit(forward * (1 / DRIVE_FULL_STEER_M_S), 1);
     lanes most = grip * DRIVE_GRIP_M_S2 * per_speed, held = lanes_clamp(asked, -most, most);
-    lanes slip = lanes_flip(side, forward) * per_speed;
+    lanes slip = lanes_flip(vx * cos - vz * sin, forward) * per_speed;
     lanes give = lanes_min(1 - UNDERSTEER * grip,
                            QUICKEST_SWING * FULL_SLIP / lanes_max(rate, lanes_all(1)));
-    return held + give * (asked - held + slip * rate * (1 / FULL_SLIP));
-}
+    lanes wanted = held + give * (asked - held + slip * rate * (1 / FULL_SLIP));
 
-/* arcade_roll, for calm cars whose tyres hold. Returns a bit for each car that it has left as it
- * was, because that one slides or its yaw wraps. */
-LANES_CODE static unsigned arcade_roll_lanes(const camber_world *world, entity *const *cars) {
-    const car_drive *drives[LANES];
-    for (int i = 0; i < LANES; i++)
-        drives[i] = entity_part(cars[i], PART_CAR_DRIVE);
-    lanes vx = LANES_OF(cars, ->body.vx), vz = LANES_OF(cars, ->body.vz);
-    lanes grip = LANES_OF(drives, ->state.handling.grip), speed = lanes_sqrt(vx * vx + vz * vz);
-    lanes_sin_cos h = {LANES_OF(cars, ->heading.sin), LANES_OF(cars, ->heading.cos)};
-    lanes wanted = arcade_steering_lanes(world, drives, vx * h.sin + vz * h.cos,
-                                         vx * h.cos - vz * h.sin, speed, grip);
     lanes steered = LANES_OF(cars, ->body.steered);
     steered += (wanted - steered) * arcade_steer_share(world);
-    steered = lanes_pick(LANES_COMPARE(lanes_abs(steered), LT, lanes_all(STEERED_REST_RAD_S)),
-                         lanes_all(0), lanes_limit(steered, BODY_MAX_YAW_RATE));
-    lanes yaw = LANES_OF(cars, ->body.yaw) + steered * world->dt;
-    h = lanes_sin_cos_wrapped(yaw);
+    g->steered = lanes_pick(LANES_COMPARE(lanes_abs(steered), LT, lanes_all(STEERED_REST_RAD_S)),
+                            lanes_all(0), lanes_limit(steered, BODY_MAX_YAW_RATE));
+    g->yaw = LANES_OF(cars, ->body.yaw) + g->steered * world->dt;
+}
 
-    lanes forward = vx * h.sin + vz * h.cos, bite = grip * DRIVE_GRIP_M_S2 * world->dt;
-    unsigned left = lanes_bits(LANES_COMPARE(lanes_abs(vx * h.cos - vz * h.sin), GT,
+/* Returns a bit for each car that it has left as it was, because that one slides or its yaw wraps.
+ */
+LANES_CODE static inline unsigned arcade_move_lanes(double dt, const arcade_group *g) {
+    lanes_sin_cos h = g->heading;
+    lanes forward = g->vx * h.sin + g->vz * h.cos, bite = g->grip * DRIVE_GRIP_M_S2 * dt;
+    unsigned left = lanes_bits(LANES_COMPARE(lanes_abs(g->vx * h.cos - g->vz * h.sin), GT,
                                              lanes_min(lanes_abs(forward), bite))) |
-                    lanes_bits(LANES_COMPARE(lanes_abs(yaw), GT, lanes_all(REAL_PI)));
-    lanes after =
-        pedals_apply_lanes(drives, lanes_flip(speed, lanes_flip(speed, forward)), world->dt);
-    vx = lanes_limit(after * h.sin + 0 * h.cos, BODY_MAX_SPEED); /* the zeroes keep a zero's sign */
-    vz = lanes_limit(after * h.cos - 0 * h.sin, BODY_MAX_SPEED);
+                    lanes_bits(LANES_COMPARE(lanes_abs(g->yaw), GT, lanes_all(REAL_PI)));
+    lanes after = pedals_apply_lanes(g->drives, lanes_flip(g->speed, forward), dt);
+    /* The zeroes keep a zero's sign. */
+    lanes vx = lanes_limit(after * h.sin + 0 * h.cos, BODY_MAX_SPEED);
+    lanes vz = lanes_limit(after * h.cos - 0 * h.sin, BODY_MAX_SPEED);
 #pragma GCC unroll 4
     for (int i = 0; i < LANES; i++) {
         if (left & BIT(i))
             continue;
-        body *b = &cars[i]->body;
-        cars[i]->heading = (sin_cos){h.sin[i], h.cos[i]};
-        b->yaw = yaw[i];
-        b->yaw_rate = b->steered = steered[i];
+        body *b = &g->cars[i]->body;
+        g->cars[i]->heading = (sin_cos){h.sin[i], h.cos[i]};
+        b->yaw = g->yaw[i];
+        b->yaw_rate = b->steered = g->steered[i];
         b->vx = vx[i];
         b->vz = vz[i];
-        b->x += b->vx * world->dt;
-        b->z += b->vz * world->dt;
+        b->x += vx[i] * dt;
+        b->z += vz[i] * dt;
     }
+    return left;
+}
+
+/* Returns a bit for each car that it has left as it was. */
+LANES_CODE static uint32_t arcade_roll_lanes(const camber_world *world, entity *const *cars,
+                                             size_t group_count) {
+    arcade_group groups[DRIVE_BATCH / LANES];
+    uint32_t left = 0;
+    for (size_t i = 0; i < group_count; i++) {
+        groups[i].cars = cars + i * LANES;
+        arcade_turn_lanes(world, &groups[i]);
+    }
+    for (size_t i = 0; i < group_count; i++)
+        groups[i].heading = lanes_sin_cos_wrapped(groups[i].yaw);
+    for (size_t i = 0; i < group_count; i++)
+        left |= arcade_move_lanes(world->dt, &groups[i]) << i * LANES;
     return left;
 }
 #endif
@@ -175,11 +198,13 @@ void arcade_roll_all(const camber_world *world, entity **cars, size_t all) {
         else
             arcade_roll(world, cars[i]);
     }
+    size_t done = 0;
 #if LANES
-    for (; count >= LANES && lanes_available(); cars += LANES, count -= LANES)
-        for (unsigned left = arcade_roll_lanes(world, cars); left; left &= left - 1)
-            arcade_roll(world, cars[__builtin_ctz(left)]);
+    done = lanes_available() ? count / LANES * LANES : 0;
+    for (uint32_t left = done ? arcade_roll_lanes(world, cars, done / LANES) : 0; left;
+         left &= left - 1)
+        arcade_roll(world, cars[__builtin_ctz(left)]);
 #endif
-    for (size_t i = 0; i < count; i++)
-        arcade_roll(world, cars[i]);
+    for (; done < count; done++)
+        arcade_roll(world, cars[done]);
 }

@@ -6,6 +6,8 @@
 
 #define DRIVE_SCRAPE_SHARE 0.2 /* of maxSpeed: all that an engine gives against a wall */
 
+enum { DRIVE_BATCH = 32 }; /* the most cars that a law is given at once */
+
 static inline void drive_advance(const camber_world *world, body *b, double vx, double vz) {
     b->vx = real_clamp(vx, -BODY_MAX_SPEED, BODY_MAX_SPEED);
     b->vz = real_clamp(vz, -BODY_MAX_SPEED, BODY_MAX_SPEED);

@@ -1,5 +1,6 @@
 #include "core/car/motion.h"
 
+#include "core/car/drive.h"
 #include "core/car/flight.h"
 #include "core/car/law.h"
 #include "core/road/road.h"
@@ -59,7 +60,7 @@ static void motion_ride(const camber_world *world, entity *e) {
 
 /* What has moved, saved up so that the long sums are done for several at once. */
 typedef struct motion_batch {
-    entity *moved[32], *rolling[32];
+    entity *moved[DRIVE_BATCH], *rolling[DRIVE_BATCH];
     size_t moved_count, rolling_count;
     const car_law *law; /* of those that are rolling */
 } motion_batch;

@@ -129,10 +129,9 @@ void road_follow(const road *way, entity *e) {
 
 #if LANES
 /* road_follow, on an endless road that bends. */
-LANES_CODE static void road_follow_lanes(const road *way, entity *const *group) {
-    lanes x = lanes_limit(LANES_OF(group, ->body.x), FIELD_FAR),
-          z = lanes_limit(LANES_OF(group, ->body.z), FIELD_FAR);
-    lanes_sin_cos swing = lanes_sin_cos_turns(z * way->turns_per_m);
+LANES_CODE static inline void road_place_lanes(const road *way, entity *const *group, lanes z,
+                                               lanes_sin_cos swing) {
+    lanes x = lanes_limit(LANES_OF(group, ->body.x), FIELD_FAR);
     double radians_per_m = REAL_TAU * way->turns_per_m;
     lanes centre = way->amplitude * swing.sin, slope = way->amplitude * radians_per_m * swing.cos;
     lanes forward_z = 1 / lanes_sqrt(1 + slope * slope), forward_x = slope * forward_z;
@@ -151,16 +150,32 @@ LANES_CODE static void road_follow_lanes(const road *way, entity *const *group) 
             right_z[i], 0,      0,    curvature[i], -way->half_width, way->half_width};
     }
 }
+
+/* In two stages, so that the processor can overlap the groups' long sums. Returns how many of the
+ * entities it has done. */
+LANES_CODE static size_t road_follow_lanes(const road *way, entity *const *all, size_t count) {
+    enum { MAX_GROUPS = 8 };
+    size_t groups = count / LANES < MAX_GROUPS ? count / LANES : MAX_GROUPS;
+    lanes z[MAX_GROUPS];
+    lanes_sin_cos swings[MAX_GROUPS];
+    for (size_t i = 0; i < groups; i++) {
+        z[i] = lanes_limit(LANES_OF(all + i * LANES, ->body.z), FIELD_FAR);
+        swings[i] = lanes_sin_cos_turns(z[i] * way->turns_per_m);
+    }
+    for (size_t i = 0; i < groups; i++)
+        road_place_lanes(way, all + i * LANES, z[i], swings[i]);
+    return groups * LANES;
+}
 #endif
 
 void road_follow_all(const road *way, entity *const *all, size_t count) {
+    size_t done = 0;
 #if LANES
     if (!way->track && way->amplitude != 0 && lanes_available())
-        for (; count >= LANES; all += LANES, count -= LANES)
-            road_follow_lanes(way, all);
+        done = road_follow_lanes(way, all, count);
 #endif
-    for (size_t i = 0; i < count; i++)
-        road_follow(way, all[i]);
+    for (; done < count; done++)
+        road_follow(way, all[done]);
 }
 
 void road_put_near(const road *way, entity *e, vec3 position, double yaw, double along) {

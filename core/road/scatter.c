@@ -131,8 +131,24 @@ static void scatter_fill(camber_world *world, const entity *e, const lattice *st
                                       .extras = camber_value_in(&extras)});
 }
 
-static bool scatter_same(scatter_span a, scatter_span b) {
-    return a.first == b.first && a.count == b.count;
+/* The first stretch from `stretch` on that lies outside `span`. */
+static int64_t scatter_past(scatter_span span, int64_t stretch) {
+    return stretch >= span.first && stretch < span.first + span.count ? span.first + span.count
+                                                                      : stretch;
+}
+
+/* Visits the stretches of `span` that lie outside `other`. */
+#define EACH_STRETCH_BEYOND(stretch, span, other)                                                  \
+    for (int64_t stretch = scatter_past(other, (span).first);                                      \
+         (stretch) < (span).first + (span).count;                                                  \
+         (stretch) = scatter_past(other, (stretch) + 1)) /* NOLINT(bugprone-macro-parentheses) */
+
+static bool scatter_drops_any(const lattice *stretches, const scatter_span *before) {
+    for (uint32_t row = 0; row < stretches->rows; row++)
+        EACH_STRETCH_BEYOND (stretch, before[row], stretches->spans[row])
+            if (!scatter_covered(stretches, stretches->spans, stretches->rows, stretch))
+                return true;
+    return false;
 }
 
 static void scatter_update(camber_world *world, const entity *e, const lattice *stretches) {
@@ -144,19 +160,18 @@ static void scatter_update(camber_world *world, const entity *e, const lattice *
     if (!relaid && memcmp(before, now, rows * sizeof *now) == 0)
         return;
 
-    EACH_WITH (instance, world, ROSTER_OWNED)
-        if (instance->identity.owner == -e->identity.birth &&
-            (relaid || !scatter_covered(stretches, now, rows, instance->identity.place)))
-            pool_release(world, instance);
-    for (uint32_t row = 0; row < rows; row++) {
-        if (!relaid && scatter_same(before[row], now[row]))
-            continue;
-        for (int64_t stretch = now[row].first; stretch < now[row].first + now[row].count; stretch++)
-            if ((relaid || !(scatter_covered(stretches, before + row, 1, stretch) ||
-                             scatter_covered(stretches, before, rows, stretch))) &&
+    if (relaid)
+        memset(before, 0, rows * sizeof *before);
+    if (relaid || scatter_drops_any(stretches, before))
+        EACH_WITH (instance, world, ROSTER_OWNED)
+            if (instance->identity.owner == -e->identity.birth &&
+                (relaid || !scatter_covered(stretches, now, rows, instance->identity.place)))
+                pool_release(world, instance);
+    for (uint32_t row = 0; row < rows; row++)
+        EACH_STRETCH_BEYOND (stretch, now[row], before[row])
+            if (!scatter_covered(stretches, before, rows, stretch) &&
                 !scatter_covered(stretches, now, row, stretch))
                 scatter_fill(world, e, stretches, scatter_wrap(stretches, stretch));
-    }
     memcpy(before, now, rows * sizeof *now);
     props->state.layout = stretches->layout;
     roster_refresh(world); /* which moves no scatter on its roster */

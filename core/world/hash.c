@@ -140,7 +140,7 @@ static uint64_t hash_seat_states(uint64_t hash, const camber_world *world, compo
 
 static uint64_t hash_entities_1(uint64_t hash, const camber_world *world) {
     hash = hash_movers_1(hash, world);
-    EACH_OTHER_STATE(part, world) {
+    EACH_OTHER_STATE (part, world) {
         hash = hash_own_states(hash, world, part);
         hash = components[part].seat_state ? hash_seat_states_1(hash, world, part) : hash;
     }
@@ -149,7 +149,7 @@ static uint64_t hash_entities_1(uint64_t hash, const camber_world *world) {
 
 static uint64_t hash_entities(uint64_t hash, const camber_world *world) {
     hash = hash_movers(hash, world);
-    EACH_OTHER_STATE(part, world) {
+    EACH_OTHER_STATE (part, world) {
         hash = hash_own_states(hash, world, part);
         hash = components[part].seat_state ? hash_seat_states(hash, world, part) : hash;
     }
