@@ -104,6 +104,12 @@ void entity_seal(entity *e, uint32_t rules) {
     }
     e->digest = digest;
     e->hull = entity_hull(e);
+    if (entity_has(e, PART_PATCH)) {
+        const footprint *shape = &((patch *)entity_part(e, PART_PATCH))->footprint;
+        e->patch_radius = shape->shape == SHAPE_DISC
+                              ? shape->radius
+                              : real_length(shape->half_width, shape->half_depth);
+    }
 }
 
 void entity_follow_model(entity *e) {

@@ -66,13 +66,14 @@ typedef struct entity {
     uint16_t size, slot;
     uint16_t source; /* the slot that it is a copy of, or its own */
     bool in_world, pooled, is_class;
-    sin_cos heading;
+    uint32_t cars_hint; /* where among the sorted cars it was last found to lie */
+    double patch_radius;
     vec2 from; /* where it began this tick */
+    sin_cos heading;
     double from_y, from_yaw;
     hull hull;
     camber_station road;   /* at body.along */
     uint32_t annex;        /* the offset of its parts' state for each seat */
-    uint32_t cars_hint;    /* where among the sorted cars it was last found to lie */
     contact_tally contact; /* all zero outside contact */
 
     identity identity;

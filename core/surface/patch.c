@@ -24,7 +24,7 @@ void patch_step(camber_world *world) {
         if (!entity_runs(e, PART_PATCH) || !world->state.surfaces_enabled)
             continue;
         const footprint *shape = &((patch *)entity_part(e, PART_PATCH))->footprint;
-        car_range near = footprint_cars_near(world, e, shape);
+        car_range near = roster_cars_near(world, e, e->patch_radius);
         for (const order_item *car = near.first; car < near.end; car++)
             if (footprint_holds(world, e, shape, world_entity(world, car->id)) &&
                 !world_entity(world, car->id)->body.airborne)

@@ -6,14 +6,6 @@
 #include "core/math/mix.h"
 #include "core/world/records.h"
 
-/* How many rows of a table of state the rules have. Later rows only ever follow earlier ones. */
-static size_t hash_width(const field_table *table, uint32_t rules) {
-    size_t width = table->count;
-    while (width && table->rows[width - 1].since > rules)
-        width--;
-    return width;
-}
-
 /* Within a record, a rotation and an addition for each word: cheap, one to one, and no two words
  * meet at the same rotation. The caller's mix_word then multiplies once for the whole record. */
 static inline uint64_t hash_words(uint64_t hash, const void *words, size_t width) {
@@ -49,53 +41,81 @@ static uint64_t hash_movers_1(uint64_t hash, const camber_world *world) {
     return hash;
 }
 
-/* Four words side by side. These are whole numbers, so any processor gives the same. */
-typedef uint64_t quad __attribute__((vector_size(32), aligned(8), may_alias));
+/* From rules 2 the words go into four lanes by turns. The last four of a record may overlap those
+ * before. Each step is one to one in the word that it takes. */
+enum { QUAD = 4 };
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
+static size_t hash_quad_at(size_t at, size_t width) {
+    return at + QUAD <= width ? at : width - QUAD;
+}
 
-/* hash_words in four lanes, for at least four words. The last four may overlap those before. */
-static ALWAYS_INLINE void hash_quads(quad *hash, const void *words, size_t width) {
-#pragma GCC unroll 16
-    for (size_t at = 0; at < width; at += 4) {
-        const quad *next =
-            (const quad *)((const uint64_t *)words + (at + 4 <= width ? at : width - 4));
-        *hash = (*hash << 23 | *hash >> 41) + *next;
+static void hash_quads(uint64_t own[QUAD], const void *words, size_t width) {
+    for (size_t at = 0; at < width; at += QUAD) {
+        uint64_t next[QUAD];
+        memcpy(next, (const char *)words + 8 * hash_quad_at(at, width), sizeof next);
+        for (int lane = 0; lane < QUAD; lane++)
+            own[lane] = (own[lane] << 24 | own[lane] >> 40) + next[lane];
     }
 }
 
-static ALWAYS_INLINE uint64_t hash_movers_of(uint64_t hash, const camber_world *world,
-                                             size_t body_width, size_t car_width) {
-    quad sum = {0};
+static void hash_sum_movers(const camber_world *world, uint64_t sum[QUAD]) {
     EACH_WITH (e, world, ROSTER_ALL) {
         if (world_is_inert(world, e))
             continue;
-        quad own = {e->digest};
-        hash_quads(&own, &e->body, body_width);
+        uint64_t own[QUAD] = {e->digest};
+        hash_quads(own, &e->body, world->widths.body);
         if (entity_has(e, PART_CAR_DRIVE))
-            hash_quads(&own, &((car_drive *)entity_part(e, PART_CAR_DRIVE))->state, car_width);
-        sum += sum << 9; /* each of these steps is one to one */
-        sum = (sum ^ sum >> 29) + own;
+            hash_quads(own, entity_part_state(e, PART_CAR_DRIVE),
+                       world->widths.states[PART_CAR_DRIVE]);
+        for (int lane = 0; lane < QUAD; lane++) {
+            sum[lane] ^= sum[lane] >> 29;
+            sum[lane] += (sum[lane] << 9) + own[lane];
+        }
     }
-    for (int lane = 0; lane < 4; lane++)
-        hash = mix_word(hash, sum[lane]);
-    return hash;
 }
 
 #if LANES
-LANES_CODE static uint64_t hash_movers_lanes(uint64_t hash, const camber_world *world) {
-    return hash_movers_of(hash, world, WIDTH_OF(body), WIDTH_OF(car_state));
+LANES_CODE static inline __m256i hash_quads_lanes(__m256i own, const void *words, size_t width) {
+    const __m256i rotation = _mm256_setr_epi64x(0x0403020100070605, 0x0c0b0a09080f0e0d,
+                                                0x0403020100070605, 0x0c0b0a09080f0e0d);
+#pragma GCC unroll 16
+    for (size_t at = 0; at < width; at += QUAD)
+        own = _mm256_add_epi64(
+            _mm256_shuffle_epi8(own, rotation),
+            _mm256_loadu_si256((const void *)((const char *)words + 8 * hash_quad_at(at, width))));
+    return own;
+}
+
+/* hash_sum_movers, under rules that have all of both tables. */
+LANES_CODE static void hash_sum_movers_lanes(const camber_world *world, uint64_t out[QUAD]) {
+    __m256i sum = _mm256_setzero_si256();
+    EACH_WITH (e, world, ROSTER_ALL) {
+        if (world_is_inert(world, e))
+            continue;
+        __m256i own = _mm256_zextsi128_si256(_mm_cvtsi64_si128((long long)e->digest));
+        own = hash_quads_lanes(own, &e->body, WIDTH_OF(body));
+        if (entity_has(e, PART_CAR_DRIVE))
+            own = hash_quads_lanes(own, &((car_drive *)entity_part(e, PART_CAR_DRIVE))->state,
+                                   WIDTH_OF(car_state));
+        sum ^= _mm256_srli_epi64(sum, 29);
+        sum = _mm256_add_epi64(sum, _mm256_add_epi64(_mm256_slli_epi64(sum, 9), own));
+    }
+    _mm256_storeu_si256((void *)out, sum);
 }
 #endif
 
 static uint64_t hash_movers(uint64_t hash, const camber_world *world) {
-    size_t body_width = hash_width(&body_table, world->rules);
-    size_t car_width = hash_width(&car_state_table, world->rules);
+    void (*sum_up)(const camber_world *, uint64_t[QUAD]) = hash_sum_movers;
 #if LANES
-    if (body_width == WIDTH_OF(body) && car_width == WIDTH_OF(car_state) && lanes_available())
-        return hash_movers_lanes(hash, world);
+    if (world->widths.body == WIDTH_OF(body) &&
+        world->widths.states[PART_CAR_DRIVE] == WIDTH_OF(car_state) && lanes_available())
+        sum_up = hash_sum_movers_lanes;
 #endif
-    return hash_movers_of(hash, world, body_width, car_width);
+    uint64_t sum[QUAD] = {0};
+    sum_up(world, sum);
+    for (int lane = 0; lane < QUAD; lane++)
+        hash = mix_word(hash, sum[lane]);
+    return hash;
 }
 
 /* ---- The other parts' state ---- */
@@ -103,10 +123,10 @@ static uint64_t hash_movers(uint64_t hash, const camber_world *world) {
 #define EACH_OTHER_STATE(part, world)                                                              \
     for (component_id part = PART_CAR_DRIVE + 1; (part) < PART_COUNT; (part)++)                    \
         if ((world)->rosters[part][0] &&                                                           \
-            components[part].state) /* NOLINT(bugprone-macro-parentheses) */
+            (world)->widths.states[part]) /* NOLINT(bugprone-macro-parentheses) */
 
 static uint64_t hash_own_states(uint64_t hash, const camber_world *world, component_id part) {
-    size_t width = hash_width(components[part].state, world->rules);
+    size_t width = world->widths.states[part];
     EACH_WITH (e, world, part)
         hash = mix_word(hash, hash_any(part, entity_part_state(e, part), width));
     return hash;
@@ -114,7 +134,7 @@ static uint64_t hash_own_states(uint64_t hash, const camber_world *world, compon
 
 static uint64_t hash_seat_states_1(uint64_t hash, const camber_world *world, component_id part) {
     const field_table *table = components[part].seat_state;
-    size_t width = hash_width(table, world->rules);
+    size_t width = world->widths.seat_states[part];
     EACH_WITH (e, world, part) {
         const char *words = world_annex(world, e, part);
         for (uint32_t row = 0; row < world_annex_rows(world->seats); row++, words += table->size)
@@ -127,13 +147,14 @@ static uint64_t hash_seat_states_1(uint64_t hash, const camber_world *world, com
 /* The seats' records count as one, so that where they have no gaps they are one run of words. */
 static uint64_t hash_seat_states(uint64_t hash, const camber_world *world, component_id part) {
     const field_table *table = components[part].seat_state;
-    size_t width = hash_width(table, world->rules), rows = world_annex_rows(world->seats);
+    size_t width = world->widths.seat_states[part], rows = world_annex_rows(world->seats);
     size_t run = 8 * width == table->size ? rows : 1;
     EACH_WITH (e, world, part) {
         const char *words = world_annex(world, e, part);
+        uint64_t own = part;
         for (size_t row = 0; row < rows; row += run)
-            hash = hash_any(hash, words + row * table->size, run * width);
-        hash = mix_word(hash, part);
+            own = hash_any(own, words + row * table->size, run * width);
+        hash = mix_word(hash, own);
     }
     return hash;
 }
@@ -142,7 +163,7 @@ static uint64_t hash_entities_1(uint64_t hash, const camber_world *world) {
     hash = hash_movers_1(hash, world);
     EACH_OTHER_STATE (part, world) {
         hash = hash_own_states(hash, world, part);
-        hash = components[part].seat_state ? hash_seat_states_1(hash, world, part) : hash;
+        hash = world->widths.seat_states[part] ? hash_seat_states_1(hash, world, part) : hash;
     }
     return hash;
 }
@@ -151,7 +172,7 @@ static uint64_t hash_entities(uint64_t hash, const camber_world *world) {
     hash = hash_movers(hash, world);
     EACH_OTHER_STATE (part, world) {
         hash = hash_own_states(hash, world, part);
-        hash = components[part].seat_state ? hash_seat_states(hash, world, part) : hash;
+        hash = world->widths.seat_states[part] ? hash_seat_states(hash, world, part) : hash;
     }
     return hash;
 }
@@ -174,8 +195,7 @@ static uint64_t hash_touches(uint64_t hash, const camber_world *world, const tou
 }
 
 uint64_t camber_world_hash(const camber_world *world) {
-    uint64_t hash =
-        hash_any(world->founding_hash, &world->state, hash_width(&world_state_table, world->rules));
+    uint64_t hash = hash_any(world->founding_hash, &world->state, world->widths.world);
     for (const struct hash_way *way = hash_ways; way < hash_ways + COUNT_OF(hash_ways); way++)
         if (IN_RULES(way, world->rules))
             hash = way->mix(hash, world);

@@ -1,5 +1,7 @@
 #include "core/world/memory.h"
 
+#include "core/world/records.h"
+
 #include "core/scene/classes.h"
 
 #include <stdlib.h>
@@ -240,6 +242,7 @@ camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_erro
                           .first_seat = scene_first_seat(scene),
                           .tick_rate = (double)scene->settings.tick_rate,
                           .dt = 1 / (double)scene->settings.tick_rate,
+                          .widths = records_widths(scene->rules),
                           .rosters_stale = true};
     for (component_id part = 0; part < PART_COUNT; part++)
         fresh.planned[part] =

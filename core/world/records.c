@@ -26,6 +26,24 @@ void records_visit(const camber_world *world, const entity *e, record_visitor *v
     }
 }
 
+/* Later rows only ever follow earlier ones. */
+static uint8_t records_width(const field_table *table, uint32_t rules) {
+    size_t width = table ? table->count : 0;
+    while (width && table->rows[width - 1].since > rules)
+        width--;
+    return (uint8_t)width;
+}
+
+state_widths records_widths(uint32_t rules) {
+    state_widths widths = {.world = records_width(&world_state_table, rules),
+                           .body = records_width(&body_table, rules)};
+    for (component_id part = 0; part < PART_COUNT; part++) {
+        widths.states[part] = records_width(components[part].state, rules);
+        widths.seat_states[part] = records_width(components[part].seat_state, rules);
+    }
+    return widths;
+}
+
 uint32_t records_slab_count(const entity *e) {
     const treadmill *slabs = entity_has(e, PART_TREADMILL) ? entity_part(e, PART_TREADMILL) : NULL;
     return slabs && slabs->state.laid ? (uint32_t)slabs->segment_count : 0;

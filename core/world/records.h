@@ -20,6 +20,8 @@ typedef void record_visitor(void *context, const record *one);
 void records_visit(const camber_world *world, const entity *e, record_visitor *visit,
                    void *context);
 
+state_widths records_widths(uint32_t rules);
+
 /* How many entries of world_slab_order are in use; 0 for an entity with no slabs. */
 uint32_t records_slab_count(const entity *e);
 

@@ -48,12 +48,18 @@ typedef struct slot {
     uint8_t sorted;   /* a bit for each of the two orders that lists it */
 } slot;
 
+/* How many rows of each table of state the world's rules have; 0 where there is no table. */
+typedef struct state_widths {
+    uint8_t world, body, states[PART_COUNT], seat_states[PART_COUNT];
+} state_widths;
+
 struct camber_world {
     camber_scene *scene;
     uint64_t seed;
     uint32_t rules;         /* the scene's */
     uint64_t founding_hash; /* of the above, as far as they affect behaviour */
     double tick_rate, dt;
+    state_widths widths;
 
     /* Slots hold the seats, the other authored entities, the pools' instances, and the reserve. */
     uint32_t seats, first_pooled, first_spare, slot_count;
