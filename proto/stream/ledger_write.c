@@ -146,6 +146,8 @@ static bool ledger_end(table_writer *writer) {
 
 static bool ledger_near(const camber_entity *centre, snapshot_table table,
                         const camber_entity *entity) {
+    double x = entity->x - centre->x;
+    double z = entity->z - centre->z;
     double reach = LEDGER_NEAR_M;
     const camber_footprint *shape = table == TABLE_PATCHES     ? &entity->patch
                                     : table == TABLE_OBSTACLES ? &entity->obstacle
@@ -153,9 +155,19 @@ static bool ledger_near(const camber_entity *centre, snapshot_table table,
                                                                : NULL;
     if (shape)
         reach += shape->radius + shape->half_width + shape->half_depth;
-    double x = entity->x - centre->x;
-    double z = entity->z - centre->z;
     return x * x + z * z <= reach * reach;
+}
+
+static void ledger_match_all(table_writer *writer, const snapshot_tables *now, snapshot_table table,
+                             const camber_entity *centre) {
+    size_t count = snapshot_tables_count(now, table);
+    for (size_t i = 0; i < count; i++) {
+        const void *record = snapshot_tables_at(now, table, i);
+        if (!snapshot_table_holds_entities(table))
+            ledger_match(writer, i, record);
+        else if (!centre || ledger_near(centre, table, record))
+            ledger_match(writer, ((const camber_entity *)record)->slot, record);
+    }
 }
 
 static bool ledger_sends(const ledger *self, size_t sheet) {
@@ -169,17 +181,10 @@ bool ledger_advance(ledger *self, const snapshot_tables *now, const camber_entit
     self->rules = now->rules;
     ledger_guess(self, now->tick);
     for (size_t sheet = ledger_first_sheet(self); ledger_sends(self, sheet); sheet++) {
-        snapshot_table table = snapshot_sheets[sheet].table;
         camber_buffer_clear(scratch);
         table_writer writer = {snapshot_sheets[sheet].layout, &bits, &self->rows[sheet],
                                .fresh = scratch};
-        for (size_t i = 0, count = snapshot_tables_count(now, table); i < count; i++) {
-            const void *record = snapshot_tables_at(now, table, i);
-            if (!snapshot_table_holds_entities(table))
-                ledger_match(&writer, i, record);
-            else if (!centre || ledger_near(centre, table, record))
-                ledger_match(&writer, ((const camber_entity *)record)->slot, record);
-        }
+        ledger_match_all(&writer, now, snapshot_sheets[sheet].table, centre);
         if (!ledger_end(&writer))
             return false;
     }

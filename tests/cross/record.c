@@ -66,6 +66,10 @@ static void record_fill_frame(player *self) {
             double brake = random_between(&self->stream, -4, 1);
             double steer = random_between(&self->stream, -0.7, 0.7);
             self->frame.inputs[seat] = camber_input_of(throttle, brake, steer);
+            uint32_t press = random_below(&self->stream, 16);
+            self->frame.inputs[seat].buttons = press < 2    ? CAMBER_HANDBRAKE
+                                               : press == 2 ? CAMBER_RESCUE
+                                                            : 0;
         }
     }
     camber_frame_clear_commands(&self->frame);
