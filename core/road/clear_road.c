@@ -1,6 +1,7 @@
 #include "core/road/clear_road.h"
 
 #include "core/road/spacing.h"
+#include "core/road/wall.h"
 #include "core/surface/footprint.h"
 #include "core/surface/trigger.h"
 #include "core/track/vector.h"
@@ -120,7 +121,7 @@ static bool clear_road_try_row(const camber_world *world, entity *car, double al
         double across = middle + (column % 2 ? 1 : -1) * real_min(out * step, room);
         spacing_stand(&world->road, car, (camber_place){along, across}, car->body.y);
         if (clear_road_is_free(world, car, EDGE_GAP_M, CLEAR_ROAD_NOTICE_S) &&
-            (!choosy || clear_road_has_run_up(world, car)))
+            (!choosy || (!wall_holds(&world->road, car) && clear_road_has_run_up(world, car))))
             return true;
     }
     return false;

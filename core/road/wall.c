@@ -7,8 +7,10 @@
 #include "core/track/vector.h"
 #include "core/track/wall_lines.h"
 
-#define LEAST_HALF_M 0.05 /* to a wall, no car is smaller */
-#define OPPOSED (-0.995)  /* the cosine between two faces that squeeze a car and cannot expel it */
+#define LEAST_HALF_M 0.05     /* to a wall, no car is smaller */
+#define LARGEST_RADIUS_M 50.0 /* of a car that walls are sure to stop */
+#define LONGEST_MOVE_M 600.0  /* in a tick, unless a larger one hurls it */
+#define OPPOSED (-0.995) /* the cosine between two faces that squeeze a car and cannot expel it */
 
 /* Enough for the smallest car at the greatest speed; and only one that dwarfs the track has more
  * pieces to look at on its way. */
@@ -120,11 +122,10 @@ static size_t wall_faces_on_track(const wall_lines *lines, const entity *car, do
     near.shell.half = (vec2){real_max(near.shell.half.x, LEAST_HALF_M),
                              real_max(near.shell.half.z, LEAST_HALF_M)};
     double stride = real_min(near.shell.half.x, near.shell.half.z) / 2;
-    int64_t steps =
-        1 + real_floor_int(real_min(real_length(travel.x, travel.z) / stride, MAX_STEPS));
-    for (int64_t left = steps; left >= 0; left--) {
-        left = near.visits > MAX_VISITS ? 0 : left;
-        near.search.at = near.shell.centre = vec2_step(to, travel, -(double)left / (double)steps);
+    double steps = 1 + floor(real_length(travel.x, travel.z) / stride), left = steps;
+    for (int step = 0; left > 0; step++) {
+        left = step < MAX_STEPS && near.visits < MAX_VISITS ? steps - step : 0;
+        near.search.at = near.shell.centre = vec2_step(to, travel, -left / steps);
         near.faces[0] = near.faces[1] = (wall_face){.depth = -DBL_MAX};
         box_tree_search(&lines->tree, &near.search);
         wall_share_squeeze(near.faces);
@@ -148,20 +149,31 @@ size_t wall_faces_near(const road *way, const entity *car, double margin,
     return faces[0].depth > -margin;
 }
 
+bool wall_holds(const road *way, const entity *car) {
+    wall_face faces[WALL_MAX_FACES];
+    return wall_anywhere(way) && wall_faces_near(way, car, -LEAST_HALF_M, faces);
+}
+
+static obb wall_piece_box(const wall_point *piece) {
+    vec2 a = piece[0].at, b = piece[1].at, way = vec2_unit(vec2_sub(b, a), (vec2){0, 1});
+    return (obb){vec2_lerp(a, b, 0.5), {.sin = way.x, .cos = way.z}, {0, vec2_distance(a, b) / 2}};
+}
+
 bool wall_was_crossed(const road *way, const entity *car) {
-    vec2 from = car->from, to = {car->body.x, car->body.z}, travel = vec2_sub(to, from);
     const wall_lines *lines = course_wall_lines(way->course);
-    for (const wall_point *piece = lines->points; piece < lines->points + lines->tree.items;
-         piece++) {
-        if (!piece->solid)
+    vec2 travel = vec2_sub((vec2){car->body.x, car->body.z}, car->from);
+    obb centre = {car->from, real_sin_cos(car->from_yaw), {0, 0}}, shell = centre;
+    shell.half = (vec2){real_max(car->hull.half_width - LEAST_HALF_M, LEAST_HALF_M / 2),
+                        real_max(car->hull.half_depth - LEAST_HALF_M, LEAST_HALF_M / 2)};
+    bool crossed = false;
+    for (size_t i = 0; i < lines->tree.items; i++) {
+        const wall_point *piece = &lines->points[i];
+        if (!piece->solid || !wall_is_level_with(piece, car))
             continue;
-        vec2 a = piece[0].at, b = piece[1].at, along = vec2_sub(b, a);
-        if (piece->solid * vec2_cross(along, vec2_sub(from, a)) <
-                -LEAST_HALF_M * vec2_distance(a, b) &&
-            piece->solid * vec2_cross(along, vec2_sub(to, a)) > 0 &&
-            vec2_cross(travel, vec2_sub(a, from)) * vec2_cross(travel, vec2_sub(b, from)) <= 0 &&
-            wall_is_level_with(piece, car))
-            return true;
+        if (obb_meets(shell, (vec2){0}, wall_piece_box(piece)))
+            return false;
+        crossed |= obb_meets(centre, travel, wall_piece_box(piece));
     }
-    return false;
+    return crossed && car->hull.radius <= LARGEST_RADIUS_M &&
+           real_length(travel.x, travel.z) <= LONGEST_MOVE_M;
 }

@@ -21,8 +21,10 @@ static inline bool wall_anywhere(const road *way) {
 size_t wall_faces_near(const road *way, const entity *car, double margin,
                        wall_face faces[WALL_MAX_FACES]);
 
-/* Whether a car's centre has gone into a wall of the course's lines during this tick. It is slow.
- */
+/* Whether the car is plainly in a wall, as it is when a command has put it there. */
+bool wall_holds(const road *way, const entity *car);
+
+/* Whether a car that began the tick clear of the course's lines has its centre past one. Slow. */
 bool wall_was_crossed(const road *way, const entity *car);
 
 #endif

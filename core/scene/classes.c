@@ -7,8 +7,22 @@
 
 static const rules_name class_tags[] = {{CLASS_TAG, .since = 2}, {0}};
 
+static bool classes_find_tag(const reader *at, const entity *e) {
+    reader here = reader_key(at, "tags");
+    if (entity_tagged(e, CLASS_TAG))
+        return true;
+    CAMBER_EACH (item, entity_tags(e)) {
+        text_guess guess = {.wanted = camber_text(item.value)};
+        text_guess_offer(&guess, CLASS_TAG);
+        if (guess.distance == 0)
+            reader_warn(&here, "\"%s\" makes no class; a class is tagged exactly \"" CLASS_TAG "\"",
+                        guess.wanted);
+    }
+    return false;
+}
+
 bool classes_tagged(const reader *at, const entity *e) {
-    return rules_names_have(class_tags, CLASS_TAG, at->rules) && entity_tagged(e, CLASS_TAG);
+    return rules_names_have(class_tags, CLASS_TAG, at->rules) && classes_find_tag(at, e);
 }
 
 /* The seat's tags, and then the class's. Returns false if they do not fit. */

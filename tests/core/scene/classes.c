@@ -1,5 +1,7 @@
 #include "tests/core/rig.h"
 
+#include <stdio.h>
+
 #define TRUCK                                                                                      \
     "'Truck': {'tags': ['class', 'heavy'], 'components': {'MeshPrimitive': {'width': 2.5, "        \
     "'height': 3, 'depth': 16}, 'CarDrive': {'maxSpeed': 10}, 'Trigger': {}}}"
@@ -155,4 +157,16 @@ TEST(a_class_cannot_be_a_seat_a_blueprint_or_a_target) {
                     "A.Pool: belongs on an entity of its own");
     assert_contains(load_error("{" KART ", 'B': {'components': {'Attach': {'target': 'Kart'}}}}"),
                     "\"Kart\" is a class");
+}
+
+static void keep_warning(void *context, const char *message) {
+    snprintf(context, 256, "%s", message);
+}
+
+TEST(a_tag_in_another_case_gets_a_warning) {
+    char warning[256] = "";
+    camber_scene_release(
+        camber_scene_load(fixture_value("{" CAR ", 'Bus': {'tags': ['Class']}}"),
+                          &(camber_load_options){.warn = keep_warning, .context = warning}, NULL));
+    assert_contains(warning, "Bus.tags: \"Class\" makes no class");
 }
