@@ -23,16 +23,18 @@ typedef struct wish {
 } wish;
 
 /* For a car with `handling`, which is its base as some surface would leave it. */
-ability ability_arcade(const camber_handling *handling);
-ability ability_single_track(const entity *car, const camber_handling *handling);
+void ability_arcade(const camber_handling *handling, ability *can);
+void ability_single_track(const entity *car, const camber_handling *handling, ability *can);
 
 controls ability_arcade_controls(const camber_world *world, const entity *car, const wish *wanted);
 controls ability_single_track_controls(const camber_world *world, const entity *car,
                                        const wish *wanted);
 
-static inline ability ability_of(const entity *car, const camber_handling *handling) {
-    return entity_runs(car, PART_SINGLE_TRACK) ? ability_single_track(car, handling)
-                                               : ability_arcade(handling);
+static inline void ability_of(const entity *car, const camber_handling *handling, ability *can) {
+    if (entity_runs(car, PART_SINGLE_TRACK))
+        ability_single_track(car, handling, can);
+    else
+        ability_arcade(handling, can);
 }
 
 /* The inverse of the car's law, as near to `wanted` as the car can safely go. */

@@ -5,8 +5,8 @@
 #define OVERSTEER 0.6 /* of the yaw rate that is still missing, how much more to ask for */
 #define LEAST 1e-6
 
-ability ability_arcade(const camber_handling *handling) {
-    return (ability){.cornering = handling->grip * DRIVE_GRIP_M_S2,
+void ability_arcade(const camber_handling *handling, ability *can) {
+    *can = (ability){.cornering = handling->grip * DRIVE_GRIP_M_S2,
                      .braking = handling->braking,
                      .acceleration = handling->acceleration,
                      .top_speed = handling->max_speed,

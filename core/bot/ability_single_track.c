@@ -4,15 +4,22 @@
 
 #define GRIP_SHARE 0.97 /* the rest keeps the tail in line */
 #define USEFUL_STEERING_RAD 0.6
-#define YAW_RESPONSE_S 0.06
 #define SLIP_RESPONSE_S 0.2
-#define OVERSLIP 1.2 /* the front tyres are not turned further than this past their best */
+#define OVERTURN 1.2   /* the most yaw rate, as a multiple of that of the tightest steady turn */
+#define TAIL_LIMIT 1.1 /* of their best slip: with the rear tyres there, it comes off the brakes   \
+                        */
+#define OVERSLIP 1.2   /* the front tyres are not turned further than this past their best */
 #define LEAST_PEDAL_SHARE 0.08
 #define URGENCY 0.3 /* of the braking that is wanted, what comes before turning */
 #define URGENT_SHARE 0.6
 #define LEAST 1e-6
 
-ability ability_single_track(const entity *car, const camber_handling *handling) {
+/* It corrects the yaw rate no quicker than the steering can load the front tyres. */
+static double ability_single_track_yaw_response_s(const single_track *model) {
+    return real_clamp(0.5 / (model->front_stiffness * model->max_steering_rate + LEAST), 0.03, 0.2);
+}
+
+void ability_single_track(const entity *car, const camber_handling *handling, ability *can) {
     single_track model = single_track_with(car, handling);
     const single_track *dry = entity_part(car, PART_SINGLE_TRACK);
     const camber_handling *base = &((car_drive *)entity_part(car, PART_CAR_DRIVE))->base;
@@ -20,7 +27,7 @@ ability ability_single_track(const entity *car, const camber_handling *handling)
     double wheelbase = model.to_front + model.to_rear, speed = fabs(ability_forward_speed(car));
     double brakes = dry->max_acceleration * scales_share(handling->braking, base->braking);
     double settling_s = speed / real_max(grip * model.rear_stiffness, LEAST);
-    return (ability){.cornering = grip,
+    *can = (ability){.cornering = grip,
                      .braking = real_min(brakes, grip),
                      .acceleration = real_min(single_track_power_limit(&model, speed), grip),
                      .top_speed = model.max_speed,
@@ -28,8 +35,8 @@ ability ability_single_track(const entity *car, const camber_handling *handling)
                      .curvature = real_min(model.max_steering, USEFUL_STEERING_RAD) / wheelbase,
                      .winding = model.max_steering_rate / wheelbase,
                      .sharing = 1,
-                     .lag_s =
-                         YAW_RESPONSE_S + 1 / (1 / SLIP_RESPONSE_S + 1 / (settling_s + LEAST))};
+                     .lag_s = ability_single_track_yaw_response_s(&model) +
+                              1 / (1 / SLIP_RESPONSE_S + 1 / (settling_s + LEAST))};
 }
 
 /* The car's motion, with right as positive. */
@@ -51,9 +58,12 @@ static double ability_single_track_angle(const single_track *model, attitude now
     double steady = wheelbase * curvature + front_slip - rear_slip;
 
     double slip_error = now.slip_angle - (model->to_rear * curvature - rear_slip);
-    double rate_error = now.speed * curvature - now.yaw_rate + slip_error / SLIP_RESPONSE_S;
+    double quickest = OVERTURN * grip / now.speed;
+    double rate_error =
+        real_clamp(now.speed * curvature + slip_error / SLIP_RESPONSE_S, -quickest, quickest) -
+        now.yaw_rate;
     double gain = model->inertia / (model->mass * model->to_front * front) /
-                  real_max(YAW_RESPONSE_S, 1.5 * wanted->hold_s);
+                  real_max(ability_single_track_yaw_response_s(model), 1.5 * wanted->hold_s);
 
     double rolling = now.slip_angle + model->to_front * now.yaw_rate / now.speed;
     double reach =
@@ -71,6 +81,9 @@ static wish ability_single_track_share(const single_track *model, attitude now, 
         real_max(fabs(wanted.curvature) * per_curvature, fabs(now.speed * now.yaw_rate) / grip), 1);
     double urgent =
         real_clamp(-URGENCY * wanted.acceleration / grip, LEAST_PEDAL_SHARE, URGENT_SHARE);
+    double tail = model->rear_stiffness *
+                  fabs(now.slip_angle - model->to_rear * now.yaw_rate / real_max(now.speed, LEAST));
+    urgent = real_min(urgent, real_max(2 * (TAIL_LIMIT - tail), LEAST_PEDAL_SHARE));
     double pedals = real_max((1 - turning) * (1 + turning / 2), urgent);
     double braking = real_clamp(-wanted.acceleration / grip, 0, urgent);
     double tightest = (sqrt(9 - 8 * braking) - 1) / 2 / per_curvature;

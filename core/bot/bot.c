@@ -4,17 +4,7 @@
 #include "core/race/standings.h"
 
 /* What camber_bot.memory holds. All are plain numbers, so that callers may store and send them. */
-enum {
-    BOT_LANE,
-    BOT_AIM,
-    BOT_SPEED,
-    BOT_TROUBLE,
-    BOT_BIRTH,
-    BOT_TICK,
-    BOT_THROTTLE, /* these three are the input that it holds */
-    BOT_BRAKE,
-    BOT_STEER
-};
+enum { BOT_LANE, BOT_AIM, BOT_SPEED, BOT_TROUBLE, BOT_BIRTH, BOT_TICK, BOT_INPUT };
 
 static bool bot_on_grid(const camber_world *world) {
     const entity *e = standings_race(world);
@@ -49,11 +39,27 @@ static const struct bot_pilot *bot_pilot_of(const camber_world *world) {
     return pilot;
 }
 
-static __attribute__((noinline)) camber_input bot_think(double *kept, const camber_world *world,
-                                                        const entity *car) {
+/* The axes are an input's first bytes, and a bot presses no button. */
+static double bot_pack(camber_input input) {
+    uint32_t bits;
+    memcpy(&bits, &input, sizeof bits);
+    return bits;
+}
+
+static camber_input bot_unpack(double number) {
+    uint32_t words[2] = {(uint32_t)real_clamp(number, 0, UINT32_MAX)};
+    camber_input input;
+    _Static_assert(sizeof input == sizeof words, "an input is two words");
+    memcpy(&input, words, sizeof input);
+    return input;
+}
+
+static __attribute__((noinline)) void bot_think(double *kept, const camber_world *world,
+                                                const entity *car) {
     static const driver racer_by_default = {.enabled = true, .style = STYLE_RACE, .skill = 0.8};
+    kept[BOT_INPUT] = 0;
     if (bot_on_grid(world))
-        return (camber_input){0};
+        return;
     double birth = (double)car->identity.birth, tick = (double)world->state.tick;
     bool fresh = kept[BOT_BIRTH] != birth || kept[BOT_TICK] > tick;
     pilot_memory memory = {.lane = car->body.across, .aim = car->body.across};
@@ -64,17 +70,13 @@ static __attribute__((noinline)) camber_input bot_think(double *kept, const camb
         entity_runs(car, PART_DRIVER) ? entity_part(car, PART_DRIVER) : &racer_by_default;
     controls asked =
         bot_pilot_of(world)->ask(world, car, who, fresh || kept[BOT_TICK] + 1 != tick, &memory);
-    camber_input input = camber_input_of(asked.throttle, asked.brake, asked.steer);
     kept[BOT_LANE] = memory.lane;
     kept[BOT_AIM] = memory.aim;
     kept[BOT_SPEED] = memory.speed;
     kept[BOT_TROUBLE] = (double)memory.trouble;
     kept[BOT_BIRTH] = birth;
     kept[BOT_TICK] = tick;
-    kept[BOT_THROTTLE] = input.throttle;
-    kept[BOT_BRAKE] = input.brake;
-    kept[BOT_STEER] = input.steer;
-    return input;
+    kept[BOT_INPUT] = bot_pack(camber_input_of(asked.throttle, asked.brake, asked.steer));
 }
 
 camber_input camber_bot_drive(camber_bot *bot, const camber_world *world, uint32_t seat) {
@@ -84,9 +86,8 @@ camber_input camber_bot_drive(camber_bot *bot, const camber_world *world, uint32
     double *kept = bot->memory, tick = (double)world->state.tick;
     if (pilot_is_due(world, car) || kept[BOT_TICK] + 1 != tick ||
         kept[BOT_BIRTH] != (double)car->identity.birth || !bot_pilot_of(world)->holds)
-        return bot_think(kept, world, car);
-    kept[BOT_TICK] = tick;
-    return (camber_input){.throttle = (int8_t)real_clamp(kept[BOT_THROTTLE], -127, 127),
-                          .brake = (uint8_t)real_clamp(kept[BOT_BRAKE], 0, 255),
-                          .steer = (int8_t)real_clamp(kept[BOT_STEER], -127, 127)};
+        bot_think(kept, world, car);
+    else
+        kept[BOT_TICK] = tick;
+    return bot_unpack(kept[BOT_INPUT]);
 }

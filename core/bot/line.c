@@ -59,24 +59,21 @@ static void line_add_solid(choice *c, const sighting *s, double speed) {
     c->blocks[c->count++] = b;
 }
 
-/* A block costs less at its very edge, so the widest gap wins where none is wide enough. */
-static double line_cost(const choice *c, double offset) {
-    double cost =
-        (COST_OFF_IDEAL * fabs(offset - c->ideal) + COST_OF_CHANGE * fabs(offset - c->aim)) *
-        c->per_width;
-    for (const block *b = c->blocks; b < c->blocks + c->count; b++) {
-        double depth = -span_beyond(b->taken, offset) * c->per_width;
-        cost += b->cost * real_min(real_max(depth, 0) * (1 / ELBOW_WIDTHS), 1 + fabs(depth) / 16);
-    }
-    return cost;
-}
-
 typedef struct verdict {
     double offset, cost;
 } verdict;
 
-static void line_try(const choice *c, double offset, double extra, verdict *best) {
-    double cost = line_cost(c, offset) + extra;
+/* A block costs less at its very edge, so the widest gap wins where none is wide enough. */
+static inline void line_try(const choice *c, double offset, double extra, verdict *best) {
+    double moves =
+        COST_OFF_IDEAL * fabs(offset - c->ideal) + COST_OF_CHANGE * fabs(offset - c->aim);
+    double cost = extra + moves * c->per_width;
+    if (cost >= best->cost)
+        return;
+    for (const block *b = c->blocks; b < c->blocks + c->count; b++) {
+        double depth = -span_beyond(b->taken, offset) * c->per_width;
+        cost += b->cost * real_max(real_min(depth * (1 / ELBOW_WIDTHS), 1 + depth / 16), 0);
+    }
     if (cost < best->cost)
         *best = (verdict){offset, cost};
 }
@@ -120,12 +117,11 @@ double line_choose(const situation *own, const perception *seen, double ideal, d
         c.blocks[c.count++] =
             (block){{s->taken.low - elbow, s->taken.high + elbow}, .cost = COST_OF_HAZARD};
 
-    bool clear = true;
-    for (const block *b = c.blocks; b < c.blocks + c.count; b++)
-        clear &= span_beyond(b->taken, c.ideal) >= 0;
-    if (clear)
+    verdict best = {c.ideal, DBL_MAX};
+    line_try(&c, c.ideal, 0, &best);
+    if (best.cost <= COST_OF_CHANGE * fabs(c.ideal - aim) * c.per_width)
         return c.ideal;
-    verdict best = {c.ideal, line_cost(&c, c.ideal)};
+    line_try(&c, real_clamp(aim, c.lane.low, c.lane.high), 0, &best);
     for (const block *b = c.blocks; b < c.blocks + c.count; b++) {
         line_try_edge(&c, b, b->taken.low, &best);
         line_try_edge(&c, b, b->taken.high, &best);

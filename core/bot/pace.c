@@ -32,10 +32,11 @@ typedef struct scan {
     double crest_limit, crest_ahead; /* the same for the last crest, if it matters */
 } scan;
 
-static ability pace_ability_at(const situation *own, camber_handling handling, uint32_t node) {
+static void pace_ability_at(const situation *own, camber_handling handling, uint32_t node,
+                            ability *can) {
     course_scale_by_zones(own->world->road.course, node * own->path->step, &handling);
     handling.grip = real_min(handling.grip, 1);
-    return ability_of(own->car, &handling);
+    ability_of(own->car, &handling, can);
 }
 
 static double pace_at_node(const situation *own, const pace_plan *plan, const ability *can,
@@ -74,7 +75,8 @@ static double pace_on_track(const situation *own, const pace_plan *plan) {
     if (span_beyond(lane, plan->offset) > 0 ||
         span_beyond((span){own->car->road.left, own->car->road.right}, own->car->body.across) > 0)
         handling = scales_multiply(handling, surface_scales[SURFACE_GRAVEL]);
-    ability can = ability_of(own->car, &handling);
+    ability can;
+    ability_of(own->car, &handling, &can);
     bool zoned = camber_track_zone(own->world->road.track, 0);
     double speed = fabs(own->speed), horizon = speed * plan->horizon_s;
     double ahead = way->nodes[at].distance - own->place.distance - horizon;
@@ -82,7 +84,8 @@ static double pace_on_track(const situation *own, const pace_plan *plan) {
     scan s = {.start = speed * speed, .limit = plan->top * plan->top, .crest_limit = DBL_MAX};
     for (int i = 0; i < MAX_NODES && (s.shed < s.limit || s.crest_limit < s.limit); i++) {
         const path_node *node = &way->nodes[at];
-        can = zoned ? pace_ability_at(own, handling, at) : can;
+        if (zoned)
+            pace_ability_at(own, handling, at, &can);
         at = path_next(way, at);
         double limit = pace_at_node(own, plan, &can, node, &way->nodes[at]);
         if (i > 0 || speed < perception_creep(own))
@@ -107,7 +110,8 @@ double pace_for_road(const situation *own, const pace_plan *plan) {
     /* The endless road has one bend, over and over. */
     const road *way = &own->world->road;
     double radians_per_m = REAL_TAU * way->turns_per_m;
-    ability can = ability_of(own->car, &own->drive->base);
+    ability can;
+    ability_of(own->car, &own->drive->base, &can);
     double limit =
         pace_cornering(&can, plan->nerve, way->amplitude * radians_per_m * radians_per_m, 0);
     return limit < plan->top * plan->top ? sqrt(limit) : plan->top;
@@ -180,7 +184,8 @@ static double pace_over(const situation *own, const pace_plan *plan, const sight
     if (curvature <= 0)
         return DBL_MAX;
     camber_handling handling = scales_multiply(own->drive->base, props->scales);
-    ability there = ability_of(own->car, &handling);
+    ability there;
+    ability_of(own->car, &handling, &there);
     double room = real_max(hazard->gap - own->speed * plan->horizon_s, 0);
     return sqrt(real_max(pace_cornering(&there, 1, curvature, 0), own->length) +
                 2 * FOLLOWING_BRAKE_SHARE * own->can.braking * room);

@@ -2,9 +2,8 @@
 
 #include "core/surface/footprint.h"
 
-#define EDGE_WIDTHS 0.6      /* from the car's centre to an edge or a wall */
-#define LANE_SIGHT_WIDTHS 10 /* it looks as far as it goes while its grip would cross these */
-#define NEAR_SHARE 0.5
+#define EDGE_WIDTHS 0.6 /* from the car's centre to an edge or a wall */
+#define LANE_SIGHT_WIDTHS 10.0
 #define BEHIND_LENGTHS 3.0
 #define FORESIGHT_S 0.4 /* how far another car's sideways movement is followed */
 #define MERGE_S 0.6     /* a car that would draw level within this counts as alongside */
@@ -64,7 +63,8 @@ static void perception_note_solid(const situation *own, const entity *e, percept
     if (entity_runs(e, PART_CAR_DRIVE) && (e->identity.ghost || own->car->identity.ghost))
         return;
     const road *way = &own->world->road;
-    path_place place = perception_place(own->path, e);
+    path_place place;
+    perception_place(own->path, e, &place);
     vec2 extent =
         perception_extent(e, (vec2){e->hull.half_width, e->hull.half_depth}, place.forward);
     double lead = perception_lead(own, &place), speed = perception_speed(way, e, &place);
@@ -89,7 +89,8 @@ static void perception_note_hazard(const situation *own, const entity *e, percep
     if ((props->scales.grip >= 1 && props->scales.max_speed >= 1) ||
         (tag[0] && !entity_tagged(own->car, tag)))
         return;
-    path_place place = perception_place(own->path, e);
+    path_place place;
+    perception_place(own->path, e, &place);
     vec2 extent = footprint_size(&props->footprint);
     if (props->footprint.shape == SHAPE_BOX)
         extent = perception_extent(e, extent, place.forward);
@@ -120,12 +121,6 @@ static inline void perception_scan(const situation *own, outlook view, perceptio
         start += loop;
         end += loop;
     }
-    double sight_s =
-        2 * own->response_s + sqrt(LANE_SIGHT_WIDTHS * own->width / (own->can.cornering + 1e-9));
-    double reach = sight_s * fabs(own->speed) + own->length;
-    out->lane = perception_lane(own, own->place.node, reach);
-    out->near_lane =
-        own->path ? perception_lane(own, own->place.node, NEAR_SHARE * reach) : out->lane;
     out->solid_count = out->hazard_count = 0;
     uint32_t at = order_seek(all, start);
     for (uint32_t seen = 0; seen < all->count && out->solid_count < PERCEPTION_MAX_SOLIDS;
@@ -150,7 +145,16 @@ static inline void perception_scan(const situation *own, outlook view, perceptio
     }
 }
 
+/* How far it goes while it could get across the lane. */
+static double perception_lane_sight(const situation *own) {
+    double crossing_s = sqrt(LANE_SIGHT_WIDTHS * own->width / (own->can.cornering + 1e-9));
+    return (2 * own->response_s + crossing_s) * fabs(own->speed) + own->length;
+}
+
 void perception_look(const situation *own, double range, const entity *ignored, perception *out) {
+    double sight = own->path ? perception_lane_sight(own) : 0;
+    out->lane = perception_lane(own, own->place.node, sight);
+    out->near_lane = perception_lane(own, own->place.node, sight / 2);
     perception_scan(
         own, (outlook){BEHIND_LENGTHS * own->length, range, -INFINITY, INFINITY, ignored, true},
         out);
@@ -159,5 +163,6 @@ void perception_look(const situation *own, double range, const entity *ignored, 
 void perception_look_ahead(const situation *own, double range, double offset, perception *out) {
     double from = own->car->body.across, to = from + (offset - own->place.offset);
     double low = real_min(from, to) - own->width / 2, high = real_max(from, to) + own->width / 2;
+    out->lane = out->near_lane = (span){-INFINITY, INFINITY};
     perception_scan(own, (outlook){.range = range, .low = low, .high = high}, out);
 }

@@ -52,12 +52,16 @@ typedef struct perception {
     sighting solids[PERCEPTION_MAX_SOLIDS], hazards[PERCEPTION_MAX_HAZARDS];
 } perception;
 
-static inline path_place perception_place(const path *way, const entity *e) {
-    if (way)
-        return path_locate(way, (vec2){e->body.x, e->body.z}, e->body.along);
-    return (path_place){.distance = e->body.along,
-                        .offset = e->body.across,
-                        .forward = {e->road.forward_x, e->road.forward_z}};
+/* Fills in `place` where it lies: a copy of fresh doubles stalls the processor. */
+static inline void perception_place(const path *way, const entity *e, path_place *place) {
+    if (way) {
+        path_locate(way, (vec2){e->body.x, e->body.z}, e->body.along, place);
+        return;
+    }
+    place->node = 0;
+    place->distance = e->body.along;
+    place->offset = e->body.across;
+    place->forward = (vec2){e->road.forward_x, e->road.forward_z};
 }
 
 /* How fast the entity passes along the path at its `place`, over a road that may scroll. */
@@ -68,20 +72,18 @@ static inline double perception_speed(const road *way, const entity *e, const pa
 
 /* For a driver that will leave its controls alone for `hold_s`. One that `races` measures from the
  * racing line. */
-static inline situation perception_situation(const camber_world *world, const entity *car,
-                                             bool races, double hold_s) {
-    situation own;
-    own.world = world;
-    own.car = car;
-    own.drive = entity_part(car, PART_CAR_DRIVE);
-    own.path = world->road.course ? course_path(world->road.course, races) : NULL;
-    own.place = perception_place(own.path, car);
-    own.speed = perception_speed(&world->road, car, &own.place);
-    own.length = real_max(2 * car->hull.half_depth, PERCEPTION_LEAST_SIZE_M);
-    own.width = real_max(2 * car->hull.half_width, PERCEPTION_LEAST_SIZE_M);
-    own.can = ability_of(car, &own.drive->state.handling);
-    own.response_s = 2 * own.can.lag_s + hold_s;
-    return own;
+static inline void perception_situation(const camber_world *world, const entity *car, bool races,
+                                        double hold_s, situation *own) {
+    own->world = world;
+    own->car = car;
+    own->drive = entity_part(car, PART_CAR_DRIVE);
+    own->path = world->road.course ? course_path(world->road.course, races) : NULL;
+    perception_place(own->path, car, &own->place);
+    own->speed = perception_speed(&world->road, car, &own->place);
+    own->length = real_max(2 * car->hull.half_depth, PERCEPTION_LEAST_SIZE_M);
+    own->width = real_max(2 * car->hull.half_width, PERCEPTION_LEAST_SIZE_M);
+    ability_of(car, &own->drive->state.handling, &own->can);
+    own->response_s = 2 * own->can.lag_s + hold_s;
 }
 
 /* A speed at which a car of this size can manoeuvre, and a bump does no harm. */

@@ -11,7 +11,7 @@
 #define HUNT_LENGTHS 20.0
 #define SIGHT_S 1.5
 
-enum { TURNS_PER_PLAN = 4 };
+enum { TURNS_PER_PLAN = 3 };
 
 static const entity *pilot_nearest_seat(const situation *own) {
     const camber_world *world = own->world;
@@ -31,7 +31,9 @@ static const entity *pilot_nearest_seat(const situation *own) {
 /* A hunter takes its prey's line, and eases off to block it from ahead. */
 static void pilot_hunt(const situation *own, const entity *prey, pace_plan *plan) {
     const road *way = &own->world->road;
-    plan->offset = perception_place(own->path, prey).offset;
+    path_place place;
+    perception_place(own->path, prey, &place);
+    plan->offset = place.offset;
     if (road_gap(way, own->car->body.along - prey->body.along) >
         own->car->hull.radius + prey->hull.radius)
         plan->top = real_clamp(0.8 * road_speed(way, prey), 0.5 * plan->top, plan->top);
@@ -108,11 +110,13 @@ static wish pilot_wish(const situation *own, const driver *who, const pilot_memo
 
 controls pilot_drive(const camber_world *world, const entity *car, const driver *who, bool afresh,
                      pilot_memory *memory) {
-    uint32_t period = pilot_period(world, car);
-    uint32_t turn = (uint32_t)(pilot_clock(world, car) >> __builtin_ctz(period)) % TURNS_PER_PLAN;
-    double hold_s = period * world->dt, plan_s = TURNS_PER_PLAN * hold_s;
-    double remaining_s = (TURNS_PER_PLAN + 2 - turn) * hold_s;
-    situation own = perception_situation(world, car, who->style == STYLE_RACE, hold_s);
+    uint32_t hold = pilot_hold(world, car);
+    uint32_t turns = entity_runs(car, PART_SINGLE_TRACK) ? 2 * TURNS_PER_PLAN : TURNS_PER_PLAN;
+    uint32_t turn = (uint32_t)(pilot_clock(world, car) >> __builtin_ctz(hold)) % turns;
+    double hold_s = hold * world->dt, plan_s = turns * hold_s;
+    double remaining_s = (turns + 1 - turn) * hold_s; /* until it should have its planned speed */
+    situation own;
+    perception_situation(world, car, who->style == STYLE_RACE, hold_s, &own);
     if (afresh || turn == 0)
         pilot_plan(&own, who, plan_s, remaining_s, memory);
     if (own.drive->hold_z)

@@ -16,13 +16,19 @@ static inline uint32_t pilot_period(const camber_world *world, const entity *car
     return entity_runs(car, PART_SINGLE_TRACK) ? (period + 3) / 4 : period;
 }
 
+/* The endless road's bends are so gentle that an arcade car can be left twice as long. */
+static inline uint32_t pilot_hold(const camber_world *world, const entity *car) {
+    bool easy = !world->road.track && !entity_runs(car, PART_SINGLE_TRACK);
+    return pilot_period(world, car) << easy;
+}
+
 /* Drivers take turns, so that no tick bears them all. */
 static inline uint64_t pilot_clock(const camber_world *world, const entity *car) {
     return (uint64_t)(world->state.tick + car->identity.birth);
 }
 
 static inline bool pilot_is_due(const camber_world *world, const entity *car) {
-    return !(pilot_clock(world, car) & (pilot_period(world, car) - 1));
+    return !(pilot_clock(world, car) & (pilot_hold(world, car) - 1));
 }
 
 /* The controls until the driver is next due. `afresh` says that `memory` holds no plan yet. */

@@ -70,8 +70,8 @@ steering steering_towards(const situation *own, double offset, bool reverse) {
 }
 
 double steering_strafe(const situation *own, double offset) {
-    const entity *car = own->car;
-    double soon = own->place.offset + car->body.vx * own->world->road.hand * own->response_s;
+    double error = offset - own->place.offset;
+    double speed = steering_limit(error / own->response_s, 2 * own->can.cornering * fabs(error));
     double fastest = own->drive->state.handling.steer_rate * DRIVE_STRAFE_M_PER_RAD;
-    return real_clamp(4 * (offset - soon) / (fastest + LEAST), -1, 1);
+    return real_clamp(speed / (fastest + LEAST), -1, 1);
 }

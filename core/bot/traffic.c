@@ -27,7 +27,8 @@ static void traffic_plan(const situation *own, double offset, double horizon_s,
 controls traffic_drive(const camber_world *world, const entity *car, pilot_memory *memory) {
     uint32_t period = 2 * pilot_period(world, car);
     double hold_s = period * world->dt;
-    situation own = perception_situation(world, car, false, hold_s);
+    situation own;
+    perception_situation(world, car, false, hold_s, &own);
     double offset = memory->lane - (car->road.left + car->road.right) / 2;
     traffic_plan(&own, offset, 2 * hold_s, memory);
     if (own.drive->hold_z)

@@ -106,7 +106,7 @@ static double path_beside(const path *self, const path_node *node, vec2 point) {
     return vec2_dot(vec2_sub(point, node->position), path_right(self->hand, node->forward));
 }
 
-path_place path_locate(const path *self, vec2 point, double along) {
+void path_locate(const path *self, vec2 point, double along, path_place *place) {
     uint32_t last = self->count - 1 - !self->closed, moves = 0;
     uint32_t at = (uint32_t)real_clamp(along / self->step, 0, last);
     while (path_past(self, at, point) < 0 && (self->closed || at > 0) && moves++ < MAX_WALK)
@@ -120,7 +120,7 @@ path_place path_locate(const path *self, vec2 point, double along) {
            short_of = -path_past(self, path_next(self, at), point);
     double t = real_clamp(past / (past + short_of), 0, 1);
     double bulge = (a->curvature + b->curvature) / 4 * a->length * a->length * t * (1 - t);
-    return (path_place){
+    *place = (path_place){
         .node = at,
         .distance = a->distance + t * a->length,
         .offset = real_lerp(path_beside(self, a, point), path_beside(self, b, point), t) - bulge,

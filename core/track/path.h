@@ -41,7 +41,7 @@ path *path_copy(const path *original);
 void path_measure(path *self);
 
 /* `along` is the point's on the track, which says where to look. */
-path_place path_locate(const path *self, vec2 point, double along);
+void path_locate(const path *self, vec2 point, double along, path_place *place);
 
 /* The curvature `ahead` metres on from a place. */
 double path_curvature_at(const path *self, const path_place *from, double ahead);
