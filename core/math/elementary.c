@@ -10,19 +10,6 @@ static inline sin_cos sin_cos_reduced(double r, int64_t quadrant) {
     return (sin_cos){cycle[quadrant & 3], cycle[(quadrant & 3) + 1]};
 }
 
-/* The upper 26 bits of x. Products of such halves are exact. */
-static double upper_half(double x) {
-    double scaled = x * (0x1p27 + 1);
-    return scaled - (scaled - x);
-}
-
-/* What rounding took from a * b. */
-static double product_error(double a, double b) {
-    double a1 = upper_half(a), a2 = a - a1;
-    double b1 = upper_half(b), b2 = b - b1;
-    return (((a1 * b1 - a * b) + a1 * b2) + a2 * b1) + a2 * b2;
-}
-
 sin_cos real_sin_cos(double radians) {
     if (fabs(radians) <= REAL_PI / 4)
         return sin_cos_reduced(radians, 0);
@@ -30,7 +17,7 @@ sin_cos real_sin_cos(double radians) {
     double quadrant = real_round(x * (2 / REAL_PI));
     double r = x - quadrant * HALF_PI_HIGH;
     if (fabs(quadrant) > 2) /* up to 2, the product above is exact */
-        r -= product_error(quadrant, HALF_PI_HIGH);
+        r -= real_product_error(quadrant, HALF_PI_HIGH);
     return sin_cos_reduced(r - quadrant * HALF_PI_LOW, (int64_t)quadrant);
 }
 

@@ -63,6 +63,19 @@ static inline int64_t real_floor_int(double x) {
     return (int64_t)floor(real_clamp(x, -0x1p53, 0x1p53));
 }
 
+/* The upper 26 bits of x. Products of such halves are exact. */
+static inline double real_upper_half(double x) {
+    double scaled = x * (0x1p27 + 1);
+    return scaled - (scaled - x);
+}
+
+/* What rounding took from a * b. */
+static inline double real_product_error(double a, double b) {
+    double a1 = real_upper_half(a), a2 = a - a1;
+    double b1 = real_upper_half(b), b2 = b - b1;
+    return (((a1 * b1 - a * b) + a1 * b2) + a2 * b1) + a2 * b2;
+}
+
 static inline uint64_t real_bits(double x) {
     uint64_t bits;
     memcpy(&bits, &x, sizeof bits);

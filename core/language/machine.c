@@ -1,0 +1,41 @@
+#include "core/language/machine.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void js_machine_clear(js_machine *m) {
+    m->frame = m->top = m->stack;
+    m->heap = m->heap_end = (char *)(m->stack + JS_MAX_SLOTS);
+    m->items_left = JS_MAX_ITEMS;
+    m->failed = false;
+}
+
+js_value js_fail(js_machine *m, const char *format, ...) {
+    if (m->failed)
+        return JS_NOTHING;
+    char message[sizeof m->error.message];
+    va_list rest;
+    va_start(rest, format);
+    vsnprintf(message, sizeof message, format, rest);
+    va_end(rest);
+    error_set(&m->error, CAMBER_INVALID, "%s", message);
+    m->failed = true;
+    return JS_NOTHING;
+}
+
+void js_run_out_of_work(js_machine *m) {
+    js_fail(m, "the script has used up its %d units of work for one tick", JS_MAX_WORK);
+}
+
+bool js_count_items(js_machine *m, int64_t items) {
+    m->items_left -= items;
+    if (m->items_left < 0)
+        js_fail(m, "a handler may make %d items of arrays, objects and text", JS_MAX_ITEMS);
+    return !m->failed && js_spend(m, items);
+}
+
+void *js_allocate(js_machine *m, size_t bytes) {
+    void *memory = m->heap_end;
+    m->heap_end += (bytes + 7) / 8 * 8;
+    return memory;
+}
