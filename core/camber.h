@@ -235,6 +235,15 @@ typedef struct camber_listener {
 CAMBER_API void camber_world_step(camber_world *world, const camber_frame *frame,
                                   const camber_listener *listener);
 
+/* Hears what a game's script passes to console.log, and where it stands in the source. */
+typedef struct camber_log {
+    void (*hear)(void *context, uint64_t tick, uint32_t line, const char *text);
+    void *context;
+} camber_log;
+
+/* It holds for this world alone, and not for a clone or a copy. */
+CAMBER_API void camber_world_set_log(camber_world *world, camber_log log);
+
 /* Covers all that later ticks depend on, and nothing that only concerns drawing or capacity. */
 CAMBER_API uint64_t camber_world_hash(const camber_world *world);
 
@@ -332,6 +341,15 @@ CAMBER_API bool camber_world_next(const camber_world *world, unsigned roles, uin
 /* Returns false unless an entity called `id` is in the world. */
 CAMBER_API bool camber_world_find(const camber_world *world, const char *id, camber_entity *entity);
 
+/* The Vars of the entity called `id`, as a map, even if it is out of the world; absent if it has
+ * none. */
+CAMBER_API camber_value camber_world_vars(const camber_world *world, const char *id);
+
+/* Steps through the Vars of all that is in the world, and of taken seats, by rising slot. Start
+ * `cursor` at 0. */
+CAMBER_API bool camber_world_next_vars(const camber_world *world, uint32_t *cursor, const char **id,
+                                       camber_value *vars);
+
 typedef struct camber_slab {
     char id[CAMBER_MAX_ID_BYTES + 1];
     const char *treadmill;
@@ -391,5 +409,10 @@ typedef struct camber_bot {
 /* The input that a built-in driver gives `seat` for the next tick, in the style and with the skill
  * of the seat's Driver. Bots are no part of the rules: a later release may drive differently. */
 CAMBER_API camber_input camber_bot_drive(camber_bot *bot, const camber_world *world, uint32_t seat);
+
+/* The same. The listener hears a `game.error` of the script's bot handler, which is otherwise
+ * passed over. */
+CAMBER_API camber_input camber_bot_drive_heard(camber_bot *bot, const camber_world *world,
+                                               uint32_t seat, const camber_listener *listener);
 
 #endif

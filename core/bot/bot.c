@@ -1,6 +1,7 @@
 /* Bots for seats: the built-in driver, giving inputs from outside the step as a person would. */
 #include "core/bot/pilot.h"
 #include "core/bot/pilot_1.h"
+#include "core/game/bot_handler.h"
 #include "core/race/standings.h"
 
 /* What camber_bot.memory holds. All are plain numbers, so that callers may store and send them. */
@@ -40,22 +41,25 @@ static const struct bot_pilot *bot_pilot_of(const camber_world *world) {
 }
 
 /* The axes are an input's first bytes, and a bot presses no button. */
+#define BOT_INPUT_LIMIT 0x1p48 /* its channels fill the first six bytes */
+
 static double bot_pack(camber_input input) {
-    uint32_t bits;
+    int64_t bits;
+    _Static_assert(sizeof input == sizeof bits, "an input is one word");
     memcpy(&bits, &input, sizeof bits);
-    return bits;
+    return (double)bits;
 }
 
 static camber_input bot_unpack(double number) {
-    uint32_t words[2] = {(uint32_t)real_clamp(number, 0, UINT32_MAX)};
+    int64_t bits = (int64_t)real_clamp(number, 0, BOT_INPUT_LIMIT - 1);
     camber_input input;
-    _Static_assert(sizeof input == sizeof words, "an input is two words");
-    memcpy(&input, words, sizeof input);
+    memcpy(&input, &bits, sizeof input);
     return input;
 }
 
 static __attribute__((noinline)) void bot_think(double *kept, const camber_world *world,
-                                                const entity *car) {
+                                                const entity *car,
+                                                const camber_listener *listener) {
     static const driver racer_by_default = {.enabled = true, .style = STYLE_RACE, .skill = 0.8};
     kept[BOT_INPUT] = 0;
     if (bot_on_grid(world))
@@ -76,18 +80,26 @@ static __attribute__((noinline)) void bot_think(double *kept, const camber_world
     kept[BOT_TROUBLE] = (double)memory.trouble;
     kept[BOT_BIRTH] = birth;
     kept[BOT_TICK] = tick;
-    kept[BOT_INPUT] = bot_pack(camber_input_of(asked.throttle, asked.brake, asked.steer));
+    camber_input input = camber_input_of(asked.throttle, asked.brake, asked.steer);
+    if (world->scene->script)
+        bot_handler_run(world, car, &input, listener);
+    kept[BOT_INPUT] = bot_pack(input);
 }
 
-camber_input camber_bot_drive(camber_bot *bot, const camber_world *world, uint32_t seat) {
+camber_input camber_bot_drive_heard(camber_bot *bot, const camber_world *world, uint32_t seat,
+                                    const camber_listener *listener) {
     const entity *car = seat < world->seats ? world_entity(world, seat) : NULL;
     if (!car || !entity_runs(car, PART_CAR_DRIVE))
         return (camber_input){0};
     double *kept = bot->memory, tick = (double)world->state.tick;
     if (pilot_is_due(world, car) || kept[BOT_TICK] + 1 != tick ||
         kept[BOT_BIRTH] != (double)car->identity.birth || !bot_pilot_of(world)->holds)
-        bot_think(kept, world, car);
+        bot_think(kept, world, car, listener);
     else
         kept[BOT_TICK] = tick;
     return bot_unpack(kept[BOT_INPUT]);
+}
+
+camber_input camber_bot_drive(camber_bot *bot, const camber_world *world, uint32_t seat) {
+    return camber_bot_drive_heard(bot, world, seat, NULL);
 }

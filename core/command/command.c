@@ -4,7 +4,9 @@
 #include "core/command/seat.h"
 #include "core/command/tuning.h"
 #include "core/race/race.h"
+#include "core/road/road.h"
 #include "core/world/event.h"
+#include "core/world/roster.h"
 
 #define ENTITY_ROW(what)                                                                           \
     FIELD(TEXT, arguments, entity_id, "entityId", .required = true, .help = what)
@@ -206,7 +208,19 @@ bool camber_command_check(camber_value command, camber_error *error) {
     return command_check(command, CAMBER_RULES, error);
 }
 
-void command_apply(camber_world *world, camber_value command, uint32_t checked) {
+/* A command can reshape the endless road, which moves everything's place on it. */
+static void command_follow_road(camber_world *world) {
+    road before = world->road;
+    roster_refresh(world);
+    road_derive(world);
+    const road *now = &world->road;
+    if (now->amplitude != before.amplitude || now->turns_per_m != before.turns_per_m ||
+        now->half_width != before.half_width || now->y != before.y)
+        EACH_WITH (e, world, ROSTER_ALL)
+            road_follow(now, e);
+}
+
+bool command_apply(camber_world *world, camber_value command, uint32_t checked) {
     camber_error refusal;
     const command_type *type = checked == world->rules
                                    ? command_find(command_name(command), world->rules)
@@ -218,7 +232,11 @@ void command_apply(camber_world *world, camber_value command, uint32_t checked) 
         args.table = &type->arguments;
         args.rules = world->rules;
     }
-    if (!type || !type->apply(world, &args, &refusal))
+    world->made = NULL;
+    bool applied = type && type->apply(world, &args, &refusal);
+    if (!applied)
         EMIT(world, EVENT_COMMAND_REFUSED, TEXT(command_name(command)), TEXT(refusal.message),
              TEXT(args.entity_id[0] ? args.entity_id : NULL));
+    command_follow_road(world);
+    return applied;
 }

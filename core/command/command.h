@@ -19,7 +19,7 @@ extern const command_type command_types[]; /* ended by one with no name */
 const command_type *command_check(camber_value command, uint32_t rules, camber_error *error);
 
 /* Applies a command that has passed command_check under the rules `checked`, or emits
- * `command.refused`. */
-void command_apply(camber_world *world, camber_value command, uint32_t checked);
+ * `command.refused` and returns false. */
+bool command_apply(camber_world *world, camber_value command, uint32_t checked);
 
 #endif

@@ -132,6 +132,7 @@ bool seat_leave(camber_world *world, const arguments *args, camber_error *refusa
     race_leave(world, car);
     buttons_release(world, car);
     car->identity.held = false;
+    classes_renew_vars(world->scene, car);
     roster_enter(world, car);
     EMIT(world, EVENT_SEAT_LEFT, ID(car));
     return true;

@@ -35,7 +35,7 @@ bool tuning_check_set(const reader *at, const arguments *args) {
     if (id >= PART_COUNT)
         return reader_fail(&name_at, "%s is fixed once the world is made; change it in the scene",
                            args->name);
-    part_room scratch;
+    part_room scratch = {0};
     props_at.options = &strictly;
     return field_update(&props_at, components[id].props, args->data, &scratch);
 }

@@ -38,6 +38,11 @@ const component components[COMPONENT_COUNT] = {
                            "Makes a car obey CommonRoad's single-track model. It implies CarDrive.",
                            &single_track_table, STATE(single_track, single_track_state_table),
                            .since = 2},
+    [PART_VARS] =
+        {"Vars",
+         "The entity's own variables. Each key is a number, a boolean, a text or a list of "
+         "one of those, and keeps the type and the length that it starts with.",
+         .props = &vars_table, .since = 2},
     [SCENE_SETTINGS] = {"Rules", "Settings for the whole world.", .props = &scene_settings_table},
     [SCENE_TRACK] = {"Track", "The road, as a curve through points.", .props = &track_table},
     [SCENE_TRACK_SURFACE] = {"TrackSurface", "The track's cross-section, walls, looks and terrain.",

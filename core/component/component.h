@@ -13,6 +13,7 @@
 #include "core/component/road.h"
 #include "core/component/single_track.h"
 #include "core/component/traffic.h"
+#include "core/component/vars.h"
 
 /* Saved states hold the parts' numbers, so a new part goes last among them. */
 typedef enum component_id {
@@ -31,6 +32,7 @@ typedef enum component_id {
     PART_SCATTER,
     PART_RACE,
     PART_SINGLE_TRACK,
+    PART_VARS,
     PART_COUNT,
 
     SCENE_SETTINGS = PART_COUNT,

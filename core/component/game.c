@@ -23,8 +23,15 @@ static bool game_check_button(const reader *at, camber_value own, camber_value g
 
 static bool game_settle(const reader *at, camber_value given, void *record) {
     (void)given;
-    camber_value own = ((const game *)record)->buttons;
-    reader here = reader_key(at, "buttons");
+    const game *props = record;
+    camber_value own = props->buttons;
+    reader here = reader_key(at, "buttons"), script_at = reader_key(at, "script"),
+           source_at = reader_key(at, "source");
+    if (props->script.at)
+        return reader_fail(&script_at,
+                           "only a scene file may name a file; give the text as \"source\"");
+    if (props->source.at && camber_kind_of(props->source) != CAMBER_TEXT)
+        return reader_expected(&source_at, "the text of a script", props->source);
     if (own.at && camber_kind_of(own) != CAMBER_LIST)
         return reader_expected(&here, "a list of names", own);
     if (camber_count(own) > MAX_OWN_BUTTONS)
@@ -42,6 +49,12 @@ static const field game_rows[] = {
     ENABLED_ROW(game),
     FIELD(ANY, game, buttons, "buttons",
           .help = "A list of up to 14 names, for buttons beside `handbrake` and `rescue`."),
+    FIELD(ANY, game, script, "script",
+          .help =
+              "The name of a JavaScript file beside the scene. Loading turns it into `source`."),
+    FIELD(ANY, game, source, "source", .help = "The text of the script."),
+    FIELD(TEXT, game, source_name, "sourceName", .optional = true,
+          .help = "What messages call the script. Loading gives it the file's name."),
 };
 
 const field_table game_table = {FIELD_ROWS(game, game_rows), .settle = game_settle};

@@ -6,7 +6,8 @@
 
 typedef struct game {
     field_flag enabled;
-    camber_value buttons;
+    camber_value buttons, script, source;
+    field_text source_name;
 } game;
 
 extern const field_table game_table;

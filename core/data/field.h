@@ -70,9 +70,13 @@ typedef struct field_table {
     bool drawn;  /* so are the keys that only concern drawing */
     /* Optional. Fills in derived defaults, and checks rows against each other. */
     bool (*settle)(const reader *at, camber_value given, void *record);
+    /* For a table with no rows, whose keys are the user's. `write` fills an open map, and what it
+     * writes is saved. Hashing is left to the record's owner. */
+    bool (*read)(const reader *at, camber_value given, bool live, void *record);
+    void (*write)(const void *record, camber_buffer *out);
 } field_table;
 
-enum { FIELD_MAX_RECORD = 1024 };
+enum { FIELD_MAX_RECORD = 2048 };
 
 /* How far above `min` an `above_min` row must be, so that dividing by it stays sane. */
 #define FIELD_LEAST_EXCESS 1e-3

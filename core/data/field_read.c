@@ -260,6 +260,8 @@ static bool read_members(const reader *at, const field_table *table, camber_valu
     uint64_t seen = 0;
     if (camber_kind_of(given) != CAMBER_MAP)
         return reader_expected(at, "a map", given);
+    if (table->read)
+        return table->read(at, given, live, record);
     CAMBER_EACH (item, given) {
         reader inner = reader_item(at, &item);
         const field *row = field_find(table, item.key, at->rules);

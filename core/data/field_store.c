@@ -47,7 +47,26 @@ static uint64_t restore_double(bytes_reader *in) {
     return width && !in->failed ? bytes_get(in, width) << (64 - 8 * width) : 0;
 }
 
+static void save_own_keys(const field_table *table, const void *record, camber_buffer *out) {
+    uint8_t bytes[FIELD_MAX_RECORD];
+    camber_buffer packed = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
+    size_t map = camber_open_map(&packed, NULL);
+    table->write(record, &packed);
+    camber_close(&packed, map);
+    bytes_put_block(out, bytes, packed.size);
+}
+
+static void restore_own_keys(const field_table *table, void *record, uint32_t rules,
+                             bytes_reader *in) {
+    size_t size;
+    const uint8_t *bytes = bytes_get_block(in, &size);
+    in->failed |=
+        !field_load(&(reader){.rules = rules}, table, camber_value_check(bytes, size), record);
+}
+
 void field_save(const field_table *table, const void *record, uint32_t rules, camber_buffer *out) {
+    if (table->write)
+        save_own_keys(table, record, out);
     FIELD_EACH (row, table, rules) {
         const void *member = field_of(row, record);
         if (row->type == FIELD_TEXT)
@@ -79,6 +98,8 @@ static void restore_block(const field *row, void *member, bytes_reader *in) {
 }
 
 void field_restore(const field_table *table, void *record, uint32_t rules, bytes_reader *in) {
+    if (table->read)
+        restore_own_keys(table, record, rules, in);
     FIELD_EACH (row, table, rules) {
         char *member = field_in(row, record);
         if (row->type == FIELD_TEXT || row->type == FIELD_COLOR) {

@@ -72,6 +72,10 @@ void field_write_one(const field *row, const void *record, camber_buffer *out) {
 
 void field_write(const field_table *table, const void *record, camber_value given, uint32_t rules,
                  camber_buffer *out) {
+    if (table->write) {
+        table->write(record, out);
+        return;
+    }
     FIELD_EACH (row, table, rules) {
         if (row->optional && !camber_get(given, row->name).at)
             continue;

@@ -110,6 +110,7 @@ static size_t text_edit_distance(const char *a, const char *b) {
 }
 
 void text_guess_offer(text_guess *guess, const char *name) {
+    guess->exact |= strcmp(guess->wanted, name) == 0;
     size_t distance = text_edit_distance(guess->wanted, name);
     if (!guess->best || distance < guess->distance) {
         guess->best = name;

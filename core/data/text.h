@@ -24,6 +24,7 @@ typedef struct text_guess {
     const char *wanted;
     const char *best;   /* NULL until a name has been offered */
     size_t distance;    /* edits from `wanted` to `best`, whatever their case */
+    bool exact;         /* `wanted` itself has been offered */
     const char *advice; /* for a name that is no slip of the pen; may be NULL */
 } text_guess;
 

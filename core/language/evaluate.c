@@ -86,7 +86,7 @@ static void evaluate_array_pattern(js_machine *m, const js_node *pattern, js_val
     js_value item;
     if (!pattern->a)
         js_next(evaluate_at(m, pattern), from, &cursor, &item);
-    JS_EACH(entry, pattern->a) {
+    JS_EACH (entry, pattern->a) {
         const js_node *node = entry->kind == NODE_SPREAD ? entry->a : entry->b;
         reference target = node ? evaluate_reference(m, node) : (reference){0};
         js_array *rest = entry->kind == NODE_SPREAD ? js_array_make(m, NULL, 0) : NULL;
@@ -110,7 +110,7 @@ static void evaluate_object_pattern(js_machine *m, const js_node *pattern, js_va
     js_value *keys = m->top;
     if (js_is_nullish(from))
         js_fail(evaluate_at(m, pattern), "%s cannot be taken apart", js_type_phrase(from));
-    JS_EACH(entry, pattern->a) {
+    JS_EACH (entry, pattern->a) {
         if (entry->kind == NODE_SPREAD) {
             js_bind(m, entry->a, evaluate_object_rest(evaluate_at(m, entry), from, keys));
             break;
@@ -186,7 +186,7 @@ static void evaluate_push(js_machine *m, js_value value) {
 /* Leaves the values on the stack, and returns where they begin. */
 static js_value *evaluate_items(js_machine *m, js_node *list) {
     js_value *first = m->top;
-    JS_EACH(node, list) {
+    JS_EACH (node, list) {
         js_value value = evaluate(m, node->kind == NODE_SPREAD ? node->a : node), item;
         if (node->kind != NODE_SPREAD)
             evaluate_push(m, value);
@@ -206,7 +206,7 @@ static js_value evaluate_array(js_machine *m, const js_node *node) {
 
 static js_value evaluate_template(js_machine *m, const js_node *node) {
     js_value *parts = m->top;
-    JS_EACH(part, node->a) {
+    JS_EACH (part, node->a) {
         js_value value = evaluate(m, part);
         evaluate_push(m, js_of_text(js_to_text(evaluate_at(m, part), value)));
     }
@@ -217,7 +217,7 @@ static js_value evaluate_template(js_machine *m, const js_node *node) {
 
 static js_value evaluate_object(js_machine *m, const js_node *node) {
     js_object *object = js_object_make(evaluate_at(m, node));
-    JS_EACH(entry, node->a) {
+    JS_EACH (entry, node->a) {
         js_value first = evaluate(m, entry->a);
         if (entry->kind == NODE_SPREAD) {
             js_spread_into(evaluate_at(m, entry), object, first);

@@ -12,8 +12,8 @@ static flow execute(js_machine *m, const js_node *node);
 /* ---- Scopes ---- */
 
 js_value *js_take_slots(js_machine *m, uint32_t count) {
-    if (count > (size_t)(m->stack + JS_MAX_SLOTS - m->top))
-        js_fail(m, "the calls in hand may have %d variables and arguments", JS_MAX_SLOTS);
+    if (count > (size_t)(m->stack + m->max_items / 2 - m->top))
+        js_fail(m, "the calls in hand may have %u variables and arguments", m->max_items / 2);
     if (m->failed)
         return NULL;
     m->top += count;
@@ -78,7 +78,7 @@ static bool execute_charge(js_machine *m, const js_node *node) {
 }
 
 static flow execute_list(js_machine *m, js_node *list) {
-    JS_EACH(node, list) {
+    JS_EACH (node, list) {
         flow ending = execute(m, node);
         if (ending != FLOW_ON)
             return ending;
@@ -131,14 +131,14 @@ static flow execute_switch(js_machine *m, const js_node *node) {
     js_node *chosen = NULL;
     if (!execute_enter(m, node))
         return FLOW_RETURN;
-    JS_EACH(one, node->b) {
+    JS_EACH (one, node->b) {
         if (one->a && !js_equal(m, subject, js_evaluate(m, one->a)))
             continue;
         chosen = one;
         if (one->a)
             break;
     }
-    JS_EACH(one, chosen) {
+    JS_EACH (one, chosen) {
         flow ending = execute_list(m, one->b);
         if (ending != FLOW_ON)
             return ending == FLOW_BREAK ? FLOW_ON : ending;
@@ -155,8 +155,8 @@ static flow execute(js_machine *m, const js_node *node) {
             js_evaluate(m, node->a);
         return FLOW_ON;
     case NODE_DECLARE:
-        JS_EACH(entry, node->a)
-        js_bind_entry(m, entry, JS_NOTHING);
+        JS_EACH (entry, node->a)
+            js_bind_entry(m, entry, JS_NOTHING);
         return FLOW_ON;
     case NODE_BLOCK:
         return execute_enter(m, node) ? execute_list(m, node->a) : FLOW_RETURN;
@@ -189,7 +189,7 @@ static void execute_bind_parameters(js_machine *m, js_value callee, const js_val
     const js_node *function = callee.closure->function;
     if (function->c)
         js_bind(m, function->c, callee);
-    JS_EACH(entry, function->a->a) {
+    JS_EACH (entry, function->a->a) {
         if (entry->kind == NODE_SPREAD)
             js_bind(m, entry->a, js_of_array(js_array_make(m, values, count)));
         else

@@ -5,8 +5,8 @@
 
 void js_machine_clear(js_machine *m) {
     m->frame = m->top = m->stack;
-    m->heap = m->heap_end = (char *)(m->stack + JS_MAX_SLOTS);
-    m->items_left = JS_MAX_ITEMS;
+    m->heap = m->heap_end = (char *)(m->stack + m->max_items / 2);
+    m->items_left = m->max_items;
     m->failed = false;
 }
 
@@ -24,13 +24,13 @@ js_value js_fail(js_machine *m, const char *format, ...) {
 }
 
 void js_run_out_of_work(js_machine *m) {
-    js_fail(m, "the script has used up its %d units of work for one tick", JS_MAX_WORK);
+    js_fail(m, "the script has used up its work for this tick; does a loop never end?");
 }
 
 bool js_count_items(js_machine *m, int64_t items) {
     m->items_left -= items;
     if (m->items_left < 0)
-        js_fail(m, "a handler may make %d items of arrays, objects and text", JS_MAX_ITEMS);
+        js_fail(m, "a handler may make %u items of arrays, objects and text", m->max_items);
     return !m->failed && js_spend(m, items);
 }
 

@@ -20,11 +20,12 @@ enum {
     JS_MAX_WORK = 250000, /* for each tick, and for the top level */
     JS_MAX_ITEMS = 16384, /* that one handler, or the top level, makes */
     JS_MAX_DEPTH = 1500,
-    JS_MAX_SLOTS = 8192, /* the variables and arguments of the functions that are running */
-    JS_ITEM_BYTES = 64   /* the most that an item takes, with what growing it has left behind */
+    JS_ITEM_BYTES = 64 /* the most that an item takes, with what growing it has left behind */
 };
 
-#define JS_MEMORY_BYTES (JS_MAX_SLOTS * sizeof(js_value) + (size_t)JS_MAX_ITEMS * JS_ITEM_BYTES)
+/* A machine has a slot for a variable or an argument for every two items that it may make. */
+#define JS_MEMORY_BYTES(items)                                                                     \
+    ((size_t)(items) / 2 * sizeof(js_value) + (size_t)(items)*JS_ITEM_BYTES)
 
 typedef struct js_place {
     uint32_t line, column; /* from 1; a column counts characters */
@@ -57,6 +58,7 @@ struct js_machine {
     js_value returned;
     char *heap, *heap_end; /* of what is in use */
     int64_t items_left;
+    uint32_t max_items;
     uint32_t depth;
 };
 

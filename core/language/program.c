@@ -35,18 +35,28 @@ js_program *js_compile(const char *source, const js_host *host, camber_error *er
     return program;
 }
 
-js_machine js_machine_for(const js_program *program, void *context, void *memory) {
-    js_machine m = {
-        .host = program->host, .context = context, .globals = program->globals, .stack = memory};
-    js_machine_clear(&m);
-    return m;
+void js_machine_start(js_machine *m, const js_program *program, void *context, void *memory,
+                      uint32_t max_items) {
+    m->host = program->host;
+    m->context = context;
+    m->globals = program->globals;
+    m->stack = memory;
+    m->max_items = max_items;
+    m->closure = NULL;
+    m->depth = 0;
+    js_machine_clear(m);
+}
+
+bool js_takes_arguments(js_value function) {
+    return function.type != JS_FUNCTION || function.closure->function->a->a;
 }
 
 bool js_run_top_level(js_program *program, void *context, camber_error *error) {
-    program->memory = malloc(JS_MEMORY_BYTES);
+    program->memory = malloc(JS_MEMORY_BYTES(JS_MAX_ITEMS));
     if (!program->memory)
         return error_no_memory(error);
-    js_machine m = js_machine_for(program, context, program->memory);
+    js_machine m;
+    js_machine_start(&m, program, context, program->memory, JS_MAX_ITEMS);
     m.work_left = JS_MAX_WORK;
     m.place = program->tree->place;
     js_call(&m, js_make_closure(&m, program->tree), NULL, 0);

@@ -3,7 +3,7 @@
  *     js_program *program = js_compile(source, &host, &error);
  *     js_run_top_level(program, context, &error);   once; it hands functions to the host
  *
- *     js_machine m = js_machine_for(program, context, memory);
+ *     js_machine_start(&m, program, context, memory, JS_MAX_ITEMS);
  *     m.work_left = JS_MAX_WORK;
  *     js_call(&m, handler, arguments, count);
  *     if (m.failed) ...
@@ -23,8 +23,12 @@ js_program *js_compile(const char *source, const js_host *host, camber_error *er
 bool js_run_top_level(js_program *program, void *context, camber_error *error);
 void js_program_destroy(js_program *program); /* takes NULL */
 
-/* `memory` is JS_MEMORY_BYTES, aligned as a double is. */
-js_machine js_machine_for(const js_program *program, void *context, void *memory);
+/* `memory` is JS_MEMORY_BYTES(max_items), aligned as a double is. */
+void js_machine_start(js_machine *m, const js_program *program, void *context, void *memory,
+                      uint32_t max_items);
+
+/* False for a function that has no parameters, and so cannot tell what it is given. */
+bool js_takes_arguments(js_value function);
 
 /* The whole script, as a function. */
 const js_node *js_program_tree(const js_program *program);

@@ -101,7 +101,7 @@ static void treadmill_follow(camber_world *world, entity *e, const anchors *ride
     }
 }
 
-static void treadmill_advance(camber_world *world, entity *e) {
+static void treadmill_advance(camber_world *world, entity *e, bool scrolls) {
     treadmill *slabs = entity_part(e, PART_TREADMILL);
     treadmill_state *state = &slabs->state;
     anchors riders;
@@ -114,7 +114,7 @@ static void treadmill_advance(camber_world *world, entity *e) {
         state->laid = true;
         for (int64_t index = 0; index < slabs->segment_count; index++)
             world_slab_order(world, e)[index] = (uint16_t)index;
-    } else if (slabs->scroll_speed != 0) {
+    } else if (scrolls && slabs->scroll_speed != 0) {
         double travel = slabs->scroll_speed / world->tick_rate;
         state->origin -= travel;
         state->scrolled += travel;
@@ -122,16 +122,16 @@ static void treadmill_advance(camber_world *world, entity *e) {
     treadmill_follow(world, e, &riders, fresh);
 }
 
-void treadmill_open(camber_world *world) {
+void treadmill_catch_up(camber_world *world) {
     EACH_WITH (e, world, PART_TREADMILL)
         if (entity_runs(e, PART_TREADMILL))
-            treadmill_advance(world, e);
+            treadmill_advance(world, e, false);
 }
 
 void treadmill_step(camber_world *world) {
     EACH_WITH (e, world, PART_TREADMILL) {
         if (entity_runs(e, PART_TREADMILL)) {
-            treadmill_advance(world, e);
+            treadmill_advance(world, e, true);
             ((treadmill *)entity_part(e, PART_TREADMILL))->state.announced = true;
         }
     }

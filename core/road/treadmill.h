@@ -4,8 +4,8 @@
 
 #include "core/world/world.h"
 
-/* Lays every enabled treadmill out for tick 0. */
-void treadmill_open(camber_world *world);
+/* Brings every ring to its anchor without scrolling the road, as for tick 0. */
+void treadmill_catch_up(camber_world *world);
 
 void treadmill_step(camber_world *world);
 

@@ -11,6 +11,7 @@
 #include "core/world/memory.h"
 #include "core/world/presence.h"
 #include "core/world/roster.h"
+#include "core/world/timers.h"
 
 static bool create_check(const camber_scene *scene, const camber_world_options *options,
                          camber_error *error) {
@@ -67,7 +68,7 @@ static bool create_populate(camber_world *world, const bool *taken, camber_error
         presence_begin(world, world_entity(world, number));
     roster_refresh(world);
     motion_attach(world);
-    treadmill_open(world);
+    treadmill_catch_up(world);
     race_open(world);
     roster_sort_ahead(world);
     return true;
@@ -109,6 +110,7 @@ bool camber_world_copy(camber_world *to, const camber_world *from) {
     to->least_run_out = from->least_run_out;
     memcpy(to->grid, from->grid, from->seats * sizeof *from->grid);
     to->state = from->state;
+    timers_copy(to, from);
     memcpy(to->annex, from->annex, from->annex_size);
     for (uint32_t number = 0; number < from->slot_count; number++) {
         to->slots[number].id_hash = from->slots[number].id_hash;

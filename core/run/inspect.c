@@ -21,6 +21,8 @@ static void inspect_group(inspector *job, const char *group) {
 static void inspect_record(void *context, const record *one) {
     inspector *job = context;
     inspect_group(job, one->group);
+    if (one->table->write)
+        one->table->write(one->data, job->out);
     FIELD_EACH (row, one->table, job->rules) {
         char key[64], *end = key;
         if (one->seat >= 0)
@@ -75,6 +77,7 @@ void camber_world_inspect(const camber_world *world, camber_buffer *out) {
     camber_put_number(out, "seed", (double)world->seed);
     /* The rules, the track, the tick rate and the handedness. */
     field_write_one(&(field){.name = "founding", .type = FIELD_BITS}, &world->founding_hash, out);
+    camber_put(out, "timers", camber_value_in(&world->timers));
     inspect_group(&job, NULL);
     camber_close(out, own);
     EACH_WITH (e, world, ROSTER_ALL)

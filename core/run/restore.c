@@ -8,6 +8,7 @@
 #include "core/world/memory.h"
 #include "core/world/records.h"
 #include "core/world/roster.h"
+#include "core/world/timers.h"
 
 typedef struct restorer {
     uint32_t rules;
@@ -153,7 +154,7 @@ static bool restore_touches(camber_world *world, bytes_reader *in) {
 
 static bool restore_state(camber_world *world, bytes_reader *in) {
     field_restore(&world_state_table, &world->state, world->rules, in);
-    if (!restore_entities(world, in) || !restore_touches(world, in))
+    if (!restore_entities(world, in) || !restore_touches(world, in) || !timers_restore(world, in))
         return false;
     roster_refresh(world);
     road_derive(world);

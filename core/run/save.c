@@ -1,6 +1,7 @@
 /* Writing the binary form of a state. */
 #include "core/run/saved_form.h"
 #include "core/world/records.h"
+#include "core/world/timers.h"
 
 typedef struct saver {
     uint32_t rules;
@@ -43,6 +44,7 @@ void camber_world_save(const camber_world *world, bool with_scene, camber_buffer
         for (uint32_t i = 0; i < set->count; i++)
             bytes_put_varint(out, set->pairs[i]);
     }
+    timers_save(world, out);
     bytes_put(out, camber_world_hash(world), 8);
     envelope_end(out, mark);
 }

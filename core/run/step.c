@@ -8,10 +8,10 @@
 #include "core/command/buttons.h"
 #include "core/command/command.h"
 #include "core/command/frame.h"
+#include "core/game/handlers.h"
 #include "core/race/idle.h"
 #include "core/race/legs.h"
 #include "core/race/race.h"
-#include "core/road/road.h"
 #include "core/road/scatter.h"
 #include "core/road/treadmill.h"
 #include "core/surface/patch.h"
@@ -19,30 +19,20 @@
 #include "core/traffic/spawner.h"
 #include "core/world/roster.h"
 
-/* A command can reshape the endless road, which moves everything's place on it. */
-static void step_follow_road(camber_world *world) {
-    road before = world->road;
-    roster_refresh(world);
-    road_derive(world);
-    const road *now = &world->road;
-    if (now->amplitude != before.amplitude || now->turns_per_m != before.turns_per_m ||
-        now->half_width != before.half_width || now->y != before.y)
-        EACH_WITH (e, world, ROSTER_ALL)
-            road_follow(now, e);
+static void step_after_commands(camber_world *world) {
+    if (world->handling_stale)
+        patch_derive_handling(world);
+    world->handling_stale = false;
+    roster_sort_ahead(world);
 }
 
 static void step_commands(camber_world *world) {
     const camber_frame *frame = world->frame;
     if (!frame->commands.size)
         return;
-    CAMBER_EACH (item, camber_frame_commands(frame)) {
+    CAMBER_EACH (item, camber_frame_commands(frame))
         command_apply(world, item.value, frame_rules(frame));
-        step_follow_road(world);
-    }
-    if (world->handling_stale)
-        patch_derive_handling(world);
-    world->handling_stale = false;
-    roster_sort_ahead(world);
+    step_after_commands(world);
 }
 
 static void step_hold_grid(camber_world *world) {
@@ -63,6 +53,29 @@ static void step_race(camber_world *world) {
         step_surfaces(world);
 }
 
+static void step_game_begins(camber_world *world) {
+    if (world->scene->script && game_begin_tick(world)) {
+        step_after_commands(world);
+        step_hold_grid(world);
+    }
+}
+
+/* Brings the road and the surfaces up to date with commands that came after their turn. */
+static void step_after_late_commands(camber_world *world) {
+    treadmill_catch_up(world);
+    scatter_step(world);
+    roster_sort_cars(world);
+    patch_step(world);
+    patch_derive_handling(world);
+    world->handling_stale = false;
+}
+
+static void step_game_ends(camber_world *world) {
+    if (world->scene->script)
+        for (bool changed = game_end_tick(world); changed; changed = game_handle_events(world))
+            step_after_late_commands(world);
+}
+
 /* A system whose behaviour changes keeps its code, and its row gets `until`. The new code has a row
  * of its own, with `since`. So no system asks which rules it runs under. */
 static const struct step_system {
@@ -72,6 +85,7 @@ static const struct step_system {
     {.run = step_commands},
     {.run = step_hold_grid},
     {.run = buttons_step, .since = 2},
+    {.run = step_game_begins, .since = 2},
     {.run = drivers_step_1, .until = 1},
     {.run = drivers_step, .since = 2},
     {.run = draft_step, .since = 2},
@@ -88,6 +102,7 @@ static const struct step_system {
     {.run = step_surfaces},
     {.run = step_race},
     {.run = idle_step, .since = 2},
+    {.run = step_game_ends, .since = 2},
     {.run = roster_sort_ahead},
 };
 

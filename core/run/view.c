@@ -136,3 +136,25 @@ bool camber_world_find(const camber_world *world, const char *id, camber_entity 
     view_entity(world, e, view_roles(world, e), out);
     return true;
 }
+
+camber_value camber_world_vars(const camber_world *world, const char *id) {
+    const entity *e = roster_find(world, id);
+    return e ? entity_vars(e) : (camber_value){0};
+}
+
+bool camber_world_next_vars(const camber_world *world, uint32_t *cursor, const char **id,
+                            camber_value *out) {
+    for (const entity *e; (e = world->rosters[PART_VARS][*cursor]);) {
+        ++*cursor;
+        if (e->in_world || (world_is_seat(world, e) && e->identity.held)) {
+            *id = e->identity.id;
+            *out = entity_vars(e);
+            return true;
+        }
+    }
+    return false;
+}
+
+void camber_world_set_log(camber_world *world, camber_log log) {
+    world->log = log;
+}

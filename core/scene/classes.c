@@ -3,7 +3,7 @@
 #define CLASS_TAG "class"
 
 /* What a seat keeps of its own where its class has none. */
-#define KEPT_PARTS (BIT(PART_MESH) | BIT(PART_CAR_DRIVE) | BIT(PART_DRIVER))
+#define KEPT_PARTS (BIT(PART_MESH) | BIT(PART_CAR_DRIVE) | BIT(PART_DRIVER) | BIT(PART_VARS))
 
 static const rules_name class_tags[] = {{CLASS_TAG, .since = 2}, {0}};
 
@@ -41,6 +41,41 @@ static bool classes_join_tags(const entity *plain, const entity *kind,
     return !out.failed;
 }
 
+static bool classes_check_vars(const reader *at, const entity *seat, const entity *kind) {
+    if (!entity_has(seat, PART_VARS))
+        return true;
+    reader here = reader_key(at, components[PART_VARS].name);
+    vars joined = *(vars *)entity_part(seat, PART_VARS);
+    CAMBER_EACH (item, entity_vars(kind))
+        if (camber_get(entity_vars(seat), item.key).at &&
+            !vars_set(&here, &joined, item.key, item.value))
+            return false;
+    return vars_merge(&here, &joined, (camber_value){0}, entity_vars(kind));
+}
+
+/* A class adds to the seat's variables, and what an earlier one brought goes. */
+static void classes_join_vars(const entity *car, const entity *plain, const entity *earlier,
+                              const entity *kind, vars *out) {
+    const reader unheard = {0};
+    *out = *(vars *)entity_part(entity_has(car, PART_VARS) ? car : plain, PART_VARS);
+    if (earlier) {
+        vars since = *out;
+        vars_merge(&unheard, &since, entity_vars(earlier), (camber_value){0});
+        *out = *(vars *)entity_part(plain, PART_VARS);
+        vars_merge(&unheard, out, (camber_value){0}, vars_all(&since));
+    }
+    if (kind)
+        vars_merge(&unheard, out, (camber_value){0}, entity_vars(kind));
+}
+
+void classes_renew_vars(const camber_scene *scene, entity *car) {
+    const entity *plain = classes_plain_seat(scene, car), *kind = classes_of(scene, car);
+    if (entity_has(plain, PART_VARS))
+        classes_join_vars(plain, plain, NULL, kind, entity_part(car, PART_VARS));
+    else if (entity_has(car, PART_VARS))
+        *(vars *)entity_part(car, PART_VARS) = *(vars *)entity_part(kind, PART_VARS);
+}
+
 bool classes_check(const reader *at, const camber_scene *scene, const entity *kind) {
     reader tags_at = reader_key(at, "tags");
     if (entity_tagged(kind, "player"))
@@ -59,6 +94,8 @@ bool classes_check(const reader *at, const camber_scene *scene, const entity *ki
             return reader_limit(&tags_at,
                                 "with those of \"%s\", they are more than one car may have",
                                 seat->identity.id);
+        if (scene_is_seat(seat) && !classes_check_vars(at, seat, kind))
+            return false;
     }
     return true;
 }
@@ -112,6 +149,8 @@ void classes_dress(const camber_scene *scene, const entity *car, const entity *k
         if (entity_has(out, part))
             memcpy(entity_part(out, part), entity_part(from, part), components[part].props->size);
     }
+    if (entity_has(plain, PART_VARS))
+        classes_join_vars(car, plain, earlier, kind, entity_part(out, PART_VARS));
 }
 
 const char *camber_scene_class(const camber_scene *scene, uint32_t index) {

@@ -30,4 +30,7 @@ static inline const entity *classes_of(const camber_scene *scene, const entity *
     return car->identity.class_number ? scene->classes[car->identity.class_number - 1] : NULL;
 }
 
+/* Gives a seat's variables their first values again. It leaves the car unsealed. */
+void classes_renew_vars(const camber_scene *scene, entity *car);
+
 #endif

@@ -102,7 +102,7 @@ void entity_seal(entity *e, uint32_t rules) {
         if (e->in_world && entity_enables(e, part))
             e->running |= BIT(part);
     }
-    e->digest = digest;
+    e->digest = digest ^ (entity_has(e, PART_VARS) ? ((vars *)entity_part(e, PART_VARS))->hash : 0);
     e->hull = entity_hull(e);
     if (entity_has(e, PART_PATCH)) {
         const footprint *shape = &((patch *)entity_part(e, PART_PATCH))->footprint;
@@ -115,6 +115,18 @@ void entity_seal(entity *e, uint32_t rules) {
 void entity_follow_model(entity *e) {
     if (entity_enables(e, PART_SINGLE_TRACK) && entity_has(e, PART_CAR_DRIVE))
         single_track_describe(entity_part(e, PART_SINGLE_TRACK), entity_part(e, PART_CAR_DRIVE));
+}
+
+bool entity_set_var(entity *e, const char *name, camber_value value, camber_error *error) {
+    reader root = {.error = error}, owner = reader_key(&root, e->identity.id);
+    reader at = reader_key(&owner, components[PART_VARS].name);
+    if (!entity_has(e, PART_VARS))
+        return reader_fail(&owner, "has no Vars, so \"%s\" cannot be set", name);
+    vars *own = entity_part(e, PART_VARS);
+    e->digest ^= own->hash;
+    bool done = vars_set(&at, own, name, value);
+    e->digest ^= own->hash;
+    return done;
 }
 
 double entity_half_height(const entity *e) {

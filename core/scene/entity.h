@@ -8,7 +8,7 @@
 #include "core/math/elementary.h"
 
 enum {
-    ENTITY_MAX_BYTES = 4096,
+    ENTITY_MAX_BYTES = 8192,
     ENTITY_TAG_BYTES = 128,       /* of all its tags, as a packed list */
     ENTITY_AUTHORED_ID_BYTES = 48 /* leaves room for "#128:road:1023" */
 };
@@ -136,6 +136,14 @@ void entity_follow_model(entity *e);
 static inline bool entity_can_land(uint32_t rules) {
     return field_find(&mesh_table, "grounded", rules);
 }
+
+/* A map, or absent. */
+static inline camber_value entity_vars(const entity *e) {
+    return entity_has(e, PART_VARS) ? vars_all(entity_part(e, PART_VARS)) : (camber_value){0};
+}
+
+/* As vars_set, for an entity that may have none. It needs no entity_seal. */
+bool entity_set_var(entity *e, const char *name, camber_value value, camber_error *error);
 
 double entity_half_height(const entity *e);
 

@@ -1,5 +1,6 @@
 #include "core/scene/load.h"
 
+#include "core/game/script.h"
 #include "core/scene/classes.h"
 #include "core/scene/entity_document.h"
 #include "core/scene/links.h"
@@ -168,6 +169,16 @@ static bool load_game(const scene_loader *load, camber_error *error) {
     return !scene->buttons.failed || error_no_memory(error);
 }
 
+static bool load_script(const scene_loader *load, const reader *root) {
+    camber_value props = load_resolved_props(load, SCENE_GAME),
+                 source = camber_get(props, "source");
+    if (!source.at || game_script_load(load->scene, camber_text(source), root->error))
+        return true;
+    const char *name = camber_text(camber_get(props, "sourceName"));
+    return name[0] ? error_prefix(root->error, "%s", name)
+                   : error_prefix(root->error, "%s.Game.source", load->owners[SCENE_GAME]);
+}
+
 camber_scene *camber_scene_load(camber_value document, const camber_load_options *options,
                                 camber_error *error) {
     uint32_t rules = rules_or_newest(options ? options->rules : 0);
@@ -186,7 +197,8 @@ camber_scene *camber_scene_load(camber_value document, const camber_load_options
     reader root = {.error = error, .options = options, .rules = rules};
     scene_loader load = {.scene = scene};
     bool loaded = load_document(&load, &root, document) && load_index(scene, error) &&
-                  load_course(&load, &root) && load_game(&load, error) && links_check(&root, scene);
+                  load_course(&load, &root) && load_game(&load, error) &&
+                  links_check(&root, scene) && load_script(&load, &root);
     if (loaded) {
         camber_put(&scene->authored, NULL, document);
         loaded = !scene->authored.failed || error_no_memory(error);

@@ -74,6 +74,8 @@ void camber_scene_release(camber_scene *scene) {
     if (!scene || atomic_fetch_sub(&scene->references, 1) > 1)
         return;
     course_destroy(scene->course);
+    js_program_destroy(scene->program);
+    free(scene->script);
     free(scene->entities);
     camber_buffer_free(&scene->blocks);
     camber_buffer_free(&scene->buttons);

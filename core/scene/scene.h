@@ -2,6 +2,7 @@
 #ifndef CORE_SCENE_SCENE_H
 #define CORE_SCENE_SCENE_H
 
+#include "core/language/program.h"
 #include "core/scene/entity.h"
 #include "core/track/course.h"
 
@@ -24,8 +25,11 @@ struct camber_scene {
     scene_settings settings;
     camber_buffer buttons; /* their names, by bit */
     bool has_race, has_game;
-    course *course;            /* NULL without a Track */
-    const entity *track_owner; /* the entity that has it */
+    js_program *program;        /* the game's script; NULL without one */
+    struct game_script *script; /* what its top level has set up; one allocation */
+    uint64_t handled_events;    /* an event_set */
+    course *course;             /* NULL without a Track */
+    const entity *track_owner;  /* the entity that has it */
 };
 
 /* The map of entities in a document, which is the document itself or stands under `entities`. */

@@ -145,6 +145,11 @@ const event_type event_types[EVENT_COUNT] = {
                                {"entityId", "button"},
                                .since = 2,
                                .help = "A seat's driver has let go of a button, or has left."},
+    [EVENT_GAME_ERROR] = {"game.error",
+                          {"message", "line", "column"},
+                          .since = 2,
+                          .help =
+                              "A handler of the game's script has failed, and has stopped there."},
 };
 
 static const struct {
@@ -153,9 +158,9 @@ static const struct {
 } event_key_types[] = {
     {"text", WORDS("entityId", "ownerEntityId", "otherEntityId", "patchEntityId", "playerEntityId",
                    "triggerEntityId", "spawnerId", "scatterId", "pool", "surface", "reason",
-                   "component", "command", "name", "class", "button")},
+                   "component", "command", "message", "name", "class", "button")},
     {"number", WORDS("x", "y", "z", "yaw", "along", "across", "speed", "distance", "seconds",
-                     "index", "lane", "lap", "laps", "position", "impulse")},
+                     "line", "column", "index", "lane", "lap", "laps", "position", "impulse")},
     {"boolean", WORDS("enemy", "enabled", "active", "wrongWay")},
     {"list of text", WORDS("segmentIds", "tags")},
     {"map of number", WORDS("modifier")},
@@ -193,6 +198,14 @@ camber_buffer *event_open(camber_world *world, event_id id, const event_argument
     return out;
 }
 
+static void event_keep(camber_world *world, event_id id) {
+    uint8_t *room = camber_buffer_extend(&world->game_events, 1 + world->event.size);
+    if (room) {
+        *room = (uint8_t)id;
+        memcpy(room + 1, world->event.data, world->event.size);
+    }
+}
+
 void event_send(camber_world *world, event_id id, int ring_seat) {
     camber_close(&world->event, EVENT_MARK);
     camber_event event = {.type = event_types[id].name,
@@ -200,7 +213,7 @@ void event_send(camber_world *world, event_id id, int ring_seat) {
                           .ring_seat = ring_seat,
                           .body = camber_value_in(&world->event)};
     if (world->own_events & EVENT_BIT(id))
-        world->own_listener.hear(world->own_listener.context, &event);
+        event_keep(world, id);
     if (world->listener)
         world->listener->hear(world->listener->context, &event);
 }

@@ -44,6 +44,7 @@ typedef enum event_id {
     EVENT_CAR_LANDED,
     EVENT_BUTTON_PRESSED,
     EVENT_BUTTON_RELEASED,
+    EVENT_GAME_ERROR,
     EVENT_COUNT
 } event_id;
 

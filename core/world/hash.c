@@ -169,7 +169,7 @@ static uint64_t hash_entities_1(uint64_t hash, const camber_world *world) {
 }
 
 static uint64_t hash_entities(uint64_t hash, const camber_world *world) {
-    hash = hash_movers(hash, world);
+    hash = hash_movers(hash ^ world->timers_digest, world);
     EACH_OTHER_STATE (part, world) {
         hash = hash_own_states(hash, world, part);
         hash = world->widths.seat_states[part] ? hash_seat_states(hash, world, part) : hash;

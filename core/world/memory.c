@@ -1,6 +1,7 @@
 #include "core/world/memory.h"
 
 #include "core/world/records.h"
+#include "core/world/timers.h"
 
 #include "core/scene/classes.h"
 
@@ -195,6 +196,16 @@ static order memory_carve_order(arena *from, size_t capacity) {
                    .capacity = (uint32_t)capacity};
 }
 
+static camber_buffer memory_carve_buffer(arena *from, size_t bytes) {
+    return (camber_buffer){.data = memory_carve(from, bytes, 1), .capacity = bytes, .fixed = true};
+}
+
+static void memory_carve_game(arena *from, camber_world *world) {
+    world->timers = memory_carve_buffer(from, TIMERS_BYTES);
+    world->game_events = memory_carve_buffer(from, MEMORY_GAME_EVENT_BYTES);
+    world->game_memory = memory_carve(from, JS_MEMORY_BYTES(JS_MAX_ITEMS), 1);
+}
+
 /* Points `world` into the arena, and returns where the entities' rooms begin. */
 static char *memory_carve_all(arena *from, const memory_plan *plan, camber_world *world) {
     size_t cars = plan->with[PART_CAR_DRIVE], pairs = cars * TOUCHES_PER_CAR + plan->slots;
@@ -209,9 +220,10 @@ static char *memory_carve_all(arena *from, const memory_plan *plan, camber_world
     world->cars = memory_carve_order(from, cars);
     world->ahead = memory_carve_order(from, plan->slots);
     world->hits = memory_carve_order(from, pairs);
-    world->event = (camber_buffer){
-        .data = memory_carve(from, event_bytes, 1), .capacity = event_bytes, .fixed = true};
+    world->event = memory_carve_buffer(from, event_bytes);
     char *rooms = memory_carve(from, plan->room_bytes, 1);
+    if (plan->scene->program)
+        memory_carve_game(from, world);
     size_t touches = memory_touch_room(plan, pairs); /* last, as little of it is ever used */
     for (int set = 0; set < TOUCH_SET_COUNT; set++)
         world->touches[set].pairs = memory_carve(from, touches, sizeof(uint32_t));
@@ -242,6 +254,7 @@ camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_erro
                           .first_seat = scene_first_seat(scene),
                           .tick_rate = (double)scene->settings.tick_rate,
                           .dt = 1 / (double)scene->settings.tick_rate,
+                          .own_events = scene->handled_events,
                           .widths = records_widths(scene->rules),
                           .rosters_stale = true};
     for (component_id part = 0; part < PART_COUNT; part++)

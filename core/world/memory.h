@@ -14,4 +14,7 @@ bool memory_has_touch_room(const camber_world *world, uint32_t parts);
 /* The parts that an entity from the reserve may have. */
 #define MEMORY_SPARE_PARTS ((BIT(PART_COUNT) - 1) & ~PARTS_WITH_ROOM)
 
+/* Of the events that wait for a script's handlers at any one time. */
+enum { MEMORY_GAME_EVENT_BYTES = 256 * 1024 };
+
 #endif

@@ -47,5 +47,6 @@ void presence_begin(camber_world *world, entity *e) {
         spawner *traffic = entity_part(e, PART_SPAWNER);
         traffic->state = (spawner_state){.stream = presence_spawner_stream(world, traffic)};
     }
+    world->made = e;
     roster_enter(world, e);
 }

@@ -4,6 +4,7 @@ static const field world_state_rows[] = {
     FIELD(INTEGER, world_state, tick, "tick", .max = 1e14),
     FIELD(INTEGER, world_state, births, "births", .max = 1e14),
     FIELD(BOOL, world_state, surfaces_enabled, "surfacesEnabled"),
+    FIELD(BITS, world_state, game_draws, "gameDraws", .since = 2),
 };
 
 FIELD_STATE_TABLE(world_state_table, world_state, world_state_rows);

@@ -56,6 +56,7 @@ void roster_refresh(camber_world *world) {
         for (; rosters; rosters &= rosters - 1)
             *ends[__builtin_ctz(rosters)]++ = e;
     }
+    world->entity_count = (uint32_t)(ends[ROSTER_ALL] - world->rosters[ROSTER_ALL]);
     for (int roster = 0; roster < ROSTER_COUNT; roster++)
         *ends[roster] = NULL;
     EACH_WITH (car, world, PART_CAR_DRIVE)

@@ -1,7 +1,8 @@
 /* The inside of a world, which every system of the core works on.
  *
- * Its state is `state`, the entities in their slots, the annex and the touch sets, none of which
- * holds a pointer. The rest is either fixed when the world is made, or derived from the state. */
+ * Its state is `state`, the entities in their slots, the annex, the touch sets and the timers, none
+ * of which holds a pointer. The rest is either fixed when the world is made, or derived from the
+ * state. */
 #ifndef CORE_WORLD_WORLD_H
 #define CORE_WORLD_WORLD_H
 
@@ -12,6 +13,7 @@ typedef struct world_state {
     int64_t tick;
     int64_t births;
     field_flag surfaces_enabled;
+    uint64_t game_draws; /* of Math.random */
 } world_state;
 
 /* The one road that cars follow: the track, or else a centreline that swings about the Z axis. */
@@ -75,19 +77,28 @@ struct camber_world {
     size_t annex_size;
     touch_set touches[TOUCH_SET_COUNT];
 
+    camber_buffer timers; /* see timers.h */
+    uint64_t timers_digest;
+
     road road;
     bool rosters_stale;
     bool any_draft;
+    uint32_t entity_count;          /* on ROSTER_ALL */
     entity **rosters[ROSTER_COUNT]; /* each ended by NULL */
     order cars;                     /* by x or z, to find what is near */
     order ahead;                    /* cars, obstacles and patches by `along`, for drivers */
     double car_reach;               /* the furthest that any car extends from its place in `cars` */
 
-    /* For a part of the world that reacts to events, whether or not anyone outside listens. */
+    /* With a script: the types of event that it handles, those that wait for it, each a byte for
+     * its type and then its value, and the memory that its handlers run in. */
     event_set own_events;
-    camber_listener own_listener;
+    camber_buffer game_events;
+    void *game_memory;
+    camber_log log;
 
     /* For the step in hand. */
+    int64_t game_work_left;
+    entity *made; /* by the last command */
     const camber_frame *frame;
     const camber_listener *listener;
     event_set wanted;    /* by either listener; no others are built */

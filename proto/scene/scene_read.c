@@ -4,6 +4,7 @@
 
 #include "core/scene/scene.h"
 #include "proto/scene/circuit.h"
+#include "proto/text/encoding.h"
 #include "proto/text/json.h"
 
 #include <stdio.h>
@@ -62,6 +63,13 @@ static double scene_scale(const scene_options *options) {
     return options && options->scale > 0 ? options->scale : 1;
 }
 
+static bool scene_fail_for_file(const reader *at, const char *name, const camber_error *cause) {
+    reader_fail(at, "%s: %s", name, cause->message);
+    if (at->error)
+        at->error->status = cause->status;
+    return false;
+}
+
 static bool scene_inline_circuit(edit *job, const reader *at, camber_value name) {
     if (camber_kind_of(name) != CAMBER_TEXT)
         return reader_expected(at, "the name of a circuit file", name);
@@ -73,12 +81,7 @@ static bool scene_inline_circuit(edit *job, const reader *at, camber_value name)
                 circuit_points(bytes.data, bytes.size, scene_scale(job->options), "points",
                                &job->out, &job->closed, &cause);
     camber_buffer_free(&bytes);
-    if (read)
-        return true;
-    reader_fail(at, "%s: %s", camber_text(name), cause.message);
-    if (at->error)
-        at->error->status = cause.status;
-    return false;
+    return read || scene_fail_for_file(at, camber_text(name), &cause);
 }
 
 static bool scene_edit_track_prop(edit *job, const reader *at, camber_value value) {
@@ -103,6 +106,45 @@ static bool scene_edit_track(edit *job, const reader *at, camber_value track) {
     return edited;
 }
 
+static bool scene_decode_script(const camber_buffer *bytes, camber_buffer *text,
+                                camber_error *error) {
+    if (!encoding_decode(bytes->data, bytes->size, text, error))
+        return false;
+    size_t valid = text_valid_prefix((const char *)text->data, text->size), line = 1;
+    for (size_t at = 0; at < valid; at++)
+        line += text->data[at] == '\n';
+    return valid == text->size ||
+           error_set(error, CAMBER_INVALID, "line %zu is not UTF-8; save the file as that", line);
+}
+
+static bool scene_edit_game_prop(edit *job, const reader *at, camber_value value) {
+    if (strcmp(at->key, "script") != 0 || !job->files)
+        return scene_copy(job, at, value);
+    if (camber_kind_of(value) != CAMBER_TEXT)
+        return reader_expected(at, "the name of a JavaScript file", value);
+    const char *name = camber_text(value), *slash = strrchr(name, '/');
+    camber_buffer bytes = {0}, text = {0};
+    camber_error cause;
+    bool read = job->files->read(job->files->context, name, &bytes, &cause) &&
+                scene_decode_script(&bytes, &text, &cause);
+    if (read)
+        camber_put_text(&job->out, "source", (const char *)text.data);
+    if (read && strlen(slash ? slash + 1 : name) <= CAMBER_MAX_ID_BYTES)
+        camber_put_text(&job->out, "sourceName", slash ? slash + 1 : name);
+    camber_buffer_free(&bytes);
+    camber_buffer_free(&text);
+    return read || scene_fail_for_file(at, name, &cause);
+}
+
+/* Under rules that have no Game, its props are the author's own. */
+static bool scene_edit_game(edit *job, const reader *at, camber_value props) {
+    if (component_find(at->key, rules_or_newest(job->options->load.rules)) < 0)
+        return scene_copy(job, at, props);
+    if (camber_get(props, "script").at && camber_get(props, "source").at)
+        return reader_fail(at, "takes only one of \"script\" and \"source\"");
+    return scene_edit_within(job, at, props, scene_edit_game_prop);
+}
+
 static void scene_put_race(edit *job, camber_value given) {
     size_t map = camber_open_map(&job->out, "Race");
     camber_put_number(&job->out, "laps", job->options->laps);
@@ -119,6 +161,8 @@ static bool scene_edit_component(edit *job, const reader *at, camber_value props
         return scene_copy(job, at, props);
     if (strcmp(at->key, "Track") == 0)
         return scene_edit_track(job, at, props);
+    if (strcmp(at->key, "Game") == 0)
+        return scene_edit_game(job, at, props);
     if (strcmp(at->key, "Race") != 0 || !job->options->laps)
         return scene_copy(job, at, props);
     scene_put_race(job, props);

@@ -8,7 +8,7 @@ void rig_free(rig *r) {
     camber_buffer_free(&r->events);
 }
 
-static void rig_hear(void *context, const camber_event *event) {
+void rig_hear(void *context, const camber_event *event) {
     camber_put(context, NULL, event->body);
 }
 

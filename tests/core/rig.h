@@ -29,6 +29,9 @@ typedef struct rig {
 
 void rig_free(rig *r);
 
+/* A listener that appends each event to the buffer `context`. */
+void rig_hear(void *context, const camber_event *event);
+
 /* Steps, feeding the frame's commands to the first tick, and then checks the world's invariants. */
 void rig_run(rig *r, int ticks);
 

@@ -58,12 +58,13 @@ static void resolve_declare_target(resolver *r, js_node *scope, const js_node *t
     if (target && target->kind == NODE_NAME)
         resolve_declare_name(r, scope, target, constant, NULL);
     else if (target)
-        JS_EACH(entry, target->a)
-    resolve_declare_target(r, scope, entry->kind == NODE_SPREAD ? entry->a : entry->b, constant);
+        JS_EACH (entry, target->a)
+            resolve_declare_target(r, scope, entry->kind == NODE_SPREAD ? entry->a : entry->b,
+                                   constant);
 }
 
 static void resolve_declare_all(resolver *r, js_node *scope, js_node *statements) {
-    JS_EACH(node, statements) {
+    JS_EACH (node, statements) {
         if (node->kind == NODE_DECLARE && !node->constant && scope == r->top)
             compiler_fail(
                 r->compiler, node->place,
@@ -175,8 +176,8 @@ static void resolve_check_target(resolver *r, const js_node *target) {
     if (!target || target->kind == NODE_MEMBER)
         return;
     if (target->kind != NODE_NAME) {
-        JS_EACH(entry, target->a)
-        resolve_check_target(r, entry->kind == NODE_SPREAD ? entry->a : entry->b);
+        JS_EACH (entry, target->a)
+            resolve_check_target(r, entry->kind == NODE_SPREAD ? entry->a : entry->b);
         return;
     }
     const js_variable *variable = r->visible[target->value.text->atom];
@@ -252,8 +253,8 @@ static void resolve_entries(js_node *loop) {
 /* ---- The walk ---- */
 
 static void resolve_list(resolver *r, js_node *list) {
-    JS_EACH(node, list)
-    resolve_node(r, node);
+    JS_EACH (node, list)
+        resolve_node(r, node);
 }
 
 static void resolve_children(resolver *r, js_node *node) {

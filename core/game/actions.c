@@ -1,0 +1,93 @@
+/* What a script can do to its world. */
+#include "core/command/command.h"
+#include "core/game/api.h"
+#include "core/game/entity_object.h"
+#include "core/game/vars_object.h"
+#include "core/language/collection.h"
+#include "core/language/convert.h"
+#include "core/language/packed.h"
+#include "core/language/text.h"
+#include "core/world/timers.h"
+
+enum { COMMAND_WORK = 200, EMIT_WORK = 50 };
+
+/* Packs {command: name, ...given}. Returns the command if it is sound, and otherwise fails. */
+static camber_value actions_pack(js_machine *m, const char *name, js_value given,
+                                 camber_buffer *out) {
+    const camber_world *world = game_live_world(m);
+    if (given.type != JS_OBJECT && given.type != JS_UNDEFINED)
+        js_fail(m, "a command's arguments must be an object, got %s", js_type_phrase(given));
+    size_t map = camber_open_map(out, NULL);
+    camber_put_text(out, "command", name);
+    if (given.type == JS_OBJECT)
+        js_pack_properties(m, out, given);
+    camber_close(out, map);
+    camber_error error;
+    if (out->failed)
+        js_fail(m, "%s: may take %d bytes", name, CAMBER_MAX_COMMAND_BYTES);
+    else if (!m->failed && !command_check(camber_value_in(out), world->rules, &error))
+        js_fail(m, "%s", error.message);
+    return m->failed ? (camber_value){0} : camber_value_in(out);
+}
+
+static js_value actions_apply(js_machine *m, const char *name, js_value given) {
+    game_context *context = m->context;
+    uint8_t bytes[CAMBER_MAX_COMMAND_BYTES];
+    camber_buffer packed = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
+    camber_value command = actions_pack(m, name, given, &packed);
+    camber_world *world = context->live;
+    if (!command.at || !js_spend(m, COMMAND_WORK + 4 * game_search_work(world)))
+        return JS_NOTHING;
+    bool applied = command_apply(world, command, world->rules);
+    context->commanded |= applied;
+    vars_object_refresh_lists(m);
+    return !applied ? js_null() : world->made ? entity_object_of(world->made) : JS_NOTHING;
+}
+
+js_value game_command(js_machine *m, const js_arguments *args) {
+    return actions_apply(m, game_name_argument(m, args, 0, "a command's name").utf8,
+                         js_argument(args, 1));
+}
+
+js_value game_finish(js_machine *m, const js_arguments *args) {
+    js_object *given = js_object_make(m);
+    js_object_put(m, given, "ranking", js_argument(args, 0));
+    return actions_apply(m, "game.finish", js_of_object(given));
+}
+
+/* The checked `game.emit` for a name and its data, which are the arguments from `first` on. */
+static camber_value actions_pack_event(js_machine *m, const js_arguments *args, uint32_t first,
+                                       camber_buffer *out) {
+    js_object *given = js_spend(m, EMIT_WORK) ? js_object_make(m) : NULL;
+    js_object_put(m, given, "name", js_argument(args, first));
+    js_object_put(m, given, "data", js_argument(args, first + 1));
+    return actions_pack(m, event_types[EVENT_GAME].name, js_of_object(given), out);
+}
+
+js_value game_emit(js_machine *m, const js_arguments *args) {
+    uint8_t bytes[CAMBER_MAX_COMMAND_BYTES];
+    camber_value event = actions_pack_event(
+        m, args, 0, &(camber_buffer){bytes, .capacity = sizeof bytes, .fixed = true});
+    if (event.at)
+        EMIT(((game_context *)m->context)->live, EVENT_GAME,
+             TEXT(camber_text(camber_get(event, "name"))), VALUE(camber_get(event, "data")));
+    return JS_NOTHING;
+}
+
+js_value game_after(js_machine *m, const js_arguments *args) {
+    uint8_t bytes[CAMBER_MAX_COMMAND_BYTES];
+    double seconds = game_number_argument(m, args, 0, "a timer's seconds");
+    if (js_is_callable(js_argument(args, 1)))
+        return js_fail(m,
+                       "a timer takes a name, and no function; handle it in on(\"game.emit\", …)");
+    camber_value event = actions_pack_event(
+        m, args, 1, &(camber_buffer){bytes, .capacity = sizeof bytes, .fixed = true});
+    camber_world *world = ((game_context *)m->context)->live;
+    if (!event.at || !js_spend(m, game_search_work(world) + (int64_t)world->timers.size / 8))
+        return JS_NOTHING;
+    int64_t ticks = world_ticks_in(world, real_clamp(seconds, world->dt, MAX_SECONDS));
+    if (!timers_add(world, world->state.tick + ticks, camber_text(camber_get(event, "name")),
+                    camber_get(event, "data")))
+        return js_fail(m, "the timers that are waiting may take %d bytes", TIMERS_BYTES);
+    return JS_NOTHING;
+}

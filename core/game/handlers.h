@@ -1,0 +1,17 @@
+/* Running a script's handlers in the step. Events wait in the world until one of these calls, so a
+ * handler never finds a system halfway. Each returns whether a handler has applied a command. */
+#ifndef CORE_GAME_HANDLERS_H
+#define CORE_GAME_HANDLERS_H
+
+#include "core/world/world.h"
+
+/* After the frame's commands and buttons: "open", their events, and the timers that are due. */
+bool game_begin_tick(camber_world *world);
+
+/* The events so far, and those that their handlers cause. */
+bool game_handle_events(camber_world *world);
+
+/* The same, and then "tick". */
+bool game_end_tick(camber_world *world);
+
+#endif
