@@ -44,19 +44,19 @@ double line_racing_1(const camber_world *world, const entity *car, double along)
 }
 
 /* The stretch of `across` that something blocks, and what driving there would cost. */
-typedef struct block {
+typedef struct block_1 {
     double low, high, cost;
-} block;
+} block_1;
 
-static uint32_t line_blocks(const entity *car, const perception *seen, double speed,
-                            block *blocks) {
+static uint32_t line_blocks(const entity *car, const perception_1 *seen, double speed,
+                            block_1 *blocks) {
     uint32_t count = 0;
-    for (const sighting *s = seen->solids; s < seen->solids + seen->solid_count; s++) {
+    for (const sighting_1 *s = seen->solids; s < seen->solids + seen->solid_count; s++) {
         double closing = speed - s->speed;
-        block b = {s->across - s->clearance, s->across + s->clearance, 0};
+        block_1 b = {s->across - s->clearance, s->across + s->clearance, 0};
         if (s->gap < 1) { /* alongside, so everything beyond it is out of reach too */
-            b = s->across > car->body.across ? (block){b.low, DBL_MAX, 30}
-                                             : (block){-DBL_MAX, b.high, 30};
+            b = s->across > car->body.across ? (block_1){b.low, DBL_MAX, 30}
+                                             : (block_1){-DBL_MAX, b.high, 30};
         } else if (closing > 0.5 && s->gap < closing * WORRY_S + 10) {
             b.cost = 2 + 8 * (1 - s->gap / (closing * WORRY_S + 10));
         } else {
@@ -64,26 +64,26 @@ static uint32_t line_blocks(const entity *car, const perception *seen, double sp
         }
         blocks[count++] = b;
     }
-    for (const sighting *s = seen->hazards; s < seen->hazards + seen->hazard_count; s++)
+    for (const sighting_1 *s = seen->hazards; s < seen->hazards + seen->hazard_count; s++)
         if (s->gap < 2 * speed)
-            blocks[count++] = (block){s->across - s->clearance, s->across + s->clearance, 1.5};
+            blocks[count++] = (block_1){s->across - s->clearance, s->across + s->clearance, 1.5};
     return count;
 }
 
-static double line_cost(const block *blocks, uint32_t count, double across, double ideal,
+static double line_cost(const block_1 *blocks, uint32_t count, double across, double ideal,
                         double aim) {
     double cost = 0.15 * fabs(across - ideal) + 0.1 * fabs(across - aim);
-    for (const block *b = blocks; b < blocks + count; b++)
+    for (const block_1 *b = blocks; b < blocks + count; b++)
         cost += across > b->low && across < b->high ? b->cost : 0;
     return cost;
 }
 
-double line_choose_1(const entity *car, const perception *seen, double ideal, double aim,
+double line_choose_1(const entity *car, const perception_1 *seen, double ideal, double aim,
                      double speed) {
     double middle = (car->road.left + car->road.right) / 2, room = line_room(car, &car->road);
     double low = real_clamp(car->body.across - LINE_BAND_M, middle - room, middle + room);
     double high = real_clamp(car->body.across + LINE_BAND_M, middle - room, middle + room);
-    block blocks[PERCEPTION_MAX_SOLIDS + PERCEPTION_MAX_HAZARDS];
+    block_1 blocks[PERCEPTION_MAX_SOLIDS + PERCEPTION_MAX_HAZARDS];
     uint32_t count = line_blocks(car, seen, speed, blocks);
 
     double best = real_clamp(ideal, low, high), least = line_cost(blocks, count, best, ideal, aim);

@@ -12,7 +12,7 @@ double line_racing_1(const camber_world *world, const entity *car, double along)
 
 /* The `across` nearest to `ideal` that stays on the road and avoids what it can of `seen`, for a
  * car that is heading for `aim` and would like to go at `speed`. */
-double line_choose_1(const entity *car, const perception *seen, double ideal, double aim,
+double line_choose_1(const entity *car, const perception_1 *seen, double ideal, double aim,
                      double speed);
 
 #endif

@@ -79,7 +79,7 @@ double pace_for_bends_1(const camber_world *world, const entity *car, double top
     return limit < top * top ? sqrt(limit) : top;
 }
 
-double pace_behind_1(const entity *car, const sighting *solid) {
+double pace_behind_1(const entity *car, const sighting_1 *solid) {
     const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
     double theirs = real_max(solid->speed, 0);
     double room = solid->gap - STANDOFF_M - HEADWAY_S * theirs;
@@ -90,7 +90,7 @@ double pace_behind_1(const entity *car, const sighting *solid) {
     return theirs + real_min(sqrt(lost * lost + braking * room) - lost, 2 * room);
 }
 
-double pace_over_1(const entity *car, const sighting *hazard) {
+double pace_over_1(const entity *car, const sighting_1 *hazard) {
     const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
     camber_handling h =
         scales_multiply(drive->base, ((patch *)entity_part(hazard->entity, PART_PATCH))->scales);

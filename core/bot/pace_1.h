@@ -9,9 +9,9 @@
 double pace_for_bends_1(const camber_world *world, const entity *car, double top, double nerve);
 
 /* The speed from which it can still drop in behind something solid. */
-double pace_behind_1(const entity *car, const sighting *solid);
+double pace_behind_1(const entity *car, const sighting_1 *solid);
 
 /* The speed from which it can slow enough to hold the road across a patch. */
-double pace_over_1(const entity *car, const sighting *hazard);
+double pace_over_1(const entity *car, const sighting_1 *hazard);
 
 #endif

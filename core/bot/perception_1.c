@@ -7,7 +7,7 @@
 #define ELBOW_ROOM_M 0.35
 
 static void perception_note_solid(const camber_world *world, const entity *car, vec2 own,
-                                  const entity *e, double lead, double band, perception *out) {
+                                  const entity *e, double lead, double band, perception_1 *out) {
     double across = e->body.across;
     if (fabs(across - car->body.across) > own.x + e->hull.radius + 2 * ELBOW_ROOM_M + band)
         return; /* however it is turned */
@@ -18,12 +18,12 @@ static void perception_note_solid(const camber_world *world, const entity *car, 
     if (fabs(across - car->body.across) > clearance + band || lead < -(own.z + extent.z + 1) ||
         passes_through || (lead < own.z + extent.z && entity_runs(e, PART_ATTACH)))
         return;
-    out->solids[out->solid_count++] = (sighting){e,         lead - own.z - extent.z,     across,
-                                                 clearance, road_speed(&world->road, e), lead > 0};
+    out->solids[out->solid_count++] = (sighting_1){
+        e, lead - own.z - extent.z, across, clearance, road_speed(&world->road, e), lead > 0};
 }
 
 static void perception_note_hazard(const entity *car, const entity *e, double lead,
-                                   perception *out) {
+                                   perception_1 *out) {
     const patch *props = entity_part(e, PART_PATCH);
     const char *tag = props->footprint.target_tag;
     if ((props->scales.grip >= 1 && props->scales.max_speed >= 1) ||
@@ -34,11 +34,11 @@ static void perception_note_hazard(const entity *car, const entity *e, double le
         extent = road_extent(e, extent.x, extent.z);
     if (lead > -extent.z)
         out->hazards[out->hazard_count++] =
-            (sighting){e, lead - extent.z, e->body.across, extent.x + ELBOW_ROOM_M, 0, lead > 0};
+            (sighting_1){e, lead - extent.z, e->body.across, extent.x + ELBOW_ROOM_M, 0, lead > 0};
 }
 
 void perception_look_1(const camber_world *world, const entity *car, double range, double band,
-                       perception *out) {
+                       perception_1 *out) {
     const order *all = &world->ahead;
     double loop = world->road.loop, behind = band > 0 ? BEHIND_M : 0;
     double start = car->body.along - behind, shift = -car->body.along;

@@ -8,11 +8,10 @@
 
 #include "core/world/world.h"
 
-/* The ticks from one setting of the controls to the next: a power of two, for about 15 a second.
- * A single-track car cannot be left so long. */
+/* The ticks from one setting of the controls to the next. A single-track car cannot be left so
+ * long. */
 static inline uint32_t pilot_period(const camber_world *world, const entity *car) {
-    uint32_t rate = (uint32_t)world->tick_rate;
-    uint32_t period = rate >= 200 ? 16 : rate >= 100 ? 8 : rate >= 50 ? 4 : rate >= 25 ? 2 : 1;
+    uint32_t period = world->thought_ticks;
     return entity_runs(car, PART_SINGLE_TRACK) ? (period + 3) / 4 : period;
 }
 

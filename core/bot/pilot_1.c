@@ -31,7 +31,7 @@ static const entity *pilot_nearest_driver(const camber_world *world, const entit
 
 /* A hunter takes its prey's line, eases off to block it from ahead, and does not see it as in the
  * way. */
-static void pilot_hunt(const camber_world *world, const entity *car, perception *seen,
+static void pilot_hunt(const camber_world *world, const entity *car, perception_1 *seen,
                        double *ideal, double *top) {
     const entity *prey = pilot_nearest_driver(world, car);
     if (!prey)
@@ -48,14 +48,14 @@ static void pilot_hunt(const camber_world *world, const entity *car, perception 
 }
 
 /* Slows for what lies where the car is, or on the way to where it wants to be. */
-static double pilot_yield(const entity *car, const perception *seen, double goal, double top) {
-    for (const sighting *s = seen->solids; s < seen->solids + seen->solid_count; s++) {
+static double pilot_yield(const entity *car, const perception_1 *seen, double goal, double top) {
+    for (const sighting_1 *s = seen->solids; s < seen->solids + seen->solid_count; s++) {
         bool in_path = fabs(s->across - car->body.across) < s->clearance - 0.2;
         bool at_goal = fabs(s->across - goal) < s->clearance - 0.2;
         if (s->ahead && (in_path || (at_goal && s->gap > 0)))
             top = real_min(top, real_max(pace_behind_1(car, s), at_goal ? 0 : CREEP_M_S));
     }
-    for (const sighting *s = seen->hazards; s < seen->hazards + seen->hazard_count; s++)
+    for (const sighting_1 *s = seen->hazards; s < seen->hazards + seen->hazard_count; s++)
         if (fabs(s->across - goal) < s->clearance)
             top = real_min(top, pace_over_1(car, s));
     return top;
@@ -69,7 +69,7 @@ static void pilot_plan(const camber_world *world, const entity *car, const drive
     double top =
         real_min(drive->cruise_speed, real_max(drive->base.max_speed, handling->max_speed));
     double stopping = real_min(speed * speed / real_max(handling->braking, 1), 250);
-    perception seen;
+    perception_1 seen;
     perception_look_1(world, car, 15 + 1.2 * fabs(speed) + stopping, who ? LINE_BAND_M : 0, &seen);
 
     double goal = memory->lane;

@@ -25,7 +25,7 @@ static void traffic_plan(const situation *own, double offset, double horizon_s,
 }
 
 controls traffic_drive(const camber_world *world, const entity *car, pilot_memory *memory) {
-    uint32_t period = 2 * pilot_period(world, car);
+    uint32_t period = 2 * pilot_hold(world, car);
     double hold_s = period * world->dt;
     situation own;
     perception_situation(world, car, false, hold_s, &own);

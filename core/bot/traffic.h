@@ -8,7 +8,7 @@
 /* A car that has just entered the world cannot wait for its turn. */
 static inline bool traffic_is_due(const camber_world *world, const entity *car,
                                   const pilot_memory *memory) {
-    return !memory->trouble || !(pilot_clock(world, car) & (2 * pilot_period(world, car) - 1));
+    return !memory->trouble || !(pilot_clock(world, car) & (2 * pilot_hold(world, car) - 1));
 }
 
 /* The controls until it is next due. It is never in trouble, so it sets `trouble` to 1 to say that

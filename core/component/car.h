@@ -44,6 +44,7 @@ typedef struct car_drive {
     double rescue_seconds;
 
     car_state state;
+    field_flag has_base; /* derived: its handling is known to be its base */
 } car_drive;
 
 typedef enum driver_style { STYLE_CRUISE, STYLE_CHASE, STYLE_RACE } driver_style;

@@ -10,18 +10,18 @@ enum { MAX_DIGITS = 792, LIMB_DIGITS = 9, LIMB = 1000000000 }; /* a midpoint has
 #define INFINITE_BITS (UINT64_C(0x7ff) << 52)
 
 /* 0.DIGITS × 10^point, with no zero at either end. Zero has no digits. */
-typedef struct numeral {
+typedef struct digit_string {
     int count, point;
     char digits[MAX_DIGITS + 1];
-} numeral;
+} digit_string;
 
-static void numeral_trim(numeral *n) {
+static void numeral_trim(digit_string *n) {
     while (n->count && n->digits[n->count - 1] == '0')
         n->count--;
 }
 
 /* The digits of whole × 2^twos. Halving is multiplying by 5 and moving the point. */
-static void numeral_expand(numeral *n, uint64_t whole, int twos) {
+static void numeral_expand(digit_string *n, uint64_t whole, int twos) {
     uint32_t limbs[MAX_DIGITS / LIMB_DIGITS] = {(uint32_t)(whole % LIMB), (uint32_t)(whole / LIMB)};
     int used = 2;
     for (int left = twos < 0 ? -twos : twos; left > 0;) {
@@ -46,13 +46,13 @@ static void numeral_expand(numeral *n, uint64_t whole, int twos) {
 }
 
 /* The digits of the double with these bits, or of the midpoint between it and the next. */
-static void numeral_of_bits(numeral *n, uint64_t bits, bool midpoint) {
+static void numeral_of_bits(digit_string *n, uint64_t bits, bool midpoint) {
     int exponent = (int)(bits >> 52);
     uint64_t whole = (bits & (HIDDEN_BIT - 1)) | (exponent ? HIDDEN_BIT : 0);
     numeral_expand(n, 2 * whole + midpoint, (exponent ? exponent : 1) - 1076);
 }
 
-static int numeral_compare(const numeral *a, const numeral *b) {
+static int numeral_compare(const digit_string *a, const digit_string *b) {
     if (!a->count || !b->count)
         return a->count - b->count;
     if (a->point != b->point)
@@ -62,7 +62,7 @@ static int numeral_compare(const numeral *a, const numeral *b) {
 }
 
 /* The first `count` digits of `from`, which has more, and `up` more in the last of them. */
-static void numeral_cut(numeral *to, const numeral *from, int count, bool up) {
+static void numeral_cut(digit_string *to, const digit_string *from, int count, bool up) {
     to->point = from->point;
     to->count = count;
     memcpy(to->digits, from->digits, (size_t)count);
@@ -78,8 +78,8 @@ static void numeral_cut(numeral *to, const numeral *from, int count, bool up) {
 }
 
 /* The fewest digits that read back as these bits, and of those the nearest. */
-static void numeral_shortest(numeral *found, uint64_t bits) {
-    numeral low, exact, high, up;
+static void numeral_shortest(digit_string *found, uint64_t bits) {
+    digit_string low, exact, high, up;
     numeral_of_bits(&low, bits - 1, true);
     numeral_of_bits(&exact, bits, false);
     numeral_of_bits(&high, bits, true);
@@ -101,7 +101,7 @@ static void numeral_shortest(numeral *found, uint64_t bits) {
 }
 
 /* Writes the digits with the point after `whole` of them, and at least `places` after that. */
-static char *numeral_lay_out(char *to, const numeral *n, int whole, int places) {
+static char *numeral_lay_out(char *to, const digit_string *n, int whole, int places) {
     if (whole <= 0)
         *to++ = '0';
     for (int i = whole < 0 ? whole : 0; i < n->count || i < whole + places; i++) {
@@ -124,7 +124,7 @@ void numeral_write(double number, char text[NUMERAL_MAX_BYTES]) {
         text_append_number(to, (unsigned)number);
         return;
     }
-    numeral n;
+    digit_string n;
     numeral_shortest(&n, real_bits(number));
     bool scientific = n.point < -5 || n.point > 21;
     to = numeral_lay_out(to, &n, scientific ? 1 : n.point, 0);
@@ -138,7 +138,7 @@ void numeral_write_fixed(double number, int places, char text[NUMERAL_MAX_BYTES]
         numeral_write(number, text);
         return;
     }
-    numeral exact, n = {0};
+    digit_string exact, n = {0};
     numeral_of_bits(&exact, real_bits(fabs(number)), false);
     int kept = exact.point + places;
     if (kept >= exact.count)
@@ -149,7 +149,7 @@ void numeral_write_fixed(double number, int places, char text[NUMERAL_MAX_BYTES]
 }
 
 /* Right if there are few digits and a small exponent, and otherwise within a few doubles. */
-static double numeral_guess(const numeral *n, bool *is_right) {
+static double numeral_guess(const digit_string *n, bool *is_right) {
     int count = n->count < 19 ? n->count : 19, tens = n->point - count;
     uint64_t whole = 0;
     for (int i = 0; i < count; i++)
@@ -165,13 +165,13 @@ static double numeral_guess(const numeral *n, bool *is_right) {
     return guess;
 }
 
-static bool numeral_rounds_above(const numeral *n, uint64_t bits) {
-    numeral midpoint;
+static bool numeral_rounds_above(const digit_string *n, uint64_t bits) {
+    digit_string midpoint;
     numeral_of_bits(&midpoint, bits, true);
     return numeral_compare(n, &midpoint) >= (bits & 1 ? 0 : 1);
 }
 
-static double numeral_value(const numeral *n) {
+static double numeral_value(const digit_string *n) {
     if (!n->count || n->point < -330 || n->point > 310)
         return n->count && n->point > 0 ? INFINITY : 0;
     bool is_right;
@@ -194,7 +194,7 @@ static size_t numeral_read_exponent(const uint16_t *units, size_t count, int *ex
 }
 
 size_t numeral_read(const uint16_t *units, size_t count, double *number) {
-    numeral n;
+    digit_string n;
     n.count = n.point = 0;
     bool fraction = false;
     size_t at = 0;

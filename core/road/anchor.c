@@ -16,7 +16,7 @@ void anchors_of_drivers(const camber_world *world, anchors *out) {
         out->items[out->count++] = anchor_on(world->seats ? world_entity(world, 0) : NULL, 0);
 }
 
-void anchors_of(const camber_world *world, const char *player, uint32_t *hint, anchors *out) {
+void anchors_of(const camber_world *world, const field_text player, uint32_t *hint, anchors *out) {
     const entity *named = roster_follow(world, player, hint);
     const entity *left_out = named || !player[0] ? NULL : scene_find(world->scene, player);
     if (named ? world_is_seat(world, named) : left_out && scene_is_seat(left_out)) {

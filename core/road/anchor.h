@@ -21,6 +21,6 @@ typedef struct anchors {
 void anchors_of_drivers(const camber_world *world, anchors *out);
 
 /* Those of the drivers if `player` names a seat, else the one entity, else the fixed point. */
-void anchors_of(const camber_world *world, const char *player, uint32_t *hint, anchors *out);
+void anchors_of(const camber_world *world, const field_text player, uint32_t *hint, anchors *out);
 
 #endif

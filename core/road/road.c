@@ -145,9 +145,14 @@ LANES_CODE static inline void road_place_lanes(const road *way, entity *const *g
         b->x = x[i];
         b->z = b->along = z[i];
         b->across = across[i];
-        group[i]->road = (camber_station){
-            centre[i],  way->y, z[i], forward_x[i], forward_z[i],     right_x[i],
-            right_z[i], 0,      0,    curvature[i], -way->half_width, way->half_width};
+        camber_station *station = &group[i]->road; /* the rest of it is the same all the way */
+        station->x = centre[i];
+        station->z = z[i];
+        station->forward_x = forward_x[i];
+        station->forward_z = forward_z[i];
+        station->right_x = right_x[i];
+        station->right_z = right_z[i];
+        station->curvature = curvature[i];
     }
 }
 

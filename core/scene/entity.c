@@ -104,6 +104,8 @@ void entity_seal(entity *e, uint32_t rules) {
     }
     e->digest = digest ^ (entity_has(e, PART_VARS) ? ((vars *)entity_part(e, PART_VARS))->hash : 0);
     e->hull = entity_hull(e);
+    if (entity_has(e, PART_CAR_DRIVE))
+        ((car_drive *)entity_part(e, PART_CAR_DRIVE))->has_base = false;
     if (entity_has(e, PART_PATCH)) {
         const footprint *shape = &((patch *)entity_part(e, PART_PATCH))->footprint;
         e->patch_radius = shape->shape == SHAPE_DISC

@@ -103,6 +103,12 @@ static __attribute__((noinline)) void patch_derive(camber_world *world, entity *
     if (drive->state.tow > 0)
         scales = patch_towed(scales, drive);
     drive->state.handling = patch_apply(drive->base, scales);
+    drive->has_base = false;
+}
+
+static void patch_give_base(car_drive *drive) {
+    drive->state.handling = drive->base;
+    drive->has_base = true;
 }
 
 void patch_derive_handling(camber_world *world) {
@@ -119,7 +125,7 @@ void patch_derive_handling(camber_world *world) {
              patch_is_off_road(&world->road, car)) &&
             entity_runs(car, PART_CAR_DRIVE))
             patch_derive(world, car, first, (uint32_t)(pair - first));
-        else
-            drive->state.handling = drive->base;
+        else if (!drive->has_base)
+            patch_give_base(drive);
     }
 }

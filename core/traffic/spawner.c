@@ -86,7 +86,7 @@ static bool spawner_keeps(const stream *s, entity *car) {
 /* Returns how many cars are left. */
 static int64_t spawner_sweep(const stream *s) {
     int64_t alive = 0;
-    EACH_WITH (car, s->world, ROSTER_OWNED) {
+    EACH_WITH (car, s->world, ROSTER_TRAFFIC) {
         if (!spawner_owns(s, car))
             continue;
         if (spawner_keeps(s, car))
@@ -117,7 +117,7 @@ static bool spawner_block_lanes(const stream *s, const anchor *window, double al
 
     memset(blocked, 0, (size_t)p->lane_count);
     double lead = spawner_lead(s, along, window->along);
-    EACH_WITH (car, s->world, ROSTER_OWNED) {
+    EACH_WITH (car, s->world, ROSTER_TRAFFIC) {
         if (!spawner_owns(s, car) || car->identity.place >= p->lane_count ||
             car->identity.place < 0)
             continue;
@@ -226,7 +226,7 @@ void spawner_step(camber_world *world) {
 void spawner_clear(camber_world *world, entity *e) {
     stream s;
     spawner_take_up(&s, world, e);
-    EACH_WITH (car, world, ROSTER_OWNED)
+    EACH_WITH (car, world, ROSTER_TRAFFIC)
         if (spawner_owns(&s, car))
             spawner_retire(&s, car, "cleared");
 }

@@ -26,6 +26,8 @@ static bool memory_misses_nothing(const camber_scene *scene) {
     return RULES_ROW(memory_policies, scene->rules)->misses_nothing;
 }
 
+enum { CACHE_LINE = 64 }; /* each entity starts on one, so that the step touches fewer */
+
 /* The layout is walked twice by the same code: without a world to measure it, then to fill one. */
 typedef struct memory_plan {
     const camber_scene *scene;
@@ -42,7 +44,7 @@ static entity *memory_add_slot(memory_plan *plan, uint32_t parts, size_t size) {
     if (room)
         plan->world->slots[plan->slots] = (slot){.entity = room};
     plan->slots++;
-    plan->room_bytes += size;
+    plan->room_bytes += (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     for (component_id part = 0; part < PART_COUNT; part++)
         plan->with[part] += (parts & BIT(part)) != 0;
     return room;
@@ -145,7 +147,7 @@ static void memory_lay_out(memory_plan *plan) {
     for (int64_t i = 0; i < scene->settings.reserve; i++)
         memory_add_slot(plan, MEMORY_SPARE_PARTS, spare_size);
     plan->with[ROSTER_ALL] = plan->slots;
-    plan->with[ROSTER_OWNED] = first_spare - first_pooled;
+    plan->with[ROSTER_OWNED] = plan->with[ROSTER_TRAFFIC] = first_spare - first_pooled;
     if (world) {
         world->first_pooled = (uint32_t)first_pooled;
         world->first_spare = (uint32_t)first_spare;
@@ -221,14 +223,18 @@ static char *memory_carve_all(arena *from, const memory_plan *plan, camber_world
     world->ahead = memory_carve_order(from, plan->slots);
     world->hits = memory_carve_order(from, pairs);
     world->event = memory_carve_buffer(from, event_bytes);
-    char *rooms = memory_carve(from, plan->room_bytes, 1);
+    char *rooms = memory_carve(from, plan->room_bytes + CACHE_LINE, 1);
     if (plan->scene->program)
         memory_carve_game(from, world);
     size_t touches = memory_touch_room(plan, pairs); /* last, as little of it is ever used */
     for (int set = 0; set < TOUCH_SET_COUNT; set++)
         world->touches[set].pairs = memory_carve(from, touches, sizeof(uint32_t));
     world->found = memory_carve_order(from, touches);
-    return rooms;
+    return rooms ? rooms + -(uintptr_t)rooms % CACHE_LINE : NULL;
+}
+
+static uint32_t memory_thought_ticks(int64_t rate) {
+    return rate >= 200 ? 16 : rate >= 100 ? 8 : rate >= 50 ? 4 : rate >= 25 ? 2 : 1;
 }
 
 camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_error *error) {
@@ -255,6 +261,7 @@ camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_erro
                           .tick_rate = (double)scene->settings.tick_rate,
                           .dt = 1 / (double)scene->settings.tick_rate,
                           .own_events = scene->handled_events,
+                          .thought_ticks = memory_thought_ticks(scene->settings.tick_rate),
                           .widths = records_widths(scene->rules),
                           .rosters_stale = true};
     for (component_id part = 0; part < PART_COUNT; part++)

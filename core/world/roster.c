@@ -52,7 +52,9 @@ void roster_refresh(camber_world *world) {
         if (!world_occupied(world, number))
             continue;
         entity *e = world_entity(world, number);
-        uint32_t rosters = e->parts | BIT(ROSTER_ALL) | (e->identity.owner ? BIT(ROSTER_OWNED) : 0);
+        uint32_t rosters = e->parts | BIT(ROSTER_ALL) |
+                           (e->identity.owner ? BIT(ROSTER_OWNED) : 0) |
+                           (e->identity.owner > 0 ? BIT(ROSTER_TRAFFIC) : 0);
         for (; rosters; rosters &= rosters - 1)
             *ends[__builtin_ctz(rosters)]++ = e;
     }
@@ -94,9 +96,9 @@ entity *roster_find(const camber_world *world, const char *id) {
     return NULL;
 }
 
-entity *roster_follow(const camber_world *world, const char *id, uint32_t *hint) {
+entity *roster_follow(const camber_world *world, const field_text id, uint32_t *hint) {
     if (*hint < world->slot_count && world_occupied(world, *hint) &&
-        strcmp(world_entity(world, *hint)->identity.id, id) == 0)
+        memcmp(world_entity(world, *hint)->identity.id, id, sizeof(field_text)) == 0)
         return world_entity(world, *hint);
     entity *found = id[0] ? roster_find(world, id) : NULL;
     if (found)

@@ -20,7 +20,7 @@ void roster_sort_ahead(camber_world *world);
 entity *roster_find(const camber_world *world, const char *id);
 
 /* The same, trying the slot in `hint` first and leaving the answer there. */
-entity *roster_follow(const camber_world *world, const char *id, uint32_t *hint);
+entity *roster_follow(const camber_world *world, const field_text id, uint32_t *hint);
 
 /* The slot that says how a seat's car looks: its class's, if that has a MeshPrimitive. */
 uint16_t roster_seat_source(const camber_world *world, const entity *car);

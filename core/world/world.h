@@ -35,8 +35,9 @@ typedef struct grid_spot {
     camber_place place;
 } grid_spot;
 
-/* The rosters list entities by slot: one for each part, and these. */
-enum { ROSTER_ALL = PART_COUNT, ROSTER_OWNED, ROSTER_COUNT };
+/* The rosters list entities by slot: one for each part, and these. What is owned is a spawner's
+ * traffic, or a scatter's. */
+enum { ROSTER_ALL = PART_COUNT, ROSTER_OWNED, ROSTER_TRAFFIC, ROSTER_COUNT };
 
 enum { TOUCH_CONTACTS, TOUCH_PATCHES, TOUCH_TRIGGERS, TOUCH_SET_COUNT };
 
@@ -62,6 +63,7 @@ struct camber_world {
     uint64_t founding_hash; /* of the above, as far as they affect behaviour */
     double tick_rate, dt;
     state_widths widths;
+    uint32_t thought_ticks; /* a power of two, that comes about 15 times a second */
 
     /* Slots hold the seats, the other authored entities, the pools' instances, and the reserve. */
     uint32_t seats, first_pooled, first_spare, slot_count;
