@@ -113,7 +113,8 @@ static bool clear_road_try_row(const camber_world *world, entity *car, double al
     camber_station lane = clear_road_lane(&world->road, along);
     double middle = (lane.left + lane.right) / 2;
     double room = spacing_onto_lane(&lane, car->hull, lane.right) - middle;
-    double step = real_max(COLUMN_STEP_M, real_min(room / (COLUMNS / 2), car->hull.half_width * 2));
+    double step =
+        real_max(COLUMN_STEP_M, real_min(2 * room / (COLUMNS - 1), car->hull.half_width * 2));
     for (int column = 0; column < COLUMNS; column++) {
         int out = (column + 1) / 2;
         if (column && (out - 1) * step >= room)

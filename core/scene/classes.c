@@ -26,9 +26,8 @@ bool classes_tagged(const reader *at, const entity *e) {
 }
 
 /* The seat's tags, and then the class's. Returns false if they do not fit. */
-static bool classes_join_tags(const entity *plain, const entity *kind,
-                              uint8_t tags[ENTITY_TAG_BYTES]) {
-    camber_buffer out = {.data = tags, .capacity = ENTITY_TAG_BYTES, .fixed = true};
+static bool classes_join_tags(const entity *plain, const entity *kind, entity *car) {
+    camber_buffer out = {.data = car->tags, .capacity = sizeof car->tags, .fixed = true};
     size_t list = camber_open_list(&out, NULL);
     CAMBER_EACH (item, entity_tags(plain))
         camber_put(&out, NULL, item.value);
@@ -90,7 +89,7 @@ bool classes_check(const reader *at, const camber_scene *scene, const entity *ki
         reader_warn(&tags_at, "no seat can have this class; tag an entity \"player\"");
     for (uint32_t i = 0; i < scene->entity_count; i++) {
         const entity *seat = scene->entities[i];
-        if (scene_is_seat(seat) && !classes_join_tags(seat, kind, (uint8_t[ENTITY_TAG_BYTES]){0}))
+        if (scene_is_seat(seat) && !classes_join_tags(seat, kind, &(entity){0}))
             return reader_limit(&tags_at,
                                 "with those of \"%s\", they are more than one car may have",
                                 seat->identity.id);
@@ -143,7 +142,7 @@ void classes_dress(const camber_scene *scene, const entity *car, const entity *k
     entity_shape(out, classes_parts(plain, kind));
     out->slot = car->slot;
     out->identity = car->identity;
-    classes_join_tags(plain, kind, out->tags);
+    classes_join_tags(plain, kind, out);
     for (component_id part = 0; part < PART_COUNT; part++) {
         const entity *from = kind && entity_has(kind, part) ? kind : own & BIT(part) ? car : plain;
         if (entity_has(out, part))

@@ -90,7 +90,7 @@ static const curve_sample *wall_lines_sample(const builder *job, uint32_t number
 
 static void wall_lines_place_row(const builder *job, uint32_t number, row *out) {
     double across[CAMBER_MAX_SECTION_POINTS];
-    out->number = number;
+    *out = (row){.number = number, .left = -DBL_MAX, .right = DBL_MAX};
     out->station = camber_track_at(job->track, wall_lines_along(job, number));
     section_place(job->shape, &out->station, across);
     for (size_t i = 0; i < job->count; i++) {
@@ -194,8 +194,6 @@ static void wall_lines_lay_between(builder *job, const row *from, const row *to)
             continue;
         row own;
         wall_lines_place_row(job, number, &own);
-        own.left = -DBL_MAX;
-        own.right = DBL_MAX;
         if (!plain)
             wall_lines_trim_row(job, &own);
         for (size_t i = 0; i < job->count; i++)

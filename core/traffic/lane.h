@@ -4,6 +4,10 @@
 
 #include "core/world/world.h"
 
+static inline bool lane_is_known(uint32_t rules) {
+    return field_find(&velocity_table, "followsRoad", rules);
+}
+
 /* Whether that is what moves the entity. */
 static inline bool lane_carries(const entity *e) {
     const uint32_t stronger = BIT(PART_CAR_DRIVE) | BIT(PART_TRACK_MOVER) | BIT(PART_ATTACH);

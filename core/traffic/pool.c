@@ -65,10 +65,10 @@ static void pool_hand_over(entity *e, double speed) {
     if (entity_has(e, PART_VELOCITY)) {
         velocity *props = entity_part(e, PART_VELOCITY);
         vec3 *v = &props->velocity;
-        vec3 ahead =
-            props->follows_road ? (vec3){0, 0, 1} : (vec3){e->heading.sin, 0, e->heading.cos};
+        sin_cos ahead = props->follows_road ? (sin_cos){.cos = 1} : e->heading;
         double size = sqrt(v->x * v->x + v->y * v->y + v->z * v->z);
-        vec3 way = size > 1e-9 ? (vec3){v->x / size, v->y / size, v->z / size} : ahead;
+        vec3 way = size > 1e-9 ? (vec3){v->x / size, v->y / size, v->z / size}
+                               : (vec3){ahead.sin, 0, ahead.cos};
         *v = (vec3){way.x * speed, way.y * speed, way.z * speed};
         e->body.vx = v->x;
         e->body.vz = v->z;
@@ -79,9 +79,9 @@ static void pool_hand_over(entity *e, double speed) {
 
 static void pool_place(const camber_world *world, entity *e, const pool_request *request) {
     const road *way = &world->road;
-    if (entity_has(e, PART_VELOCITY) && request->identity.owner > 0) /* a spawner's traffic */
-        ((velocity *)entity_part(e, PART_VELOCITY))->follows_road =
-            field_find(&velocity_table, "followsRoad", world->rules) != NULL;
+    bool keeps_lane = request->identity.owner > 0 && lane_is_known(world->rules); /* a spawner's */
+    if (entity_has(e, PART_VELOCITY))
+        ((velocity *)entity_part(e, PART_VELOCITY))->follows_road |= keeps_lane;
     e->body = (body){0};
     if (request->place)
         road_put_near(way, e, request->position, request->yaw, request->place->along);

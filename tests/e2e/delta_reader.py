@@ -10,9 +10,7 @@ from harness import ROOT
 PAGE = (ROOT / "docs/protocol.md").read_text().split("\n## The compact streams\n")[1]
 TABLES = {
     name: (texts.split(), [group.split() for group in numbers.split("/")])
-    for name, texts, numbers in re.findall(
-        r"^\| `(\w+)` \|(?: `(.*)`)? \| `(.*)` \|$", PAGE, re.M
-    )
+    for name, texts, numbers in re.findall(r"^\| `(\w+)` \|(?: `(.*)`)? \| `(.*)` \|$", PAGE, re.M)
 }
 MEANINGS = {
     name: int(scale) if scale else choices.split()

@@ -103,8 +103,8 @@ TEST(live_changes_reach_every_stream) {
          " 'props': {'surface': 'ice'}}"),
         "{'command': 'surfacePatch.enabled.set', 'entityId': 'Slick', 'enabled': false}",
         "{'command': 'entity.remove', 'entityId': 'Crate'}",
-        "{'command': 'entity.add', 'entityId': 'Łódź', 'components': {'Obstacle': {'center': [0, "
-        "0]}}}",
+        ("{'command': 'entity.add', 'entityId': 'Łódź',"
+         " 'components': {'Obstacle': {'center': [0, 0]}}}"),
         "{'command': 'seat.leave', 'entityId': 'Car#2'}",
         "{'command': 'game.emit', 'name': 'score', 'data': {'points': [1.5, 'x']}}",
         "{'command': 'seat.take', 'entityId': 'Car#2'}"};

@@ -1,4 +1,6 @@
-/* Keeps one leg's surface off another's. `fuel` bounds the work, as in a box_tree. */
+/* Keeps one leg's surface off another's. `fuel` bounds the work, as in a box_tree.
+ *
+ * Walls end where trim_reach says, so its answers are part of the rules. */
 #ifndef CORE_TRACK_MESH_TRIM_H
 #define CORE_TRACK_MESH_TRIM_H
 

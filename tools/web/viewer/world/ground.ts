@@ -67,11 +67,7 @@ function finishLine(width: number): Object3D {
   }
   kit.box([width + 6, 0.3, 0.4], "#ffc233", [0, GANTRY_M - size / 2 - 0.15, 0]);
   for (const side of [-1, 1])
-    kit.box([0.4, GANTRY_M + 1, 0.5], "#2a3038", [
-      side * (width / 2 + 3),
-      GANTRY_M / 2 - 0.7,
-      0,
-    ]);
+    kit.box([0.4, GANTRY_M + 1, 0.5], "#2a3038", [side * (width / 2 + 3), GANTRY_M / 2 - 0.7, 0]);
   return kit.build(new MeshBasicMaterial()); // unlit, to be bright against the sun too
 }
 
@@ -79,7 +75,10 @@ function laneAt(scene: Scene, along: number): ReturnType<Centreline["laneAt"]> {
   const centreline = Centreline.of(scene);
   if (centreline) return centreline.laneAt(along);
   const road = scene.find("RoadTreadmill") ?? {};
-  const [swing, rate] = [Number(road.curveAmplitude ?? 0), (2 * Math.PI) / Number(road.curveWavelength ?? 1)];
+  const [swing, rate] = [
+    Number(road.curveAmplitude ?? 0),
+    (2 * Math.PI) / Number(road.curveWavelength ?? 1),
+  ];
   return {
     middle: new Vector3(swing * Math.sin(rate * along), Number(road.roadY ?? 0), along),
     forward: new Vector3(swing * rate * Math.cos(rate * along), 0, 1),
@@ -117,7 +116,8 @@ export class Ground extends Group {
 
   update({ origin, race }: View): void {
     // A delta stream of rules 1 has no finish, and gives 0, which is right only for a loop.
-    const along = race && (race.finishAlong || (Centreline.of(this.scene)?.closed ? 0 : race.distance));
+    const along =
+      race && (race.finishAlong || (Centreline.of(this.scene)?.closed ? 0 : race.distance));
     if (along !== undefined && along !== this.#finish?.along) this.#standFinish(along);
     this.position.copy(origin).negate();
     const snap = (metres: number): number => Math.round(metres / TILE_M) * TILE_M;
