@@ -71,9 +71,8 @@ static void grid_lay_loop(grid *self, uint32_t seats) {
 static void grid_lay_open_track(grid *self, uint32_t seats) {
     const road *way = &self->world->road;
     for (uint32_t tried = 0; self->count < seats && tried < seats + MOST_PASSED_OVER; tried++) {
-        double line =
-            END_GAP_M + spacing_setback(self->car, self->two_abreast, tried) + self->car.half_depth;
-        double along = line - LINE_GAP_M - self->car.half_depth;
+        double line = spacing_setback(self->car, self->two_abreast, tried) + self->car.half_depth;
+        double along = line - LINE_GAP_M - self->car.half_depth + END_GAP_M;
         int column = !self->two_abreast ? 0 : (seats + tried) % 2 ? -1 : 1;
         if (tried && line > way->length - self->world->least_run_out - LEAST_RACE_M)
             return;

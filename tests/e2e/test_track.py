@@ -164,3 +164,10 @@ def test_a_map_or_a_model_may_go_down_a_pipe(flag):
 def test_failures_have_their_statuses():
     assert "has no Track" in camber("track", "highway", status=2).stderr
     assert "no/map.svg" in camber("track", scene(), "--svg", "no/map.svg", status=3).stderr
+
+
+def test_the_map_marks_the_finish_where_the_race_ends():
+    camber("track", scene([LINE[0], LINE[2]], Race={"distance": 30}), "--svg", "map.svg")
+    texts = ElementTree.parse("map.svg").findall("{*}text")
+    heights = {text.text: float(text.attrib["y"]) for text in texts}
+    assert heights["start"] - heights["finish"] == pytest.approx(30 * 900 / 100, abs=1)

@@ -66,7 +66,7 @@ TEST(a_short_loop_says_how_many_fit) {
 }
 
 TEST(a_short_open_track_keeps_room_for_its_race) {
-    /* The line is 5.5 m along, and 4 m more for each further car, and 3.7 m must lie past it. */
+    /* The line is 5 m along, and 4 m more for each further car, and 3.7 m must lie past it. */
     ck_assert_uint_eq(room_in(fixture_scene(ON_TRACK(""), STRAIGHT(40))), 8);
 }
 
