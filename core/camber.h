@@ -46,6 +46,7 @@
 #define CAMBER_MAX_SEATS 128
 #define CAMBER_MAX_CLASSES 256
 #define CAMBER_MAX_BUTTONS 16
+#define CAMBER_MAX_EFFECTS 8          /* on one car */
 #define CAMBER_MAX_ENTITIES 65535     /* in a world: authored, seats, pool slots and reserve */
 #define CAMBER_MAX_ID_BYTES 63        /* of any id or name, with what Camber appends to it */
 #define CAMBER_MAX_COMMAND_BYTES 4096 /* of one command, as a packed value */
@@ -330,7 +331,8 @@ typedef struct camber_entity {
     bool airborne;
     const char *class_name; /* of a seat that has one; else NULL */
     double lift;            /* of a car: how far its wheels are above the ground */
-    CAMBER_RESERVED(12);
+    const char *effects;    /* a car's, by name, with a space between; NULL for none */
+    CAMBER_RESERVED(11);
 } camber_entity;
 
 /* Steps through the entities in the world that have any of `roles`, by rising slot. Seats come
@@ -374,9 +376,9 @@ typedef enum camber_race_phase {
 
 typedef struct camber_race {
     camber_race_phase phase;
-    double seconds;                   /* since the start; negative in the countdown */
-    uint32_t laps;                    /* to do; 1 on an open track or an endless road */
-    double distance;                  /* from the start line to the finish */
+    double seconds;  /* since the start; negative in the countdown */
+    uint32_t laps;   /* to do; 1 on an open track or an endless road, and 0 in a match */
+    double distance; /* from the start line to the finish */
     double start_along, finish_along; /* where those two lines are; on an endless road, their z */
     CAMBER_RESERVED(6);
 } camber_race;
@@ -392,10 +394,13 @@ typedef struct camber_standing {
     bool finished;
     double finish_seconds;
     bool wrong_way;
-    CAMBER_RESERVED(6);
+    double score; /* that `game.finish` gave it, if `scored` */
+    bool scored, eliminated;
+    CAMBER_RESERVED(4);
 } camber_standing;
 
-/* Returns false without a race, and for a seat that is neither taken nor has finished. */
+/* Returns false without a race, and for a free seat that has neither finished nor been eliminated.
+ */
 CAMBER_API bool camber_world_standing(const camber_world *world, uint32_t seat,
                                       camber_standing *standing);
 

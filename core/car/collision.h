@@ -17,6 +17,10 @@ static inline bool collision_passes_over(const entity *a, const entity *b) {
     return rise != 0 && fabs(rise) > 2 * entity_half_height(rise > 0 ? b : a);
 }
 
+static inline bool collision_passes_through(const entity *a, const entity *b) {
+    return a->effects.passes_through || b->effects.passes_through;
+}
+
 typedef struct collision {
     impulse_outcome blow;
     double parted; /* how far apart it has moved the two */

@@ -71,7 +71,8 @@ static bool contact_consider(const contact_pass *pass, const entity *a, const en
                     fabs(b->body.z - b->from.z - (a->body.z - a->from.z));
     double reach = a->hull.radius + b->hull.radius + passed + SKIN_M;
     if (dx * dx + dz * dz > reach * reach || road_legs_differ(pass->world, a, b, reach) ||
-        motion_tows(a, b) || motion_tows(b, a) || collision_passes_over(a, b))
+        motion_tows(a, b) || motion_tows(b, a) || collision_passes_over(a, b) ||
+        collision_passes_through(a, b))
         return false;
     sweep met = sweep_hulls(a, b);
     if (met.hit)

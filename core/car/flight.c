@@ -9,6 +9,8 @@
     0.04 /* of a car's radius: up to this lift, its wheels still reach the road                    \
           */
 
+#define LEAST_LIFT_M 0x1p-30 /* enough for a thrown car not to count as standing */
+
 /* How fast the ground under the car rises, as it moves now. */
 static double flight_ground_climb(const entity *car) {
     vec2 gradient = drive_gradient(car);
@@ -44,12 +46,41 @@ static void flight_fall(camber_world *world, entity *car) {
                        -BODY_MAX_SPEED, BODY_MAX_SPEED);
 }
 
-void flight_step(camber_world *world) {
-    if (!world->road.track)
-        return;
-    EACH_WITH (car, world, PART_CAR_DRIVE)
-        if (entity_runs(car, PART_CAR_DRIVE) && !entity_runs(car, PART_ATTACH))
+static bool flight_is_free(const entity *car) {
+    return entity_runs(car, PART_CAR_DRIVE) && !entity_runs(car, PART_ATTACH);
+}
+
+static void flight_over_level_ground(camber_world *world) {
+    world->any_thrown = false;
+    EACH_WITH (car, world, PART_CAR_DRIVE) {
+        car->from_y = car->body.y;
+        if (car->body.lift > 0 && flight_is_free(car))
             flight_fall(world, car);
+        world->any_thrown |= car->body.lift > 0;
+    }
+}
+
+void flight_step(camber_world *world) {
+    if (world->road.track) {
+        EACH_WITH (car, world, PART_CAR_DRIVE)
+            if (flight_is_free(car))
+                flight_fall(world, car);
+    } else if (world->any_thrown) {
+        flight_over_level_ground(world);
+    }
+}
+
+void flight_throw(camber_world *world, entity *car, double climb) {
+    body *b = &car->body;
+    if (b->lift == 0 && climb <= 0)
+        return;
+    if (b->lift == 0) {
+        b->vy = real_min(b->vy, flight_ground_climb(car));
+        b->lift = LEAST_LIFT_M;
+        b->y += LEAST_LIFT_M;
+    }
+    b->vy = real_clamp(b->vy + climb, -BODY_MAX_SPEED, BODY_MAX_SPEED);
+    world->any_thrown = true;
 }
 
 /* Steering lets go, and spin goes on. */

@@ -8,7 +8,10 @@ typedef struct arguments {
     field_text entity_id, name;
     field_flag flag;
     double x, y, z, yaw, speed, along, across;
-    camber_value tags, components, data;
+    double spin, seconds;
+    camber_handling scales;
+    field_flag input_locked, passes_through, no_rescue;
+    camber_value tags, components, data, owner, target;
 
     /* These tell an omitted argument from a default. */
     camber_value given; /* the whole command */

@@ -31,7 +31,7 @@ static double buttons_setback_m(const entity *car, const car_drive *drive) {
 }
 
 static void buttons_rescue(camber_world *world, entity *car) {
-    if (!entity_runs(car, PART_CAR_DRIVE) || world->grid_held ||
+    if (!entity_runs(car, PART_CAR_DRIVE) || world->grid_held || car->effects.no_rescue ||
         world->state.tick < car->identity.rescue_tick)
         return;
     const car_drive *drive = entity_part(car, PART_CAR_DRIVE);
@@ -46,7 +46,8 @@ void buttons_step(camber_world *world) {
     for (uint32_t seat = 0; seat < world->seats; seat++) {
         entity *car = world_entity(world, seat);
         uint16_t held = world->frame->inputs[seat].buttons;
-        if (held == car->identity.buttons || !car->identity.held)
+        if (held == car->identity.buttons || !car->identity.held || car->identity.eliminated ||
+            car->effects.input_locked)
             continue;
         held &= button_names_mask(camber_scene_buttons(world->scene));
         if (buttons_hold(world, car, held) & CAMBER_RESCUE)

@@ -1,10 +1,13 @@
 #include "core/command/command.h"
 
+#include "core/command/car.h"
 #include "core/command/lifecycle.h"
 #include "core/command/seat.h"
 #include "core/command/tuning.h"
 #include "core/race/race.h"
+#include "core/race/ranking.h"
 #include "core/road/road.h"
+#include "core/surface/scales.h"
 #include "core/world/event.h"
 #include "core/world/roster.h"
 
@@ -32,8 +35,8 @@ static const field add_rows[] = {
     FIELD(ANY, arguments, tags, "tags",
           .help = "As in a scene, though they make no seat or class."),
     FIELD(ANY, arguments, components, "components",
-          .help =
-              "As in a scene, less Pool, RoadTreadmill, RoadScatter, Race, Rules and the track's."),
+          .help = "As in a scene, less Pool, Projectile, RoadTreadmill, RoadScatter, Race, Rules "
+                  "and the track's."),
     FIELD(ANY, arguments, data, "data", .since = 2,
           .help = "Your own, which reaches `entity.added`."),
 };
@@ -54,12 +57,15 @@ static const field move_rows[] = {
     POSE_ROW(across, MAX_SIZE, "m", "The same."),
     POSE_ROW(speed, MAX_SPEED, "m/s",
              "Sets a car going straight ahead. Without it, it keeps its velocity."),
+    FIELD(BOOL, arguments, flag, "keepProgress", .since = 2,
+          .help = "In a race, counts the jump as driven, the short way round. Without it, a jump "
+                  "forward on a circuit owes the whole lap again."),
 };
 static const field spawn_rows[] = {
     FIELD(TEXT, arguments, name, "pool", .required = true, .help = "The Pool's name."),
     POSE_ROWS("Without it, the blueprint's."),
     FIELD(NUMBER, arguments, speed, "speed", .max = MAX_SPEED, .unit = "m/s", .optional = true,
-          .help = "Handed over to CarDrive, Velocity or TrackMover."),
+          .help = "Handed over to CarDrive, Velocity, TrackMover or Projectile."),
     FIELD(
         NUMBER, arguments, along, "along", FIELD_RANGE(FIELD_FAR), .unit = "m", .optional = true,
         .since = 2,
@@ -67,6 +73,11 @@ static const field spawn_rows[] = {
             "In place of x and z. The instance then faces along the road, unless `yaw` is given."),
     FIELD(NUMBER, arguments, across, "across", FIELD_RANGE(MAX_SIZE), .unit = "m", .optional = true,
           .since = 2, .help = "The same. Without it, `along` is on the centreline."),
+    FIELD(ANY, arguments, owner, "owner", .since = 2,
+          .help = "For a Projectile, the id of who fires it. Its place and yaw then stand in for "
+                  "the blueprint's."),
+    FIELD(ANY, arguments, target, "target", .since = 2,
+          .help = "For a Projectile, the id of what it homes on."),
 };
 static const field speed_rows[] = {
     EVERY_ROW("treadmill"),
@@ -84,6 +95,44 @@ static const field game_rows[] = {
           .help = "What the game calls the event."),
     FIELD(ANY, arguments, data, "data", .help = "Anything."),
 };
+static const field effect_rows[] = {
+    ENTITY_ROW("The car."),
+    FIELD(TEXT, arguments, name, "name", .required = true,
+          .help = "One word. It replaces the car's effect of that name."),
+    FIELD(NUMBER, arguments, seconds, "seconds", .max = MAX_SECONDS, .unit = "s", .required = true,
+          .help = "How long it lasts. 0 ends it now."),
+    SCALES_ROWS(arguments, .preset = 1),
+    FIELD(BOOL, arguments, input_locked, "inputLocked",
+          .help = "Lets go of the car's axes and buttons, whoever drives it."),
+    FIELD(BOOL, arguments, passes_through, "passesThrough",
+          .help = "It meets no car, obstacle or projectile. Walls still stop it."),
+    FIELD(BOOL, arguments, no_rescue, "noRescue", .help = "The `rescue` button does nothing."),
+};
+
+#define KICK_ROW(axis, what)                                                                       \
+    FIELD(NUMBER, arguments, axis, #axis, FIELD_RANGE(MAX_SPEED), .unit = "m/s", .help = what)
+
+static const field impulse_rows[] = {
+    ENTITY_ROW("The car."),
+    KICK_ROW(x, "Added to its velocity along the world's X."),
+    KICK_ROW(y, "Added to its velocity upward, which lifts it off the ground."),
+    KICK_ROW(z, "Added to its velocity along the world's Z, unless it has `holdZ`."),
+    FIELD(NUMBER, arguments, spin, "spin", FIELD_RANGE(BODY_MAX_YAW_RATE), .unit = "rad/s",
+          .help = "Added to its yaw rate, unless it has `holdZ`."),
+};
+static const field finish_rows[] = {
+    FIELD(ANY, arguments, data, "ranking",
+          .help = "A list, the winner first, of seats, `{entityId, score}` or `[seat, score]`. A "
+                  "seat is its id or its number. Those left out follow as they stand."),
+};
+
+static bool command_check_finish(const reader *at, const arguments *args) {
+    return ranking_check(at, args->data);
+}
+
+static bool command_finish(camber_world *world, const arguments *args, camber_error *refusal) {
+    return ranking_apply(world, args->data, refusal);
+}
 
 static bool command_wait(camber_world *world, const arguments *args, camber_error *refusal) {
     (void)args;
@@ -151,6 +200,15 @@ const command_type command_types[] = {
      .apply = command_start},
     {"game.emit", "Emits a game's own event, which is recorded with the run.", TAKES(game_rows),
      .apply = command_emit},
+    {"car.effect",
+     "Puts a named effect on a car for a time. Its scales multiply those of the others.",
+     TAKES(effect_rows), .apply = car_give_effect, .check = car_check_effect, .since = 2},
+    {"car.impulse", "Changes a car's velocity and spin at once, whatever its mass.",
+     TAKES(impulse_rows), .apply = car_give_impulse, .since = 2},
+    {"seat.eliminate", "Takes a seat's car out of the world and ranks it, while its driver stays.",
+     TAKES(entity_rows), .apply = seat_eliminate, .since = 2},
+    {"game.finish", "Ends the race or the match, with its results in this order.",
+     TAKES(finish_rows), .apply = command_finish, .check = command_check_finish, .since = 2},
     {0},
 };
 

@@ -91,16 +91,17 @@ bool lifecycle_add(camber_world *world, const arguments *args, camber_error *ref
     return true;
 }
 
-/* The entity, unless it is a blueprint or a free seat. */
+/* The entity, unless it is a blueprint, or a free or eliminated seat. */
 static entity *lifecycle_target(const camber_world *world, const arguments *args,
                                 camber_error *refusal) {
     entity *e = target_entity(world, args->entity_id, refusal);
-    if (!e || e->identity.held)
+    if (!e || (e->identity.held && !e->identity.eliminated))
         return e;
     target_refuse(e,
-                  entity_has(e, PART_POOL) ? "is a blueprint, which is never in the world"
-                  : e->is_class            ? "is a class, which is never in the world"
-                                           : "is a seat that nobody holds",
+                  e->identity.held           ? "is eliminated"
+                  : entity_has(e, PART_POOL) ? "is a blueprint, which is never in the world"
+                  : e->is_class              ? "is a class, which is never in the world"
+                                             : "is a seat that nobody holds",
                   refusal);
     return NULL;
 }
@@ -198,6 +199,8 @@ bool lifecycle_move(camber_world *world, const arguments *args, camber_error *re
         b->vx = e->heading.sin * args->speed;
         b->vz = e->heading.cos * args->speed;
     }
+    if (args->flag)
+        race_note_warp(world, e);
     lifecycle_settle(world, e);
     EMIT(world, EVENT_ENTITY_MOVED, ID(e), NUMBER(b->x), NUMBER(b->y), NUMBER(b->z),
          NUMBER(b->yaw));
@@ -245,14 +248,43 @@ static camber_place lifecycle_place_of(const road *way, vec3 at) {
     return (camber_place){at.z, way->hand * (at.x - road_station(way, at.z).x)};
 }
 
+/* Finds the entity that an argument names, if that is there and not null or "". */
+static bool lifecycle_named(const camber_world *world, const char *key, camber_value id,
+                            const entity **found, camber_error *refusal) {
+    if (camber_kind_of(id) == CAMBER_TEXT)
+        return !camber_text(id)[0] || (*found = target_entity(world, camber_text(id), refusal));
+    return !id.at || camber_kind_of(id) == CAMBER_NULL ||
+           error_set(refusal, CAMBER_INVALID, "a shot's %s must be an entity's id", key);
+}
+
+/* A shot starts where its owner is, but for what the command says. */
+static bool lifecycle_aim(const camber_world *world, const arguments *args, pool_request *request,
+                          const entity **owner, camber_error *refusal) {
+    const entity *target = NULL;
+    if (!lifecycle_named(world, "owner", args->owner, owner, refusal) ||
+        !lifecycle_named(world, "target", args->target, &target, refusal))
+        return false;
+    request->target = target ? camber_text(args->target) : NULL;
+    if (*owner) {
+        request->shooter = camber_text(args->owner);
+        request->position.x = lifecycle_given(args, "x", (*owner)->body.x);
+        request->position.z = lifecycle_given(args, "z", (*owner)->body.z);
+        request->yaw = lifecycle_given(args, "yaw", (*owner)->body.yaw);
+    }
+    return true;
+}
+
 bool lifecycle_spawn(camber_world *world, const arguments *args, camber_error *refusal) {
     const road *way = &world->road;
     pool_request request;
     const entity *blueprint = lifecycle_request(world, args, &request, refusal);
-    if (!blueprint)
+    const entity *owner = NULL;
+    if (!blueprint || (entity_has(blueprint, PART_PROJECTILE) &&
+                       !lifecycle_aim(world, args, &request, &owner, refusal)))
         return false;
     vec3 *at = &request.position;
-    camber_place place = lifecycle_place_of(way, *at);
+    double leg_y = lifecycle_given(args, "y", owner ? owner->body.y - owner->body.lift : at->y);
+    camber_place place = lifecycle_place_of(way, (vec3){at->x, leg_y, at->z});
     if (lifecycle_by_road(args)) {
         place = (camber_place){road_normalise(way, lifecycle_given(args, "along", place.along)),
                                lifecycle_given(args, "across", 0)};
@@ -262,7 +294,8 @@ bool lifecycle_spawn(camber_world *world, const arguments *args, camber_error *r
         request.yaw = lifecycle_given(args, "yaw", road_yaw(&station) + blueprint->body.yaw);
         request.place = &place;
     }
-    bool placed = lifecycle_by_road(args) || lifecycle_lacks_y(args) || blueprint->body.y == 0;
+    bool placed =
+        owner || lifecycle_by_road(args) || lifecycle_lacks_y(args) || blueprint->body.y == 0;
     if (way->track && placed && !arguments_have(args, "y")) {
         at->y = landing_surface_at(way, place) + landing_height_for(blueprint, blueprint->body.y);
         request.place = &place;

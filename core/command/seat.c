@@ -72,7 +72,8 @@ static bool seat_field_waits(const camber_world *world) {
 
 static bool seat_race_is_on(const camber_world *world) {
     const entity *e = standings_race(world);
-    return e && ((race *)entity_part(e, PART_RACE))->state.phase != CAMBER_RACE_OVER;
+    const race *props = e ? entity_part(e, PART_RACE) : NULL;
+    return props && !props->endless && props->state.phase != CAMBER_RACE_OVER;
 }
 
 /* A race is joined from the grid: the seat's own place, or else the next that is free. Without one,
@@ -132,8 +133,31 @@ bool seat_leave(camber_world *world, const arguments *args, camber_error *refusa
     race_leave(world, car);
     buttons_release(world, car);
     car->identity.held = false;
+    car->identity.eliminated = race_has_eliminated(world, car);
     classes_renew_vars(world->scene, car);
     roster_enter(world, car);
     EMIT(world, EVENT_SEAT_LEFT, ID(car));
+    return true;
+}
+
+bool seat_eliminate(camber_world *world, const arguments *args, camber_error *refusal) {
+    entity *car = seat_target(world, args, true, refusal);
+    if (!car)
+        return false;
+    if (car->identity.eliminated)
+        return target_refuse(car, "is eliminated", refusal);
+    if (race_holds_grid(world))
+        return target_refuse(car, "is held on the grid", refusal);
+    presence_withdraw(world, car);
+    buttons_release(world, car);
+    race_eliminate(world, car);
+    car->identity.eliminated = true;
+    car->body.vx = car->body.vz = 0;
+    roster_enter(world, car);
+    camber_standing standing;
+    if (camber_world_standing(world, car->slot, &standing))
+        EMIT(world, EVENT_SEAT_ELIMINATED, ID(car), NUMBER(standing.position));
+    else
+        EMIT(world, EVENT_SEAT_ELIMINATED, ID(car));
     return true;
 }

@@ -4,6 +4,6 @@
 
 #include "core/command/arguments.h"
 
-command_action seat_take, seat_take_1, seat_leave;
+command_action seat_take, seat_take_1, seat_leave, seat_eliminate;
 
 #endif

@@ -43,6 +43,9 @@ const component components[COMPONENT_COUNT] = {
          "The entity's own variables. Each key is a number, a boolean, a text or a list of "
          "one of those, and keeps the type and the length that it starts with.",
          .props = &vars_table, .since = 2},
+    [PART_PROJECTILE] = {"Projectile",
+                         "Makes a pool's instances shots, which fly until they hit something.",
+                         &projectile_table, STATE(projectile, projectile_state_table), .since = 2},
     [SCENE_SETTINGS] = {"Rules", "Settings for the whole world.", .props = &scene_settings_table},
     [SCENE_TRACK] = {"Track", "The road, as a curve through points.", .props = &track_table},
     [SCENE_TRACK_SURFACE] = {"TrackSurface", "The track's cross-section, walls, looks and terrain.",

@@ -9,6 +9,7 @@
 #include "core/component/fixture.h"
 #include "core/component/game.h"
 #include "core/component/motion.h"
+#include "core/component/projectile.h"
 #include "core/component/race.h"
 #include "core/component/road.h"
 #include "core/component/single_track.h"
@@ -33,6 +34,7 @@ typedef enum component_id {
     PART_RACE,
     PART_SINGLE_TRACK,
     PART_VARS,
+    PART_PROJECTILE,
     PART_COUNT,
 
     SCENE_SETTINGS = PART_COUNT,
@@ -50,7 +52,9 @@ typedef enum component_id {
     (BIT(PART_SPAWNER) | BIT(PART_TREADMILL) | BIT(PART_SCATTER) | BIT(PART_RACE))
 
 /* A world sets room aside for these when it is made, so `entity.add` cannot bring them. */
-#define PARTS_WITH_ROOM (BIT(PART_POOL) | BIT(PART_TREADMILL) | BIT(PART_SCATTER) | BIT(PART_RACE))
+#define PARTS_WITH_ROOM                                                                            \
+    (BIT(PART_POOL) | BIT(PART_TREADMILL) | BIT(PART_SCATTER) | BIT(PART_RACE) |                   \
+     BIT(PART_PROJECTILE))
 
 typedef struct component {
     const char *name, *help;

@@ -49,6 +49,9 @@ static const field game_rows[] = {
     ENABLED_ROW(game),
     FIELD(ANY, game, buttons, "buttons",
           .help = "A list of up to 14 names, for buttons beside `handbrake` and `rescue`."),
+    FIELD(BOOL, game, match, "match",
+          .help = "In a scene with no Race, loading adds an `endless` one, for its lobby, "
+                  "countdown, results and rematch."),
     FIELD(ANY, game, script, "script",
           .help =
               "The name of a JavaScript file beside the scene. Loading turns it into `source`."),

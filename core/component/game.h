@@ -5,7 +5,7 @@
 #include "core/component/rows.h"
 
 typedef struct game {
-    field_flag enabled;
+    field_flag enabled, match;
     camber_value buttons, script, source;
     field_text source_name;
 } game;

@@ -37,6 +37,9 @@ static const field race_rows[] = {
           .unit = "s",
           .help = "The race is over once nobody in it has gained a metre for this long. 0 sets no "
                   "limit."),
+    FIELD(BOOL, race, endless, "endless", .since = 2, .fixed = true,
+          .help = "Makes it a match, with no laps, finish line or idle limit. `game.finish`, "
+                  "`timeLimitSeconds` or the last elimination ends it."),
 };
 
 const field_table race_table = {FIELD_ROWS(race, race_rows)};
@@ -49,6 +52,7 @@ static const field race_state_rows[] = {
     STATE_INTEGER(race_state, end_tick, "endTick"),
     STATE_NUMBER(race_state, line, "line"),
     STATE_INTEGER(race_state, idle_ticks, "idleTicks", .since = 2),
+    FIELD(BOOL, race_state, ranked, "ranked", .since = 2),
 };
 
 FIELD_STATE_TABLE(race_state_table, race_state, race_state_rows);
@@ -66,6 +70,10 @@ static const field racer_rows[] = {
     STATE_NUMBER(racer, best_lap, "bestLap"),
     STATE_INTEGER(racer, backward_ticks, "backwardTicks"),
     STATE_NUMBER(racer, furthest, "furthest", .since = 2),
+    STATE_INTEGER(racer, out_tick, "outTick", .since = 2),
+    FIELD(INTEGER, racer, rank, "rank", .since = 2, .max = CAMBER_MAX_SEATS),
+    FIELD(BOOL, racer, scored, "scored", .since = 2),
+    FIELD(NUMBER, racer, score, "score", .since = 2, FIELD_RANGE(MAX_SCORE)),
 };
 
 FIELD_STATE_TABLE(racer_table, racer, racer_rows);

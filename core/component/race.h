@@ -5,6 +5,8 @@
 
 #include "core/component/rows.h"
 
+#define MAX_SCORE 1e11 /* so that the delta stream can carry its thousandths */
+
 typedef enum handedness { HANDED_LEFT, HANDED_RIGHT } handedness;
 
 typedef struct scene_settings {
@@ -18,6 +20,7 @@ typedef struct race_state {
     int64_t end_tick;
     double line; /* `along` of the start */
     int64_t idle_ticks;
+    field_flag ranked; /* by `game.finish` */
 } race_state;
 
 /* One seat's race. Times are seconds since the start. */
@@ -30,13 +33,18 @@ typedef struct racer {
     double lap_began; /* once it has finished, its finishing time */
     double last_lap, best_lap;
     int64_t backward_ticks;
-    double furthest; /* the `distance` to beat, so as not to count as idle */
+    double furthest;  /* the `distance` to beat, so as not to count as idle */
+    int64_t out_tick; /* at which it was eliminated, or 0 */
+    int64_t rank;     /* its place in the ranking of `game.finish`, from 1, or 0 */
+    field_flag scored;
+    double score;
 } racer;
 
 typedef struct race {
     field_flag enabled;
     int64_t laps;
     double distance, countdown_seconds, time_limit_seconds, grace_seconds, idle_seconds;
+    field_flag endless;
 
     race_state state;
 } race;

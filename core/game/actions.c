@@ -7,6 +7,7 @@
 #include "core/language/convert.h"
 #include "core/language/packed.h"
 #include "core/language/text.h"
+#include "core/race/ranking.h"
 #include "core/world/timers.h"
 
 enum { COMMAND_WORK = 200, EMIT_WORK = 50 };
@@ -30,13 +31,10 @@ static camber_value actions_pack(js_machine *m, const char *name, js_value given
     return m->failed ? (camber_value){0} : camber_value_in(out);
 }
 
-static js_value actions_apply(js_machine *m, const char *name, js_value given) {
+static js_value actions_apply(js_machine *m, camber_value command) {
     game_context *context = m->context;
-    uint8_t bytes[CAMBER_MAX_COMMAND_BYTES];
-    camber_buffer packed = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
-    camber_value command = actions_pack(m, name, given, &packed);
     camber_world *world = context->live;
-    if (!command.at || !js_spend(m, COMMAND_WORK + 4 * game_search_work(world)))
+    if (m->failed || !js_spend(m, COMMAND_WORK + 4 * game_search_work(world)))
         return JS_NOTHING;
     bool applied = command_apply(world, command, world->rules);
     context->commanded |= applied;
@@ -45,14 +43,32 @@ static js_value actions_apply(js_machine *m, const char *name, js_value given) {
 }
 
 js_value game_command(js_machine *m, const js_arguments *args) {
-    return actions_apply(m, game_name_argument(m, args, 0, "a command's name").utf8,
-                         js_argument(args, 1));
+    uint8_t bytes[CAMBER_MAX_COMMAND_BYTES];
+    camber_buffer packed = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
+    js_name name = game_name_argument(m, args, 0, "a command's name");
+    return actions_apply(m, actions_pack(m, name.utf8, js_argument(args, 1), &packed));
 }
 
+/* This command enters no frame, so it may be as long as its seats make it. */
 js_value game_finish(js_machine *m, const js_arguments *args) {
+    uint8_t bytes[RANKING_MAX_BYTES];
+    camber_buffer packed = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
+    if (!game_live_world(m))
+        return JS_NOTHING;
     js_object *given = js_object_make(m);
     js_object_put(m, given, "ranking", js_argument(args, 0));
-    return actions_apply(m, "game.finish", js_of_object(given));
+    size_t map = camber_open_map(&packed, NULL);
+    camber_put_text(&packed, "command", "game.finish");
+    if (!m->failed)
+        js_pack_properties(m, &packed, js_of_object(given));
+    camber_close(&packed, map);
+    camber_error error;
+    if (packed.failed)
+        return js_fail(m, "ranking: may take %d bytes", RANKING_MAX_BYTES);
+    if (!m->failed &&
+        !ranking_check(&(reader){.error = &error}, camber_get(camber_value_in(&packed), "ranking")))
+        return js_fail(m, "%s", error.message);
+    return m->failed ? JS_NOTHING : actions_apply(m, camber_value_in(&packed));
 }
 
 /* The checked `game.emit` for a name and its data, which are the arguments from `first` on. */

@@ -6,13 +6,14 @@
 #include "core/language/text.h"
 #include "core/road/road.h"
 #include "core/scene/classes.h"
+#include "core/world/effects.h"
 
 /* Those of an entity, then those of its input, then those of its standing. */
 /* clang-format off */
 #define KEYS(X)                                                                                    \
     X(id) X(generation) X(tags) X(active) X(seat) X(class) X(pool) X(x) X(y) X(z) X(yaw) X(vx)     \
     X(vz) X(speed) X(along) X(across) X(yawRate) X(airborne) X(handling) X(standing) X(input)      \
-    X(props) X(vars)                                                                               \
+    X(effects) X(eliminated) X(props) X(vars)                                                      \
     X(throttle) X(brake) X(steer) X(buttons)                                                       \
     X(position) X(laps) X(distance) X(finished) X(finishSeconds) X(lastLapSeconds)                 \
     X(bestLapSeconds) X(wrongWay)
@@ -50,6 +51,13 @@ static js_value entity_object_handling(js_machine *m, const entity *car) {
     js_object_put(m, all, "steerRate", js_number(h->steer_rate));
     js_object_put(m, all, "drag", js_number(h->drag));
     return js_of_object(all);
+}
+
+static js_value entity_object_effects(js_machine *m, const camber_world *world, const entity *e) {
+    js_array *names = js_array_make(m, NULL, 0);
+    EACH_EFFECT (one, world, e)
+        js_array_push(m, names, entity_object_text(m, one->name));
+    return js_of_array(names);
 }
 
 static js_value entity_object_input(js_machine *m, const camber_world *world, const entity *e,
@@ -122,6 +130,10 @@ static js_value entity_object_value(js_machine *m, const entity *e, entity_key k
         return js_number(key == KEY_along ? b->along : b->across);
     case KEY_airborne:
         return js_bool(b->airborne);
+    case KEY_effects:
+        return entity_object_effects(m, world, e);
+    case KEY_eliminated:
+        return js_bool(e->identity.eliminated);
     case KEY_handling:
         return entity_has(e, PART_CAR_DRIVE) ? entity_object_handling(m, e) : js_null();
     case KEY_input:

@@ -17,13 +17,13 @@ static bool idle_makes_headway(racer *own) {
 void idle_step(camber_world *world) {
     const entity *e = standings_race(world);
     race *props = e ? entity_part(e, PART_RACE) : NULL;
-    if (!props || props->state.phase != CAMBER_RACE_RUNNING ||
+    if (!props || props->endless || props->state.phase != CAMBER_RACE_RUNNING ||
         world->state.tick <= props->state.start_tick)
         return;
     racer *racers = world_annex(world, e, PART_RACE);
     bool racing = false, headway = false;
     for (racer *own = racers; own < racers + world->seats; own++) {
-        if (own->entered && !own->finished) {
+        if (own->entered && !standings_is_settled(own)) {
             racing = true;
             headway |= idle_makes_headway(own);
         }

@@ -35,11 +35,11 @@ static double race_behind_line(const camber_world *world, const racer *own, cons
 /* Whoever comes late owes the whole distance. On an open track there is not that much left. */
 void race_enter(camber_world *world, entity *car) {
     racer *own = race_racer(world, car);
-    if (!own || own->finished)
+    if (!own || standings_is_settled(own) || race_props(world)->state.ranked)
         return;
     const race_state *state = &race_props(world)->state;
     double past_line = car->body.along - state->line;
-    if (world->road.track && world->road.loop == 0 && past_line > 0)
+    if (world->road.track && world->road.loop == 0 && past_line > 0 && !race_props(world)->endless)
         return;
     *own = (racer){.entered = true,
                    .along = car->body.along,
@@ -55,7 +55,7 @@ void race_enter(camber_world *world, entity *car) {
 
 void race_leave(camber_world *world, const entity *car) {
     racer *own = race_racer(world, car);
-    if (own && !own->finished)
+    if (own && !standings_is_settled(own) && !race_props(world)->state.ranked)
         *own = (racer){0};
 }
 
@@ -84,13 +84,34 @@ static const struct {
 /* The car's record, or NULL unless it is still racing. */
 static racer *race_contender(const camber_world *world, const entity *car) {
     racer *own = race_racer(world, car);
-    bool racing = own && own->entered && !own->finished && standings_race(world) &&
+    bool racing = own && own->entered && !standings_is_settled(own) && standings_race(world) &&
                   race_props(world)->state.phase != CAMBER_RACE_OVER;
     return racing ? own : NULL;
 }
 
 bool race_is_running_for(const camber_world *world, const entity *car) {
-    return race_contender(world, car);
+    return race_contender(world, car) && !race_props(world)->endless;
+}
+
+void race_note_warp(camber_world *world, const entity *car) {
+    racer *own = race_racer(world, car);
+    if (own && own->entered && !own->finished) {
+        own->distance += road_gap(&world->road, car->body.along - own->along);
+        own->along = car->body.along;
+    }
+}
+
+void race_eliminate(camber_world *world, const entity *car) {
+    racer *own = race_contender(world, car);
+    if (own) {
+        own->out_tick = world->state.tick;
+        own->wrong_way = false;
+    }
+}
+
+bool race_has_eliminated(const camber_world *world, const entity *car) {
+    const racer *own = race_racer(world, car);
+    return own && own->out_tick;
 }
 
 static void race_note_reset(camber_world *world, racer *own, const entity *car,
@@ -215,6 +236,8 @@ static bool race_progress(camber_world *world, const race *props, racer *own, co
     own->along = car->body.along;
     if (!way->track || (car->body.across >= car->road.left && car->body.across <= car->road.right))
         own->along_on_lane = own->along;
+    if (props->endless)
+        return false;
     race_watch_direction(world, own, car);
 
     double goal = standings_goal(world, props);
@@ -238,13 +261,16 @@ static bool race_progress(camber_world *world, const race *props, racer *own, co
 /* Why the race is over, or NULL. */
 static const char *race_verdict(const camber_world *world, const race *props, const racer *racers) {
     double seconds = race_seconds(world, &props->state), winning = DBL_MAX;
-    bool racing = false;
+    bool racing = false, eliminated = false;
     for (const racer *own = racers; own < racers + world->seats; own++) {
-        racing |= own->entered && !own->finished;
+        racing |= own->entered && !standings_is_settled(own);
+        eliminated |= own->out_tick != 0;
         winning = own->finished ? real_min(winning, own->lap_began) : winning;
     }
     if (winning < DBL_MAX && !racing)
         return "finished";
+    if (eliminated && !racing)
+        return "eliminated";
     if (props->grace_seconds > 0 && seconds - props->grace_seconds >= winning)
         return "grace";
     return props->time_limit_seconds > 0 && seconds >= props->time_limit_seconds ? "timeLimit"
@@ -268,7 +294,7 @@ static bool race_run(camber_world *world, const entity *e, race *props) {
         racer *own = &racers[seat];
         if (!own->entered || own->finished || !car->in_world)
             continue;
-        if (world->road.track && race_strayed(&world->road, own, car)) {
+        if (world->road.track && !props->endless && race_strayed(&world->road, own, car)) {
             race_reset_car(world, car, "strayed");
             put_back = true;
         } else if (race_progress(world, props, own, car)) {

@@ -29,7 +29,14 @@ void race_enter(camber_world *world, entity *car);
 void race_leave(camber_world *world, const entity *car);
 void race_note_jump(camber_world *world, const entity *car);
 
-/* Whether the car has yet to finish a race that is not over. */
+/* The same for a jump that counts as driven. Call it first. */
+void race_note_warp(camber_world *world, const entity *car);
+
+/* Ends the race of a car that is still in it. */
+void race_eliminate(camber_world *world, const entity *car);
+bool race_has_eliminated(const camber_world *world, const entity *car);
+
+/* Whether the car has yet to finish a race that is not over, and is no match. */
 bool race_is_running_for(const camber_world *world, const entity *car);
 
 /* Stands a car on the road where it last was on it, and emits `car.reset`. */

@@ -18,6 +18,10 @@ double standings_goal(const camber_world *world, const race *props) {
 }
 
 static bool standings_leads(const racer *a, const racer *b, bool on_tie) {
+    if (a->rank != b->rank)
+        return !b->rank || (a->rank && a->rank < b->rank);
+    if (a->out_tick != b->out_tick)
+        return !a->out_tick || (b->out_tick && a->out_tick > b->out_tick);
     if (a->finished != b->finished)
         return a->finished;
     double margin = a->finished ? b->lap_began - a->lap_began : a->distance - b->distance;
@@ -52,17 +56,19 @@ bool camber_world_race(const camber_world *world, camber_race *out) {
     const race *props = entity_part(e, PART_RACE);
     const race_state *state = &props->state;
     int64_t now = state->phase == CAMBER_RACE_OVER ? state->end_tick : world->state.tick;
-    double goal = standings_goal(world, props);
+    double goal = props->endless ? 0 : standings_goal(world, props);
     double laps =
         world->road.loop > 0 ? real_clamp(goal / world->road.loop - 1e-9, 0, UINT32_MAX - 1) : 0;
-    *out = (camber_race){.phase = (camber_race_phase)state->phase,
-                         .seconds = state->phase == CAMBER_RACE_WAITING
-                                        ? 0 - props->countdown_seconds
-                                        : (double)(now - state->start_tick) / world->tick_rate,
-                         .laps = (uint32_t)laps + 1,
-                         .distance = goal,
-                         .start_along = state->line + 0.0,
-                         .finish_along = standings_finish_along(world, e, goal) + 0.0};
+    *out = (camber_race){
+        .phase = (camber_race_phase)state->phase,
+        .seconds = state->phase == CAMBER_RACE_WAITING
+                       ? 0 - props->countdown_seconds
+                       : (double)(now - state->start_tick) / world->tick_rate,
+        .laps = props->endless ? 0 : (uint32_t)laps + 1,
+        .distance = goal,
+        .start_along = state->line + 0.0,
+        .finish_along =
+            (props->endless ? state->line : standings_finish_along(world, e, goal)) + 0.0};
     return true;
 }
 
@@ -80,6 +86,9 @@ bool camber_world_standing(const camber_world *world, uint32_t seat, camber_stan
                                   .best_lap_seconds = own->best_lap,
                                   .finished = own->finished,
                                   .finish_seconds = own->finished ? own->lap_began : 0,
-                                  .wrong_way = own->wrong_way};
+                                  .wrong_way = own->wrong_way,
+                                  .score = own->score,
+                                  .scored = own->scored,
+                                  .eliminated = own->out_tick != 0};
     return true;
 }

@@ -10,7 +10,8 @@ void anchors_of_drivers(const camber_world *world, anchors *out) {
     out->count = 0;
     out->per_driver = true;
     for (uint32_t seat = 0; seat < world->seats; seat++)
-        if (world_entity(world, seat)->identity.held)
+        if (world_entity(world, seat)->identity.held &&
+            !world_entity(world, seat)->identity.eliminated)
             out->items[out->count++] = anchor_on(world_entity(world, seat), seat);
     if (!out->count)
         out->items[out->count++] = anchor_on(world->seats ? world_entity(world, 0) : NULL, 0);

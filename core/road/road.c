@@ -185,7 +185,7 @@ void road_follow_all(const road *way, entity *const *all, size_t count) {
 
 void road_put_near(const road *way, entity *e, vec3 position, double yaw, double along) {
     e->body.x = position.x;
-    e->body.y = position.y;
+    e->body.y = position.y == e->body.y ? position.y - e->body.lift : position.y;
     e->body.z = position.z;
     e->body.along = along;
     e->body.yaw_rate = e->body.steered = e->body.vy = e->body.lift = 0;

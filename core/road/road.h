@@ -98,9 +98,9 @@ static inline void road_turn(entity *e, double yaw) {
 }
 
 /* Each puts an entity somewhere at once, passing nothing on the way. It keeps its velocity, but
- * neither spins nor flies. The first takes the nearest leg of a track, and the second the leg that
- * holds `along`. The third faces it along the road, at `height`, which on a track counts from the
- * surface. */
+ * neither spins nor flies, so one that is given its own y comes down. The first takes the nearest
+ * leg of a track, and the second the leg that holds `along`. The third faces it along the road, at
+ * `height`, which on a track counts from the surface. */
 void road_put(const road *way, entity *e, vec3 position, double yaw);
 void road_put_near(const road *way, entity *e, vec3 position, double yaw, double along);
 void road_put_at(const road *way, entity *e, camber_place place, double height);

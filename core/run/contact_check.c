@@ -63,7 +63,8 @@ static bool check_can_meet(const camber_world *world, const entity *car, const e
     bool solid = entity_runs(other, PART_CAR_DRIVE)
                      ? other != car && !car->identity.ghost && !other->identity.ghost
                      : entity_runs(other, PART_OBSTACLE);
-    return solid && car->body.lift == 0 && other->body.lift == 0 && !motion_tows(car, other) &&
+    return solid && !collision_passes_through(car, other) && car->body.lift == 0 &&
+           other->body.lift == 0 && !motion_tows(car, other) &&
            !road_legs_differ(world, car, other, 0);
 }
 

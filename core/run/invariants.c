@@ -6,6 +6,7 @@
 #include "core/road/wall.h"
 #include "core/run/contact_check.h"
 #include "core/surface/scales.h"
+#include "core/world/effects.h"
 #include "core/world/records.h"
 
 #define WALL_SLACK_M 0.5 /* where a bend is tighter than the lane is wide, its inner wall folds */
@@ -112,6 +113,8 @@ static bool invariants_handling(const camber_world *world, const entity *car, ca
         h = scales_multiply(h, surface_scales[SURFACE_GRAVEL]);
     if (world->state.tick < drive->state.boost_until)
         h = scales_multiply(h, drive->state.boost);
+    EACH_EFFECT (one, world, car)
+        h = scales_multiply(h, one->scales);
     h.max_speed *= 1 + drive->draft * drive->state.tow;
     h.acceleration *= 1 + drive->draft * drive->state.tow;
     bool same = invariants_near(got.grip, h.grip, 1) &&

@@ -5,6 +5,7 @@
 #include "core/scene/classes.h"
 #include "core/scene/entity_document.h"
 #include "core/traffic/pool.h"
+#include "core/world/effects.h"
 #include "core/world/memory.h"
 #include "core/world/records.h"
 #include "core/world/roster.h"
@@ -100,6 +101,7 @@ static bool restore_entity(camber_world *world, uint32_t number, bytes_reader *i
         strcmp(((pool *)entity_part(e, PART_POOL))->name, pool_before.name) != 0)
         return false;
     if ((e->identity.owner && !e->pooled) || !restore_class(world, e) ||
+        !effects_restore(world, e) ||
         (!world_is_seat(world, e) && e->identity.held == (entity_has(e, PART_POOL) || e->is_class)))
         return false;
     roster_enter(world, e);
@@ -162,6 +164,7 @@ static bool restore_state(camber_world *world, bytes_reader *in) {
         e->heading = real_sin_cos(e->body.yaw);
         e->from = (vec2){e->body.x, e->body.z};
         e->road = road_station(&world->road, e->body.along);
+        world->any_thrown |= e->body.lift > 0;
     }
     roster_sort_ahead(world);
     return bytes_get(in, 8) == camber_world_hash(world) && !in->failed && !in->left;

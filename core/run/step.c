@@ -9,6 +9,7 @@
 #include "core/command/command.h"
 #include "core/command/frame.h"
 #include "core/game/handlers.h"
+#include "core/projectile/projectile.h"
 #include "core/race/idle.h"
 #include "core/race/legs.h"
 #include "core/race/race.h"
@@ -17,6 +18,7 @@
 #include "core/surface/patch.h"
 #include "core/surface/trigger.h"
 #include "core/traffic/spawner.h"
+#include "core/world/effects.h"
 #include "core/world/roster.h"
 
 static void step_after_commands(camber_world *world) {
@@ -37,6 +39,22 @@ static void step_commands(camber_world *world) {
 
 static void step_hold_grid(camber_world *world) {
     world->grid_held = race_holds_grid(world);
+}
+
+static void step_lock_controls(camber_world *world) {
+    if (world->any_effect)
+        effects_lock_controls(world);
+}
+
+static void step_shots(camber_world *world) {
+    if (world->rosters[PART_PROJECTILE][0])
+        projectile_step(world);
+}
+
+static void step_expire_effects(camber_world *world) {
+    world->cars_have_moved = true;
+    if (world->any_effect)
+        effects_expire(world);
 }
 
 static void step_surfaces(camber_world *world) {
@@ -76,6 +94,14 @@ static void step_game_ends(camber_world *world) {
             step_after_late_commands(world);
 }
 
+static void step_collect_shots(camber_world *world) {
+    if (world->rosters[PART_PROJECTILE][0] && projectile_collect(world)) {
+        do
+            step_after_late_commands(world);
+        while (game_handle_events(world));
+    }
+}
+
 /* A system whose behaviour changes keeps its code, and its row gets `until`. The new code has a row
  * of its own, with `since`. So no system asks which rules it runs under. */
 static const struct step_system {
@@ -88,6 +114,7 @@ static const struct step_system {
     {.run = step_game_begins, .since = 2},
     {.run = drivers_step_1, .until = 1},
     {.run = drivers_step, .since = 2},
+    {.run = step_lock_controls, .since = 2},
     {.run = draft_step, .since = 2},
     {.run = flight_prepare, .since = 2},
     {.run = motion_step},
@@ -99,10 +126,13 @@ static const struct step_system {
     {.run = treadmill_step},
     {.run = scatter_step},
     {.run = spawner_step},
+    {.run = step_shots, .since = 2},
+    {.run = step_expire_effects, .since = 2},
     {.run = step_surfaces},
     {.run = step_race},
     {.run = idle_step, .since = 2},
     {.run = step_game_ends, .since = 2},
+    {.run = step_collect_shots, .since = 2},
     {.run = roster_sort_ahead},
 };
 
@@ -112,6 +142,7 @@ void camber_world_step(camber_world *world, const camber_frame *frame,
     world->listener = listener && listener->hear ? listener : NULL;
     world->wanted = world->listener ? ~(event_set)0 : world->own_events;
     world->state.tick++;
+    world->cars_have_moved = false;
 #pragma GCC unroll 32 /* into direct calls */
     for (size_t i = 0; i < COUNT_OF(step_systems); i++)
         if (IN_RULES(&step_systems[i], world->rules))

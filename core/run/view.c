@@ -2,6 +2,7 @@
 #include "core/road/road.h"
 #include "core/surface/scales.h"
 #include "core/surface/trigger.h"
+#include "core/world/effects.h"
 #include "core/world/roster.h"
 
 uint64_t camber_world_tick(const camber_world *world) {
@@ -100,6 +101,7 @@ static void view_entity(const camber_world *world, const entity *e, unsigned rol
                            .kind = view_kind(world, e),
                            .has_handling = entity_has(e, PART_CAR_DRIVE)};
     out->class_name = camber_scene_class(world->scene, (uint32_t)e->identity.class_number - 1);
+    out->effects = e->identity.effect_count ? effects_of(world, e)->names : NULL;
     if (out->has_handling)
         out->handling = ((car_drive *)entity_part(e, PART_CAR_DRIVE))->state.handling;
     if (roles & CAMBER_ROLE_PATCH) {

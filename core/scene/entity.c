@@ -40,6 +40,8 @@ static const field identity_rows[] = {
     FIELD(INTEGER, identity, class_number, "class", .max = CAMBER_MAX_CLASSES, .since = 2),
     FIELD(INTEGER, identity, buttons, "buttons", .since = 2, .max = UINT16_MAX),
     STATE_INTEGER(identity, rescue_tick, "rescueTick", .since = 2),
+    FIELD(BOOL, identity, eliminated, "eliminated", .since = 2),
+    FIELD(INTEGER, identity, effect_count, "effects", .since = 2, .max = CAMBER_MAX_EFFECTS),
 };
 
 const field_table identity_table = {FIELD_ROWS(identity, identity_rows)};
@@ -81,6 +83,8 @@ static hull entity_hull(const entity *e) {
         const obstacle *solid = entity_part(e, PART_OBSTACLE);
         box = (hull){.half_width = solid->half_width, .half_depth = solid->half_depth};
     }
+    if (entity_has(e, PART_PROJECTILE))
+        box.half_width = box.half_depth = ((projectile *)entity_part(e, PART_PROJECTILE))->radius;
     box.radius = real_length(box.half_width, box.half_depth);
     if (entity_has(e, PART_CAR_DRIVE)) { /* an even slab */
         box.mass = ((car_drive *)entity_part(e, PART_CAR_DRIVE))->mass;
@@ -92,9 +96,10 @@ static hull entity_hull(const entity *e) {
 }
 
 void entity_seal(entity *e, uint32_t rules) {
-    uint64_t digest = field_hash(e->parts, &identity_table, &e->identity, rules);
+    uint64_t digest =
+        field_hash(e->parts ^ e->effects.digest, &identity_table, &e->identity, rules);
     digest = mix_bytes(digest, e->tags, camber_value_size(entity_tags(e)));
-    e->in_world = e->identity.active && e->identity.held;
+    e->in_world = e->identity.active && e->identity.held && !e->identity.eliminated;
     e->running = 0;
     for (component_id part = 0; part < PART_COUNT; part++) {
         if (entity_has(e, part))

@@ -23,8 +23,8 @@ typedef struct body {
     double vx, vz; /* over the ground, which may itself be scrolling */
     double along, across;
     double yaw_rate, steered; /* the part of it that is the arcade law's steering */
-    double vy, lift; /* of a car on a track: its climb, and its height over where it would stand */
-    field_flag airborne; /* it has lifted further than its wheels reach */
+    double vy, lift;          /* of a car: its climb, and its height over where it would stand */
+    field_flag airborne;      /* it has lifted further than its wheels reach */
 } body;
 
 /* The state that changes seldom. Like props, it reaches the hash through entity_seal. */
@@ -34,6 +34,7 @@ typedef struct identity {
     field_flag held;  /* false for a free seat, a blueprint and a class */
     field_flag ghost; /* it has finished its race, and passes through other cars */
     field_flag enemy;
+    field_flag eliminated; /* a seat that is out of the world, while its driver stays */
     int64_t owner;  /* the birth of the spawner that put it out, minus that of the scatter, or 0 */
     int64_t place;  /* the lane or stretch that the owner chose */
     int64_t window; /* the spawner's window that it was last inside */
@@ -41,6 +42,7 @@ typedef struct identity {
     field_text id;
     int64_t buttons;     /* that a seat's driver holds */
     int64_t rescue_tick; /* the first at which a seat may be rescued again */
+    int64_t effect_count;
 } identity;
 
 /* What contact sees of an entity: a box about its position. */
@@ -48,6 +50,12 @@ typedef struct hull {
     double half_width, half_depth, radius;
     double mass, inertia; /* of a car */
 } hull;
+
+/* What a car's effects come to. They themselves are in core/world/effects.h. */
+typedef struct effect_sum {
+    uint64_t digest;
+    bool input_locked, passes_through, no_rescue;
+} effect_sum;
 
 /* What has befallen a car in the tick in hand. */
 typedef struct contact_tally {
@@ -75,6 +83,7 @@ typedef struct entity {
     camber_station road;   /* at body.along */
     uint32_t annex;        /* the offset of its parts' state for each seat */
     contact_tally contact; /* all zero outside contact */
+    effect_sum effects;
 
     identity identity;
     uint8_t tags[ENTITY_TAG_BYTES];

@@ -145,6 +145,17 @@ static bool entity_check_placed(const reader *at, const camber_value found[COMPO
     return true;
 }
 
+static bool entity_check_projectile(const reader *at, const entity *e) {
+    const uint32_t rivals = BIT(PART_CAR_DRIVE) | BIT(PART_VELOCITY) | BIT(PART_ATTACH) |
+                            BIT(PART_TRACK_MOVER) | BIT(PART_OBSTACLE);
+    reader here = reader_key(at, components[PART_PROJECTILE].name);
+    if (!entity_has(e, PART_POOL))
+        return reader_fail(&here, "shots come from a pool, so give the entity a Pool");
+    return !(e->parts & rivals) ||
+           reader_fail(&here, "a shot moves and hits by itself, so it can have no %s",
+                       components[__builtin_ctz(e->parts & rivals)].name);
+}
+
 /* Whether the entity is given a place on the plan, and no height. */
 static bool entity_lacks_y(const camber_value found[COMPONENT_COUNT]) {
     camber_value position = camber_get(found[PART_MESH], "position");
@@ -211,6 +222,7 @@ bool entity_load(const reader *at, const char *id, camber_value given, entity_ro
             return false;
     }
     return entity_load_tags(at, camber_get(given, "tags"), e) &&
+           (!entity_has(e, PART_PROJECTILE) || entity_check_projectile(at, e)) &&
            entity_check_placed(at, found, e) && entity_settle(at, found, e);
 }
 

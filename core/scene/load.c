@@ -75,6 +75,55 @@ static bool load_entity(scene_loader *load, const reader *at, camber_value given
     return true;
 }
 
+/* The id of the entity whose Game asks for a match where no entity has a Race; else NULL. */
+static const char *load_match_owner(camber_value entities, uint32_t rules) {
+    const char *owner = NULL;
+    CAMBER_EACH (item, IN_RULES(&components[SCENE_GAME], rules) ? entities : (camber_value){0}) {
+        camber_value parts = camber_get(item.value, "components");
+        camber_value props = camber_get(parts, components[SCENE_GAME].name);
+        camber_value enabled = camber_get(props, "enabled");
+        if (camber_get(parts, components[PART_RACE].name).at)
+            return NULL;
+        if (camber_bool(camber_get(props, "match")) && (!enabled.at || camber_bool(enabled)))
+            owner = item.key;
+    }
+    return owner;
+}
+
+static void load_add_match(camber_value parts, camber_buffer *out) {
+    size_t all = camber_open_map(out, "components");
+    CAMBER_EACH (item, parts)
+        camber_put(out, item.key, item.value);
+    size_t props = camber_open_map(out, components[PART_RACE].name);
+    camber_put_bool(out, "endless", true);
+    camber_close(out, props);
+    camber_close(out, all);
+}
+
+/* Loads the entity as if it had an endless Race too. */
+static bool load_entity_with_match(scene_loader *load, const reader *at, camber_value given) {
+    camber_buffer with = {0};
+    size_t map = camber_open_map(&with, NULL);
+    CAMBER_EACH (item, given) {
+        if (strcmp(item.key, "components") == 0)
+            load_add_match(item.value, &with);
+        else
+            camber_put(&with, item.key, item.value);
+    }
+    camber_close(&with, map);
+    size_t offset = load->scene->blocks.size;
+    bool loaded =
+        with.failed ? error_no_memory(at->error) : load_entity(load, at, camber_value_in(&with));
+    camber_buffer_free(&with);
+    if (!loaded || load->scene->blocks.failed)
+        return loaded;
+    const entity *e = (const entity *)(load->scene->blocks.data + offset);
+    reader game_at = reader_key(at, components[SCENE_GAME].name);
+    return (e->identity.held && !scene_is_seat(e)) ||
+           reader_fail(&game_at, "with \"match\", it belongs on an entity of its own, not on a "
+                                 "seat, a class or a blueprint");
+}
+
 /* Writes the resolved document, and builds the entities on the way. */
 static bool load_document(scene_loader *load, const reader *root, camber_value document) {
     camber_buffer *out = &load->scene->document;
@@ -99,9 +148,12 @@ static bool load_document(scene_loader *load, const reader *root, camber_value d
         camber_put(out, item.key, item.value);
     }
     size_t inner = wrapped ? camber_open_map(out, "entities") : whole;
+    const char *match_owner = load_match_owner(entities, root->rules);
     CAMBER_EACH (item, entities) {
         reader at = reader_item(root, &item);
-        if (strcmp(item.key, "$schema") != 0 && !load_entity(load, &at, item.value))
+        if (strcmp(item.key, "$schema") != 0 &&
+            !(item.key == match_owner ? load_entity_with_match : load_entity)(load, &at,
+                                                                              item.value))
             return false;
     }
     camber_close(out, inner);

@@ -2,6 +2,7 @@
 
 #include "core/surface/footprint.h"
 #include "core/surface/scales.h"
+#include "core/world/effects.h"
 #include "core/world/event.h"
 #include "core/world/presence.h"
 
@@ -100,6 +101,8 @@ static __attribute__((noinline)) void patch_derive(camber_world *world, entity *
         scales = scales_multiply(scales, surface_scales[SURFACE_GRAVEL]);
     if (world->state.tick < drive->state.boost_until)
         scales = scales_multiply(scales, drive->state.boost);
+    EACH_EFFECT (one, world, car)
+        scales = scales_multiply(scales, one->scales);
     if (drive->state.tow > 0)
         scales = patch_towed(scales, drive);
     drive->state.handling = patch_apply(drive->base, scales);
@@ -114,7 +117,7 @@ static void patch_give_base(car_drive *drive) {
 void patch_derive_handling(camber_world *world) {
     const touch_set *on = &world->touches[TOUCH_PATCHES];
     const uint32_t *pair = on->pairs, *end = pair + on->count;
-    bool all_vary = world->road.course || world->any_draft;
+    bool all_vary = world->road.course || world->any_draft || world->any_effect;
     int64_t tick = world->state.tick;
     EACH_WITH (car, world, PART_CAR_DRIVE) {
         car_drive *drive = entity_part(car, PART_CAR_DRIVE);

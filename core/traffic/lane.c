@@ -17,8 +17,7 @@ void lane_aim(const road *way, entity *e) {
     e->body.vz = e->road.forward_z * v.z + sideways.z * v.x;
 }
 
-/* How far `along` goes for each metre of the entity's own lane. */
-static double lane_pace(const road *way, const entity *e) {
+double lane_pace(const road *way, const entity *e) {
     if (!way->track)
         return e->road.forward_z;
     return 1 / real_max(1 - e->road.curvature * e->body.across, LEAST_STRETCH);

@@ -18,6 +18,9 @@ static inline bool lane_carries(const entity *e) {
 /* Gives such an entity the velocity in the world that this comes to where it stands. */
 void lane_aim(const road *way, entity *e);
 
+/* How far `along` goes for each metre of the entity's own lane. */
+double lane_pace(const road *way, const entity *e);
+
 /* Moves it for one tick. It stops at the ends of an open track. */
 void lane_ride(const camber_world *world, entity *e);
 

@@ -77,6 +77,18 @@ static void pool_hand_over(entity *e, double speed) {
         ((track_mover *)entity_part(e, PART_TRACK_MOVER))->speed = speed;
 }
 
+static void pool_launch(entity *shot, const pool_request *request) {
+    projectile *props = entity_part(shot, PART_PROJECTILE);
+    if (request->speed)
+        props->speed = real_clamp(*request->speed, 0, MAX_SPEED);
+    if (request->shooter)
+        memcpy(props->owner, request->shooter, strlen(request->shooter) + 1);
+    if (request->target)
+        memcpy(props->target, request->target, strlen(request->target) + 1);
+    shot->body.vx = shot->heading.sin * props->speed;
+    shot->body.vz = shot->heading.cos * props->speed;
+}
+
 static void pool_place(const camber_world *world, entity *e, const pool_request *request) {
     const road *way = &world->road;
     bool keeps_lane = request->identity.owner > 0 && lane_is_known(world->rules); /* a spawner's */
@@ -92,6 +104,8 @@ static void pool_place(const camber_world *world, entity *e, const pool_request 
             real_clamp(e->body.across, -MAX_SIZE, MAX_SIZE);
     if (request->speed)
         pool_hand_over(e, *request->speed);
+    if (entity_has(e, PART_PROJECTILE))
+        pool_launch(e, request);
 }
 
 /* Finishes an event with the request's own keys, less those that the event has already. */

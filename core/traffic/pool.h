@@ -14,6 +14,7 @@ typedef struct pool_request {
     bool scattered;      /* takes the room kept for scatters, and so never evicts */
     identity identity;   /* its `owner`, `place`, `window` and `enemy` are used */
     camber_value extras; /* a map whose keys ride along on the events */
+    const char *shooter, *target; /* optional: ids, for a Projectile */
 } pool_request;
 
 /* The blueprint of the pool called `name`, or NULL. */

@@ -98,9 +98,11 @@ const event_type event_types[EVENT_COUNT] = {
                                   "A car has gone backward for a second, or has stopped doing so."},
     [EVENT_RACE_OVER] = {"race.over",
                          {"entityId", "reason"},
-                         .reasons = WORDS("finished", "timeLimit", "grace", "idle"),
+                         .reasons = WORDS("finished", "timeLimit", "grace", "idle", "eliminated",
+                                          "ranked"),
                          .help = "The race has ended: all have `finished`, the `timeLimit` or "
-                                 "`grace` has run out, or the rest are `idle`."},
+                                 "`grace` has run out, the rest are `idle`, all are `eliminated`, "
+                                 "or `game.finish` has `ranked` them."},
     [EVENT_COMPONENT_CHANGED] = {"component.changed",
                                  {"entityId", "component", "props"},
                                  .help = "A command has set these props."},
@@ -150,6 +152,30 @@ const event_type event_types[EVENT_COUNT] = {
                           .since = 2,
                           .help =
                               "A handler of the game's script has failed, and has stopped there."},
+    [EVENT_SEAT_ELIMINATED] =
+        {"seat.eliminated",
+         {"entityId", "position"},
+         .optional = 1,
+         .since = 2,
+         .help = "A seat's car is out of the world, and in a race it now stands at `position`."},
+    [EVENT_RACE_RANKED] = {"race.ranked",
+                           {"entityId"},
+                           .since = 2,
+                           .help = "`game.finish` has put the standings in their last order."},
+    [EVENT_PROJECTILE_HIT] =
+        {"projectile.hit",
+         {"entityId", "otherEntityId", "kind", "x", "y", "z", "bounced", "ownerEntityId"},
+         .optional = 1,
+         .since = 2,
+         .help =
+             "A shot has met a `car`, an `obstacle`, a `trigger` or a `wall`, which goes by the id "
+             "of its road. Unless it has `bounced`, it goes back to its pool as the step ends."},
+    [EVENT_PROJECTILE_EXPIRED] =
+        {"projectile.expired",
+         {"entityId", "x", "y", "z", "ownerEntityId"},
+         .optional = 1,
+         .since = 2,
+         .help = "A shot's time is up. It goes back to its pool as the step ends."},
 };
 
 static const struct {
@@ -158,10 +184,10 @@ static const struct {
 } event_key_types[] = {
     {"text", WORDS("entityId", "ownerEntityId", "otherEntityId", "patchEntityId", "playerEntityId",
                    "triggerEntityId", "spawnerId", "scatterId", "pool", "surface", "reason",
-                   "component", "command", "message", "name", "class", "button")},
+                   "component", "command", "message", "name", "class", "button", "kind")},
     {"number", WORDS("x", "y", "z", "yaw", "along", "across", "speed", "distance", "seconds",
                      "line", "column", "index", "lane", "lap", "laps", "position", "impulse")},
-    {"boolean", WORDS("enemy", "enabled", "active", "wrongWay")},
+    {"boolean", WORDS("enemy", "enabled", "active", "wrongWay", "bounced")},
     {"list of text", WORDS("segmentIds", "tags")},
     {"map of number", WORDS("modifier")},
     {"map", WORDS("props", "components")},

@@ -4,6 +4,7 @@
 #include "core/world/timers.h"
 
 #include "core/scene/classes.h"
+#include "core/world/effects.h"
 
 #include <stdlib.h>
 
@@ -42,7 +43,8 @@ typedef struct memory_plan {
 static entity *memory_add_slot(memory_plan *plan, uint32_t parts, size_t size) {
     entity *room = plan->world ? (entity *)(plan->rooms + plan->room_bytes) : NULL;
     if (room)
-        plan->world->slots[plan->slots] = (slot){.entity = room};
+        plan->world->slots[plan->slots] =
+            (slot){.entity = room, .car_number = (uint16_t)plan->with[PART_CAR_DRIVE]};
     plan->slots++;
     plan->room_bytes += (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     for (component_id part = 0; part < PART_COUNT; part++)
@@ -230,6 +232,7 @@ static char *memory_carve_all(arena *from, const memory_plan *plan, camber_world
     for (int set = 0; set < TOUCH_SET_COUNT; set++)
         world->touches[set].pairs = memory_carve(from, touches, sizeof(uint32_t));
     world->found = memory_carve_order(from, touches);
+    world->effects = memory_carve(from, cars, sizeof(car_effects));
     return rooms ? rooms + -(uintptr_t)rooms % CACHE_LINE : NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/math/random.h"
 #include "core/surface/scales.h"
+#include "core/world/effects.h"
 #include "core/world/event.h"
 #include "core/world/roster.h"
 
@@ -22,6 +23,7 @@ void presence_withdraw(camber_world *world, entity *e) {
     if (entity_has(e, PART_CAR_DRIVE)) {
         car_drive *drive = entity_part(e, PART_CAR_DRIVE);
         drive->state.handling = drive->base;
+        effects_clear(e);
     }
 }
 
@@ -39,6 +41,7 @@ void presence_begin(camber_world *world, entity *e) {
     if (entity_has(e, PART_CAR_DRIVE)) {
         car_drive *drive = entity_part(e, PART_CAR_DRIVE);
         double speed = real_length(e->body.vx, e->body.vz);
+        effects_clear(e);
         drive->state =
             (car_state){.handling = drive->base,
                         .pilot = {.lane = e->body.across, .aim = e->body.across, .speed = speed}};

@@ -1,5 +1,7 @@
 #include "core/world/records.h"
 
+#include "core/world/effects.h"
+
 static const field world_state_rows[] = {
     FIELD(INTEGER, world_state, tick, "tick", .max = 1e14),
     FIELD(INTEGER, world_state, births, "births", .max = 1e14),
@@ -9,10 +11,21 @@ static const field world_state_rows[] = {
 
 FIELD_STATE_TABLE(world_state_table, world_state, world_state_rows);
 
+/* A state that is being restored may claim any number. */
+static void records_visit_effects(const camber_world *world, const entity *car,
+                                  record_visitor *visit, void *context) {
+    static const char *const groups[CAMBER_MAX_EFFECTS] = {
+        "effect1", "effect2", "effect3", "effect4", "effect5", "effect6", "effect7", "effect8"};
+    for (int i = 0; i < car->identity.effect_count && i < CAMBER_MAX_EFFECTS; i++)
+        visit(context, &(record){groups[i], -1, &effect_table, &effects_of(world, car)->items[i]});
+}
+
 void records_visit(const camber_world *world, const entity *e, record_visitor *visit,
                    void *context) {
     visit(context, &(record){"identity", -1, &identity_table, (void *)&e->identity});
     visit(context, &(record){"body", -1, &body_table, (void *)&e->body});
+    if (entity_has(e, PART_CAR_DRIVE))
+        records_visit_effects(world, e, visit, context);
     for (component_id part = 0; part < PART_COUNT; part++) {
         const component *kind = &components[part];
         if (!entity_has(e, part))

@@ -1,8 +1,8 @@
 /* The inside of a world, which every system of the core works on.
  *
- * Its state is `state`, the entities in their slots, the annex, the touch sets and the timers, none
- * of which holds a pointer. The rest is either fixed when the world is made, or derived from the
- * state. */
+ * Its state is `state`, the entities in their slots, the annex, the touch sets, the timers and the
+ * effects, none of which holds a pointer. The rest is either fixed when the world is made, or
+ * derived from the state. */
 #ifndef CORE_WORLD_WORLD_H
 #define CORE_WORLD_WORLD_H
 
@@ -46,9 +46,10 @@ typedef uint64_t event_set;
 
 /* What a slot holds, kept apart from the entities so that a search touches little memory. */
 typedef struct slot {
-    entity *entity;   /* its room, whether that is in use or not */
-    uint32_t id_hash; /* 0 while it is vacant */
-    uint8_t sorted;   /* a bit for each of the two orders that lists it */
+    entity *entity;      /* its room, whether that is in use or not */
+    uint32_t id_hash;    /* 0 while it is vacant */
+    uint8_t sorted;      /* a bit for each of the two orders that lists it */
+    uint16_t car_number; /* among the slots that can hold a car */
 } slot;
 
 /* How many rows of each table of state the world's rules have; 0 where there is no table. */
@@ -81,10 +82,12 @@ struct camber_world {
 
     camber_buffer timers; /* see timers.h */
     uint64_t timers_digest;
+    struct car_effects *effects; /* see effects.h */
 
     road road;
     bool rosters_stale;
     bool any_draft;
+    bool any_effect, any_thrown;    /* false only if no car has an effect, or flies off a track */
     uint32_t entity_count;          /* on ROSTER_ALL */
     entity **rosters[ROSTER_COUNT]; /* each ended by NULL */
     order cars;                     /* by x or z, to find what is near */
@@ -107,6 +110,7 @@ struct camber_world {
     bool grid_held;      /* a race has yet to start, so seats stand still */
     bool cars_in_order;  /* no car has moved, come or gone since contact sorted them */
     bool handling_stale; /* a command has retuned a car */
+    bool cars_have_moved;
     order found, hits;
     uint32_t found_earlier; /* how many of `found`, sorted, are from contact's earlier passes */
     camber_buffer event;

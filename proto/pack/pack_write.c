@@ -21,10 +21,10 @@ typedef struct place {
 /* The keys of messages, events and commands that hold measurements, in strcmp's order. So does each
  * that ends in "Seconds". A component's props are known by its table. */
 static const char *const pack_measurements[] = {
-    "across", "along",   "distance", "finishAlong", "halfDepth",  "halfWidth", "handling",
-    "high",   "lead",    "lift",     "low",         "modifier",   "phase",     "radius",
-    "rate",   "seconds", "sensors",  "speed",       "startAlong", "startsIn",  "vx",
-    "vz",     "x",       "y",        "yaw",         "yawRate",    "z"};
+    "across", "along", "distance", "finishAlong", "halfDepth", "halfWidth",  "handling",
+    "high",   "lead",  "lift",     "low",         "modifier",  "phase",      "radius",
+    "rate",   "score", "seconds",  "sensors",     "speed",     "startAlong", "startsIn",
+    "vx",     "vz",    "x",        "y",           "yaw",       "yawRate",    "z"};
 
 static int pack_append(void *out, const char *bytes, size_t size) {
     camber_buffer_append(out, bytes, size);

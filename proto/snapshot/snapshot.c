@@ -63,12 +63,24 @@ static void snapshot_car(sink *to, const camber_entity *car) {
     sink_close(&handling);
 }
 
+static void snapshot_words(sink *to, const char *key, const char *words) {
+    sink list = sink_open_list(to, key);
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+        char word[CAMBER_MAX_ID_BYTES + 1] = {0};
+        length = strcspn(words, " ");
+        sink_text(&list, NULL, memcpy(word, words, length));
+    }
+    sink_close(&list);
+}
+
 static void snapshot_more_of_car(sink *to, const camber_entity *car) {
     sink_measurement(to, "yawRate", car->yaw_rate);
     sink_bool(to, "airborne", car->airborne);
     sink_measurement(to, "lift", car->lift);
     if (car->class_name)
         sink_text(to, "class", car->class_name);
+    if (car->effects)
+        snapshot_words(to, "effects", car->effects);
 }
 
 static void snapshot_patch(sink *to, const camber_entity *patch) {
@@ -159,6 +171,10 @@ static void snapshot_standing(sink *list, const char *id, const camber_standing 
     sink_bool(&map, "finished", standing->finished);
     snapshot_time(&map, "finishSeconds", standing->finished, standing->finish_seconds);
     sink_bool(&map, "wrongWay", standing->wrong_way);
+    if (standing->eliminated)
+        sink_bool(&map, "eliminated", true);
+    if (standing->scored)
+        sink_measurement(&map, "score", standing->score);
     sink_close(&map);
 }
 

@@ -45,8 +45,12 @@ static const snapshot_column entity_texts[] = {
     ENTITY(TEXT, surface, "surface"), /* of a patch alone */
 };
 
-static const snapshot_column car_texts[] = {ENTITY(TEXT, id, "id"), ENTITY(TEXT, source, "source"),
-                                            ENTITY(TEXT, class_name, "class", .optional = true)};
+static const snapshot_column car_texts[] = {
+    ENTITY(TEXT, id, "id"),
+    ENTITY(TEXT, source, "source"),
+    ENTITY(TEXT, class_name, "class", .optional = true),
+    ENTITY(TEXT, effects, "effects", .optional = true),
+};
 
 static const snapshot_column cars[] = {
     PLACE,
@@ -107,7 +111,12 @@ static const snapshot_column standings[] = {
     STANDING(FLAG, finished, "finished"),
     STANDING(REAL, finish_seconds, "finishSeconds", MICRO),
     STANDING(FLAG, wrong_way, "wrongWay", LAST),
+    STANDING(FLAG, eliminated, "eliminated"),
+    STANDING(FLAG, scored, "score"),
+    STANDING(REAL, score, "score", MILLI, LAST),
 };
+
+enum { FIRST_STANDING_NUMBERS = 8 };
 
 static const snapshot_column slab_texts[] = {COLUMN(NAME, camber_slab, id, "id")};
 
@@ -121,7 +130,7 @@ static const snapshot_column slabs[] = {
     { #name, sizeof(record), texts, name, text_count, COUNT_OF(name) }
 
 const snapshot_layout snapshot_layouts[TABLE_COUNT] = {
-    [TABLE_CARS] = LAYOUT(cars, camber_entity, car_texts, 3),
+    [TABLE_CARS] = LAYOUT(cars, camber_entity, car_texts, 4),
     [TABLE_PATCHES] = LAYOUT(patches, camber_entity, entity_texts, 3),
     [TABLE_OBSTACLES] = LAYOUT(obstacles, camber_entity, entity_texts, 2),
     [TABLE_TRIGGERS] = LAYOUT(triggers, camber_entity, entity_texts, 2),
@@ -133,7 +142,7 @@ const snapshot_layout snapshot_layouts[TABLE_COUNT] = {
 
 static const snapshot_layout first_of_cars = {"cars", .texts = car_texts, .text_count = 2,
                                               .numbers = cars, .number_count = FIRST_CAR_NUMBERS};
-static const snapshot_layout more_of_cars = {"moreOfCars", .texts = car_texts + 2, .text_count = 1,
+static const snapshot_layout more_of_cars = {"moreOfCars", .texts = car_texts + 2, .text_count = 2,
                                              .numbers = cars + FIRST_CAR_NUMBERS,
                                              .number_count = COUNT_OF(cars) - FIRST_CAR_NUMBERS};
 
@@ -141,6 +150,13 @@ static const snapshot_layout first_of_race = {"race", .numbers = race,
                                               .number_count = FIRST_RACE_NUMBERS};
 static const snapshot_layout more_of_race = {"moreOfRace", .numbers = race + FIRST_RACE_NUMBERS,
                                              .number_count = COUNT_OF(race) - FIRST_RACE_NUMBERS};
+
+static const snapshot_layout first_of_standings = {"standings", .texts = standing_texts,
+                                                   .text_count = 1, .numbers = standings,
+                                                   .number_count = FIRST_STANDING_NUMBERS};
+static const snapshot_layout more_of_standings = {
+    "moreOfStandings", .numbers = standings + FIRST_STANDING_NUMBERS,
+    .number_count = COUNT_OF(standings) - FIRST_STANDING_NUMBERS};
 
 #define WHOLE(which)                                                                               \
     { .table = (which), .layout = &snapshot_layouts[which] }
@@ -152,8 +168,9 @@ const snapshot_sheet snapshot_sheets[SHEET_COUNT] = {
     WHOLE(TABLE_TRIGGERS),
     WHOLE(TABLE_PROPS),
     {.table = TABLE_RACE, .layout = &first_of_race},
-    WHOLE(TABLE_STANDINGS),
+    {.table = TABLE_STANDINGS, .layout = &first_of_standings},
     {.table = TABLE_CARS, .layout = &more_of_cars, .since = 2},
     {.table = TABLE_RACE, .layout = &more_of_race, .since = 2},
+    {.table = TABLE_STANDINGS, .layout = &more_of_standings, .since = 2},
     [SHEET_SLABS] = WHOLE(TABLE_SLABS),
 };

@@ -131,8 +131,25 @@ static double snapshot_tables_number_of(const snapshot_column *column, camber_va
     if (column->choices)
         return real_max(field_choice(column->choices, camber_text(value)), 0);
     if (column->type == COLUMN_FLAG)
-        return camber_bool(value) || camber_kind_of(value) == CAMBER_MAP;
+        return camber_bool(value) || camber_kind_of(value) == CAMBER_MAP ||
+               camber_kind_of(value) == CAMBER_NUMBER;
     return camber_number(value);
+}
+
+/* A plain snapshot lists a car's effects, where a record has them as one text. */
+static void snapshot_tables_join_effects(snapshot_tables *self, camber_value cars) {
+    camber_buffer_clear(&self->texts);
+    field_text *joined =
+        (void *)camber_buffer_extend(&self->texts, camber_count(cars) * sizeof *joined);
+    CAMBER_EACH (car, joined ? cars : (camber_value){0}) {
+        char *text = joined[car.index], *end = text;
+        CAMBER_EACH (name, camber_get(car.value, "effects"))
+            if ((size_t)(end - text) + (end > text) + strlen(camber_text(name.value)) <
+                sizeof *joined)
+                end = text_append(text_append(end, end > text ? " " : ""), camber_text(name.value));
+        if (end > text && car.index < snapshot_tables_count(self, TABLE_CARS))
+            ((camber_entity *)snapshot_tables_at(self, TABLE_CARS, car.index))->effects = text;
+    }
 }
 
 static void snapshot_tables_read_record(snapshot_tables *self, snapshot_table table,
@@ -167,7 +184,8 @@ bool snapshot_tables_read(snapshot_tables *self, camber_value snapshot) {
     }
     if (camber_kind_of(race) == CAMBER_MAP)
         snapshot_tables_read_record(self, TABLE_RACE, race);
-    return snapshot_tables_whole(self);
+    snapshot_tables_join_effects(self, camber_get(snapshot, "cars"));
+    return snapshot_tables_whole(self) && !self->texts.failed;
 }
 
 /* ---- From other tables ---- */

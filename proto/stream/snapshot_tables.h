@@ -69,7 +69,7 @@ typedef struct snapshot_sheet {
     uint16_t since; /* the rules that added it; 0 for the first */
 } snapshot_sheet;
 
-enum { SHEET_SLABS = TABLE_COUNT + 1, SHEET_COUNT };
+enum { SHEET_SLABS = TABLE_COUNT + 2, SHEET_COUNT };
 
 extern const snapshot_sheet snapshot_sheets[SHEET_COUNT];
 

@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-enum { MAX_COLUMNS = 11, MAX_TEXT_BYTES = 4095 };
+enum { MAX_COLUMNS = 12, MAX_TEXT_BYTES = 4095 };
 
 /* A journal never leaves the process, so its entries can be led by plain structs. */
 typedef struct journal_head {
@@ -74,7 +74,7 @@ static void journal_store_fact(archive *store, int64_t run, const journal_head *
         [JOURNAL_GAP] = "REPLACE INTO gaps VALUES (?, ?, ?)",
         [JOURNAL_DRIVER] = "REPLACE INTO drivers VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [JOURNAL_LAP] = ("REPLACE INTO laps" WITH_DRIVER),
-        [JOURNAL_RESULT] = "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [JOURNAL_RESULT] = "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [JOURNAL_OUTCOME] = "UPDATE runs SET outcome = ?2 WHERE key = ?1",
         [JOURNAL_MARK] = "REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"};
     sql_value columns[MAX_COLUMNS] = {sql_int(run)};

@@ -11,10 +11,11 @@ typedef enum journal_kind {
     JOURNAL_CHUNK,
     JOURNAL_KEYFRAME,
     /* Facts: values, one for each of these columns in turn. */
-    JOURNAL_GAP,    /* from_tick, to_tick */
-    JOURNAL_DRIVER, /* car, sequence, tick, change, name, account, bot */
-    JOURNAL_LAP,    /* tick, car, lap, seconds */
-    JOURNAL_RESULT, /* tick, car, position, seconds, driver, account, ending, bot, laps, best lap */
+    JOURNAL_GAP,     /* from_tick, to_tick */
+    JOURNAL_DRIVER,  /* car, sequence, tick, change, name, account, bot */
+    JOURNAL_LAP,     /* tick, car, lap, seconds */
+    JOURNAL_RESULT,  /* tick, car, position, seconds, driver, account, ending, bot, laps, best lap,
+                        score */
     JOURNAL_OUTCOME, /* outcome */
     JOURNAL_MARK     /* mark, tick, note, car, driver, account, state */
 } journal_kind;

@@ -104,6 +104,7 @@ static void recording_note_result(void *context, const scoreboard_row *row) {
     camber_put_number(out, NULL, row->standing.laps);
     recording_put_number_or_null(out, row->standing.best_lap_seconds > 0,
                                  row->standing.best_lap_seconds);
+    recording_put_number_or_null(out, row->standing.scored, row->standing.score);
     recording_close_fact(context, entry);
 }
 

@@ -19,6 +19,7 @@ struct scoreboard {
     uint64_t tick;
     uint32_t tick_rate;
     bool stale; /* something has happened since it last looked at the world */
+    bool ranked;
 
     scoreboard_row *rows; /* always with room for a row in each slot that has none */
     uint32_t row_count, row_capacity, passers_by;
@@ -33,7 +34,8 @@ const char *scoreboard_outcome_name(scoreboard_outcome outcome) {
 }
 
 const char *scoreboard_ending_name(scoreboard_ending ending) {
-    static const char *const names[] = {"finished", "racing",       "unfinished", "left",
+    static const char *const names[] = {"finished", "racing",       "unfinished",
+                                        "ranked",   "eliminated",   "left",
                                         "kicked",   "disconnected", "removed"};
     return names[ending];
 }
@@ -98,22 +100,28 @@ static void scoreboard_retire(scoreboard *self, scoreboard_slot *slot, scoreboar
         scoreboard_forget(self, index);
 }
 
+static bool scoreboard_is_settled(const camber_standing *standing) {
+    return standing->finished || standing->eliminated;
+}
+
 static void scoreboard_update(scoreboard *self, scoreboard_slot *slot,
                               const camber_standing *standing) {
     bool enters = slot->row < 0 && !slot->given_up && self->tick >= slot->free_from;
     if (enters)
         scoreboard_enter(self, slot);
-    scoreboard_row *row = scoreboard_on_road(self, slot);
-    if (!row)
+    if (slot->row < 0)
         return;
+    scoreboard_row *row = &self->rows[slot->row];
     bool lapped = standing->laps != row->standing.laps;
     row->standing = *standing;
-    if (standing->finished) {
-        row->ending = SCOREBOARD_FINISHED;
+    if (row->ending != SCOREBOARD_ON_ROAD)
+        return;
+    if (scoreboard_is_settled(standing)) {
+        row->ending = standing->finished ? SCOREBOARD_FINISHED : SCOREBOARD_ELIMINATED;
         row->tick = self->tick;
-        row->position = standing->position;
+        row->position = standing->finished ? standing->position : 0;
     }
-    if (enters || lapped || standing->finished)
+    if (enters || lapped || scoreboard_is_settled(standing))
         scoreboard_report(self, row);
 }
 
@@ -143,21 +151,21 @@ static int scoreboard_compare(uint64_t a, uint64_t b) {
 /* Of those who dropped out, the one with more laps leads, and then the one who stayed longer. */
 static int scoreboard_by_place(const void *first, const void *second) {
     const scoreboard_row *a = first, *b = second;
+    if (a->ending < SCOREBOARD_LEFT && b->ending < SCOREBOARD_LEFT)
+        return scoreboard_compare(a->standing.position, b->standing.position);
     if (a->ending < SCOREBOARD_LEFT || b->ending < SCOREBOARD_LEFT)
-        return a->ending != b->ending
-                   ? scoreboard_compare(a->ending, b->ending)
-                   : scoreboard_compare(a->standing.position, b->standing.position);
+        return scoreboard_compare(a->ending, b->ending);
     if (a->standing.laps != b->standing.laps)
         return scoreboard_compare(b->standing.laps, a->standing.laps);
     return a->tick != b->tick ? scoreboard_compare(b->tick, a->tick) : strcmp(a->car, b->car);
 }
 
-/* People who have finished need not wait for the bots. */
+/* People who have finished or are out need not wait for the bots. */
 static scoreboard_outcome scoreboard_judge(const scoreboard *self, scoreboard_outcome why) {
     bool finishers = false, people_finished = false, on_road = false;
     for (const scoreboard_row *row = self->rows; row < self->rows + self->row_count; row++) {
-        finishers |= row->ending == SCOREBOARD_FINISHED;
-        people_finished |= row->ending == SCOREBOARD_FINISHED && !row->driver.bot;
+        finishers |= scoreboard_is_settled(&row->standing);
+        people_finished |= scoreboard_is_settled(&row->standing) && !row->driver.bot;
         on_road |= row->ending == SCOREBOARD_ON_ROAD;
     }
     if (!self->row_count)
@@ -182,7 +190,7 @@ void scoreboard_conclude(scoreboard *self, const camber_world *world, scoreboard
     for (uint32_t i = 0; i < self->row_count; i++) {
         scoreboard_row *row = &self->rows[i];
         if (row->ending == SCOREBOARD_ON_ROAD) {
-            row->ending = SCOREBOARD_UNFINISHED;
+            row->ending = self->ranked ? SCOREBOARD_RANKED : SCOREBOARD_UNFINISHED;
             row->tick = self->tick;
         }
         row->position = i + 1;
@@ -192,8 +200,11 @@ void scoreboard_conclude(scoreboard *self, const camber_world *world, scoreboard
 }
 
 void scoreboard_hear(scoreboard *self, const camber_event *event) {
-    if (self)
-        self->stale |= strncmp(event->type, "race.", strlen("race.")) == 0;
+    if (!self)
+        return;
+    bool of_race = strncmp(event->type, "race.", strlen("race.")) == 0;
+    self->stale |= of_race || strncmp(event->type, "seat.", strlen("seat.")) == 0;
+    self->ranked |= of_race && strcmp(event->type, "race.ranked") == 0;
 }
 
 /* Standings cost the square of the seats, so most ticks do without. */
@@ -281,7 +292,7 @@ scoreboard *scoreboard_create(const camber_world *world, const scoreboard_listen
         slot->row = -1;
         /* A finish from before a saved state is nobody's in this run. */
         camber_standing standing;
-        if (camber_world_standing(world, seat, &standing) && standing.finished)
+        if (camber_world_standing(world, seat, &standing) && scoreboard_is_settled(&standing))
             scoreboard_update(self, slot, &standing);
     }
     return self;

@@ -27,6 +27,8 @@ typedef enum scoreboard_ending {
     SCOREBOARD_FINISHED,
     SCOREBOARD_ON_ROAD, /* which is no ending yet */
     SCOREBOARD_UNFINISHED,
+    SCOREBOARD_RANKED, /* it was still on the road when `game.finish` ended the race */
+    SCOREBOARD_ELIMINATED,
     /* These come last in the results. */
     SCOREBOARD_LEFT,
     SCOREBOARD_KICKED,

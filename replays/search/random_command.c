@@ -64,7 +64,21 @@ static const char *pick_target(const command_draft *at, const char *command) {
                 picked = member.key;
     if (strncmp(command, "seat.", length + 1) == 0 && seats)
         return camber_world_seat_id(at->world, random_below(&at->source->stream, seats));
+    if (strncmp(command, "car.", length + 1) == 0)
+        picked = at->near.id;
     return picked && draft_chance(at, 0.9) ? picked : pick_any_id(at);
+}
+
+/* A pool that has a Projectile, or NULL. */
+static const char *pick_shot_pool(const command_draft *at) {
+    const char *picked = NULL;
+    uint32_t seen = 0;
+    CAMBER_EACH (member, at->entities) {
+        camber_value parts = camber_get(member.value, "components");
+        if (camber_get(parts, "Projectile").at && draft_prefers(at, &seen))
+            picked = camber_text(camber_get(camber_get(parts, "Pool"), "name"));
+    }
+    return picked;
 }
 
 /* What the scene gives to props of a like name, as "trafficPool" is to "pool", or else an id. */
@@ -161,12 +175,41 @@ static void draft_put_copy(const command_draft *at) {
     camber_put(at->out, "components", camber_get(original, "components"));
 }
 
+/* Some of the seats, from any one round, in each form that a ranking takes. */
+static void draft_put_ranking(const command_draft *at, const char *name) {
+    uint32_t seats = camber_world_seats(at->world);
+    uint32_t first = seats ? random_below(&at->source->stream, seats) : 0;
+    size_t list = camber_open_list(at->out, name);
+    for (uint32_t i = 0; i < seats && draft_chance(at, 0.8); i++) {
+        const char *id = camber_world_seat_id(at->world, (first + i) % seats);
+        if (draft_chance(at, 0.5)) {
+            camber_put_text(at->out, NULL, id);
+            continue;
+        }
+        size_t map = camber_open_map(at->out, NULL);
+        camber_put_text(at->out, "entityId", id);
+        camber_put_number(at->out, "score", random_below(&at->source->stream, USUAL_SIZE));
+        camber_close(at->out, map);
+    }
+    camber_close(at->out, list);
+}
+
 static void draft_put_arguments(const command_draft *at, const char *command, camber_value fields) {
+    const char *shots = camber_get(fields, "owner").at ? pick_shot_pool(at) : NULL;
+    bool fires = shots && draft_chance(at, 0.7);
     CAMBER_EACH (row, fields) {
-        if (!camber_bool(camber_get(row.value, "required")) && draft_chance(at, 0.3))
+        bool aims = strcmp(row.key, "owner") == 0 || strcmp(row.key, "target") == 0;
+        double left_out = fires && !aims ? 0.8 : 0.3;
+        if (!camber_bool(camber_get(row.value, "required")) && draft_chance(at, left_out))
             continue;
         if (strcmp(row.key, "entityId") == 0)
             camber_put_text(at->out, row.key, pick_target(at, command));
+        else if (strcmp(row.key, "ranking") == 0)
+            draft_put_ranking(at, row.key);
+        else if (aims)
+            camber_put_text(at->out, row.key, pick_entity(at, CAMBER_ROLE_CAR).id);
+        else if (fires && strcmp(row.key, "pool") == 0)
+            camber_put_text(at->out, row.key, shots);
         else if (strcmp(row.key, "command") != 0)
             draft_put(at, row.key, row.value);
     }

@@ -119,9 +119,10 @@ static void catalog_put_rows(archive *store, const char *query, int64_t run, con
 static void catalog_put_results(archive *store, const run_info *run, camber_buffer *out) {
     static const char query[] =
         "SELECT ifnull(position, row_number() OVER (ORDER BY position NULLS LAST,"
-        "  ending NOT IN ('racing', 'unfinished'), laps DESC, tick DESC, car)) AS position,"
+        "  ending NOT IN ('racing', 'unfinished'), iif(ending = 'eliminated', tick, 0) DESC,"
+        "  laps DESC, tick DESC, car)) AS position,"
         " car, driver AS name, account, bot AS \"bot?\", seconds IS NOT NULL AS \"finished?\","
-        " seconds, laps, best_lap_seconds AS bestLapSeconds,"
+        " seconds, laps, best_lap_seconds AS bestLapSeconds, score,"
         " iif(ending = 'racing', 'unfinished', ending) AS ending"
         " FROM results WHERE run = ? AND (? OR position IS NOT NULL) ORDER BY 1, tick";
     sqlite3_stmt *row =

@@ -42,8 +42,8 @@ bool catalog_describe(archive *store, const run_info *run, camber_buffer *out, c
 
 /* Writes {run, state, outcome, pruned, results, laps: [{car, name, account, lap, tick, seconds}]}.
  * `results` is as in the protocol's message: [{position, car, name, account, bot, finished,
- * seconds, laps, bestLapSeconds, ending}]. What is not known is null, as `seconds` is for a driver
- * who did not finish. */
+ * seconds, laps, bestLapSeconds, score, ending}]. What is not known is null, as `seconds` is for a
+ * driver who did not finish. */
 bool catalog_results(archive *store, const run_info *run, camber_buffer *out, camber_error *error);
 
 /* Stores what the calls above say of runs whose writer has died. Failures are sql.h's. */

@@ -28,6 +28,7 @@ void migration_apply(archive *store) {
                       "ALTER TABLE results ADD bot INT;"
                       "ALTER TABLE results ADD laps INT;"
                       "ALTER TABLE results ADD best_lap_seconds REAL;"
+                      "ALTER TABLE results ADD score REAL;"
                       "UPDATE results AS result SET ending = " ENDING ", bot = " BOT
                       ", laps = " LAPS ", best_lap_seconds = " BEST_LAP);
 }
@@ -39,7 +40,7 @@ void migration_pretend(archive *store) {
                       " SELECT *, NULL AS outcome, 0 AS pruned, NULL AS bytes FROM main.runs;"
                       "CREATE TEMP VIEW migrated_results AS"
                       " SELECT *, " ENDING " AS ending, " BOT " AS bot, " LAPS " AS laps, " BEST_LAP
-                      " AS best_lap_seconds FROM main.results AS result;"
+                      " AS best_lap_seconds, NULL AS score FROM main.results AS result;"
                       "CREATE TEMP VIEW results AS SELECT * FROM migrated_results");
 }
 

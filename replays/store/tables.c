@@ -24,7 +24,7 @@ static const char tables[] =
     "CREATE TABLE laps(run INT, tick INT, car TEXT, lap INT, seconds REAL, driver TEXT,"
     " account TEXT, PRIMARY KEY(run, tick, car)) WITHOUT ROWID;"
     "CREATE TABLE results(run INT, tick INT, car TEXT, position INT, seconds REAL, driver TEXT,"
-    " account TEXT, ending TEXT, bot INT, laps INT, best_lap_seconds REAL,"
+    " account TEXT, ending TEXT, bot INT, laps INT, best_lap_seconds REAL, score REAL,"
     " PRIMARY KEY(run, tick, car)) WITHOUT ROWID;"
     "CREATE TABLE marks(run INT, mark INT, tick INT, note TEXT, car TEXT, driver TEXT,"
     " account TEXT, state BLOB, UNIQUE(run, mark));";

@@ -155,8 +155,8 @@ static void transfer_facts(const transfer *job, int64_t key) {
                       "INSERT INTO laps VALUES (?, ?, ?, ?, ?, ?, ?)");
     transfer_facts_of(job, key,
                       "SELECT tick, car, position, seconds, driver, account, ending, bot, laps,"
-                      " best_lap_seconds FROM results" IN_RANGE,
-                      "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+                      " best_lap_seconds, score FROM results" IN_RANGE,
+                      "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     transfer_facts_of(job, key,
                       "SELECT from_tick, to_tick FROM gaps"
                       " WHERE run = ?1 AND from_tick >= ?2 AND to_tick <= ?3",

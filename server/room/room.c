@@ -113,7 +113,7 @@ void room_evict(room *self, uint32_t index, recording_change why) {
     stream_unsubscribe(freed->subscriber);
     camber_standing standing;
     if (!freed->finisher.left && camber_world_standing(self->world, index, &standing) &&
-        standing.finished)
+        (standing.finished || standing.eliminated))
         freed->finisher = (seat_finisher){true, freed->who};
     *freed = (seat){.finisher = freed->finisher, .vacated = true};
     room_relist(self);

@@ -66,7 +66,7 @@ def read_row(bits: Bits, table: str) -> Row:
     for name in texts:
         size = bits.unsigned()
         text = bytes(bits.read(8) for _ in range(size - 1)).decode()
-        row.texts[name] = text if size else row.texts["id"]
+        row.texts[name] = text if size else row.texts[texts[0]]
     for name in (name for group in groups for name in group):
         row.cells[name] = Cell(bits.signed(), bits.signed() if "*" in name else 0)
     return row
@@ -128,7 +128,8 @@ class DeltaReader:
         for ledger, data in zip(self.ledgers, (world, slabs), strict=True):
             ledger.apply(tick, data)
             snapshot |= {name: [row.show() for row in rows] for name, rows in ledger.tables.items()}
-        for table, rest in (("cars", "moreOfCars"), ("race", "moreOfRace")):
+        for table in ("cars", "race", "standings"):
+            rest = f"moreOf{table.title()}"
             for row, more in zip(snapshot[table], snapshot.pop(rest), strict=False):
                 row |= more
         return snapshot

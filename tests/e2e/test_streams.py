@@ -71,6 +71,9 @@ def assert_alike(got, plain):
         want.setdefault("source", plain["id"])
     if "class" in got:
         want.setdefault("class", "")
+        want["effects"] = " ".join(plain.get("effects", []))
+    if "scored" in got:
+        want |= {"scored": "score" in plain, "eliminated": "eliminated" in plain}
     assert want.keys() <= got.keys()
     for key, value in got.items():
         expected = want.get(key)
@@ -99,7 +102,7 @@ def test_delta_read_from_the_docs_agrees_with_plain(serve, scene):
         got = reader.read(next_snapshot(watcher))
         assert (got["tick"], got["events"]) == (plain["tick"], plain["events"])
         events += len(got["events"])
-        for table in TABLES.keys() - {"moreOfCars", "moreOfRace"}:
+        for table in TABLES.keys() - {"moreOfCars", "moreOfRace", "moreOfStandings"}:
             for row, plain_row in zip(got[table], plain_rows(plain, table), strict=True):
                 assert_alike(row, plain_row)
         driver.send(type="input", throttle=1, ticks=2 + step % 3)

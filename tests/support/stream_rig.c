@@ -131,6 +131,8 @@ static void rig_check_car(const camber_entity *got, const camber_entity *want, d
     RIG_SAME(airborne);
     RIG_NEAR(lift, 1);
     RIG_EXPECT(!got->class_name == !want->class_name, "%s has another class", want->id);
+    RIG_EXPECT(!strcmp(got->effects ? got->effects : "-", want->effects ? want->effects : "-"),
+               "%s has other effects", want->id);
     RIG_SAME(has_handling);
     if (!want->has_handling)
         return;
@@ -211,6 +213,9 @@ static void rig_check_standing(const camber_standing *got, const camber_standing
     RIG_SAME(laps);
     RIG_SAME(finished);
     RIG_SAME(wrong_way);
+    RIG_SAME(eliminated);
+    RIG_SAME(scored);
+    RIG_NEAR(score, 0.1);
     RIG_NEAR(distance, 1);
     RIG_NEAR(last_lap_seconds, 1e-4);
     RIG_NEAR(best_lap_seconds, 1e-4);

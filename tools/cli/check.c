@@ -84,7 +84,9 @@ static void check_print(camber_value summary) {
         printf("  track       %.0f m, %s%s\n", check_number(track, "length"),
                camber_bool(camber_get(track, "closed")) ? "closed" : "open",
                camber_bool(camber_get(track, "seeded")) ? ", another for each seed" : "");
-    if (contest.at)
+    if (contest.at && check_number(contest, "laps") == 0)
+        puts("  race        a match, with no finish line");
+    else if (contest.at)
         printf("  race        %.0f lap%s, %.0f m\n", check_number(contest, "laps"),
                check_number(contest, "laps") == 1 ? "" : "s", check_number(contest, "distance"));
     CAMBER_EACH (kind, camber_get(summary, "components"))

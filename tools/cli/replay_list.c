@@ -99,10 +99,14 @@ static void list_print_result(camber_value result) {
     char time[CELL_BYTES] = "";
     if (camber_bool(camber_get(result, "finished")))
         list_append(time, "%.3f s", list_number(result, "seconds"));
+    else if (strcmp(ending, "ranked") == 0 || strcmp(ending, "eliminated") == 0)
+        list_append(time, "%s", ending);
     else if (strcmp(ending, "unfinished") == 0)
         list_append(time, "did not finish");
     else
         list_append(time, "did not finish (%s)", ending);
+    if (camber_kind_of(camber_get(result, "score")) == CAMBER_NUMBER)
+        list_append(time, ", score %.15g", list_number(result, "score"));
     if (list_number(result, "bestLapSeconds") > 0)
         list_append(time, ", best lap %.3f s", list_number(result, "bestLapSeconds"));
     replay_print("    place %.0f: %s, %s", list_number(result, "position"),

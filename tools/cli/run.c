@@ -19,6 +19,7 @@
 
 enum { MAX_REFUSALS_LOGGED = 10 };
 
+#define MATCH_MINUTES 10    /* since only its game may know how to end one */
 #define LEAST_HEADWAY_M 1.0 /* in a simulated minute, for a race to count as going on */
 
 typedef struct run_arguments {
@@ -66,6 +67,9 @@ static bool run_make_world(runner *self, camber_error *error) {
 
     self->minute_ticks = 60 * (uint64_t)about.tick_rate;
     self->last_tick = about.has_race ? UINT64_MAX : self->minute_ticks;
+    camber_race race;
+    if (self->world && camber_world_race(self->world, &race) && !race.laps)
+        self->last_tick = MATCH_MINUTES * self->minute_ticks;
     if (asked->ticks != OPTION_ABSENT)
         self->last_tick = (uint64_t)asked->ticks;
     return self->world || error_prefix(error, "%s", asked->scene);
@@ -288,7 +292,8 @@ const verb run_verb = {
     .name = "run",
     .summary = "Step a scene as fast as possible, with a script or bots",
     .about = "All seats are taken. The run ends at --ticks or when its race is over, and with "
-             "neither, after a simulated minute. Without --ticks, a race in which nobody has got "
+             "neither, after a simulated minute. A match gets ten. Without --ticks, a race in "
+             "which nobody has got "
              "further for a minute is given up. Ctrl-C ends the run and finishes its recording.\n\n"
              "A script has a line for each input or command, in tick order. An input holds until "
              "the next for its car:\n\n"

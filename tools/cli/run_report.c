@@ -44,20 +44,31 @@ static id_text run_report_id(const char *id) {
     return shown;
 }
 
-static void run_report_standings(const camber_world *world) {
+static void run_report_standing(const char *id, const camber_standing *standing, bool timed) {
+    printf("%5u  %-16s", standing->position, run_report_id(id).text);
+    if (timed)
+        printf(" %5u %10.0f m %12s %12s", standing->laps, standing->distance,
+               run_report_clock(standing->finished, standing->finish_seconds).text,
+               run_report_clock(standing->best_lap_seconds > 0, standing->best_lap_seconds).text);
+    else
+        printf(" %10.0f m", standing->distance);
+    if (standing->scored)
+        printf("  score %.15g", standing->score);
+    puts(standing->eliminated ? "  eliminated" : "");
+}
+
+static void run_report_standings(const camber_world *world, const camber_race *race) {
     uint32_t seats = camber_world_seats(world);
     camber_standing standing;
-    printf("\n%5s  %-16s %5s %12s %12s %12s\n", "PLACE", "CAR", "LAPS", "DISTANCE", "TIME",
-           "BEST LAP");
+    printf("\n%5s  %-16s", "PLACE", "CAR");
+    if (race->laps)
+        printf(" %5s %12s %12s %12s\n", "LAPS", "DISTANCE", "TIME", "BEST LAP");
+    else
+        printf(" %12s\n", "DISTANCE");
     for (uint32_t position = 1; position <= seats; position++)
         for (uint32_t seat = 0; seat < seats; seat++)
             if (camber_world_standing(world, seat, &standing) && standing.position == position)
-                printf("%5u  %-16s %5u %10.0f m %12s %12s\n", position,
-                       run_report_id(camber_world_seat_id(world, seat)).text, standing.laps,
-                       standing.distance,
-                       run_report_clock(standing.finished, standing.finish_seconds).text,
-                       run_report_clock(standing.best_lap_seconds > 0, standing.best_lap_seconds)
-                           .text);
+                run_report_standing(camber_world_seat_id(world, seat), &standing, race->laps > 0);
 }
 
 static void run_report_drivers(const camber_world *world) {
@@ -88,7 +99,7 @@ void run_report_print(const run_report *report) {
     if (report->db)
         printf("recorded as run %s in %s\n", report->id, report->db);
     if (camber_world_race(world, &race))
-        run_report_standings(world);
+        run_report_standings(world, &race);
     else
         run_report_drivers(world);
 }

@@ -48,6 +48,7 @@ static void results_write_row(const scoreboard_row *row, const client *member, c
     camber_put_number(out, "laps", standing->laps);
     put_number_or_null(out, "bestLapSeconds", standing->best_lap_seconds > 0,
                        standing->best_lap_seconds);
+    put_number_or_null(out, "score", standing->scored, standing->score);
     camber_put_text(out, "ending", scoreboard_ending_name(row->ending));
     camber_close(out, map);
 }

@@ -344,10 +344,10 @@ TEST(results_name_the_account_and_those_who_did_not_finish) {
     camber_value results = camber_get(camber_value_in(&out), "results");
     assert_contains(fixture_text(results),
                     "{'position':1,'car':'Fast','name':'Ana','account':'u1'");
-    assert_contains(
-        fixture_text(results),
-        "{'position':2,'car':'Slow','name':null,'account':null,'bot':false,"
-        "'finished':false,'seconds':null,'laps':0,'bestLapSeconds':null,'ending':'unfinished'}");
+    assert_contains(fixture_text(results),
+                    "{'position':2,'car':'Slow','name':null,'account':null,'bot':false,"
+                    "'finished':false,'seconds':null,'laps':0,'bestLapSeconds':null,'score':null,'"
+                    "ending':'unfinished'}");
     camber_item first = camber_items(results);
     ck_assert(camber_next(&first) &&
               camber_number(camber_get(first.value, "seconds")) == winner.finish_seconds);

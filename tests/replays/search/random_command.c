@@ -18,6 +18,9 @@ TEST(every_command_in_the_catalogue_is_drawn_in_a_form_that_applies) {
     camber_frame frame = {0};
     for (uint64_t seed = 0; seed < 120; seed++) {
         camber_world *world = fixture_world(seed, 2, "%s", scenes[seed % 3]);
+        camber_frame_clear_commands(&frame);
+        while (seed % 2 && camber_world_tick(world) < 200) /* past the countdown */
+            camber_world_step(world, &frame, NULL);
         for (int tick = 0; tick < 100; tick++) {
             bool refused = false;
             camber_value command = random_command_next(&source, world);

@@ -142,7 +142,16 @@ export interface Results {
     seconds: number | null;
     laps: number;
     bestLapSeconds: number | null;
-    ending: "finished" | "unfinished" | "left" | "kicked" | "disconnected" | "removed";
+    score: number | null;
+    ending:
+      | "finished"
+      | "ranked"
+      | "unfinished"
+      | "eliminated"
+      | "left"
+      | "kicked"
+      | "disconnected"
+      | "removed";
   })[];
 }
 

@@ -41,6 +41,8 @@ export interface Car extends Prop {
   lift: number;
   /** Of a seat that has one. */
   class?: string;
+  /** The names of what `car.effect` has put on it, if anything. */
+  effects?: string[];
   /** After surfaces. */
   handling?: Handling;
 }
@@ -69,11 +71,15 @@ export interface Standing {
   finished: boolean;
   finishSeconds: number | null;
   wrongWay: boolean;
+  eliminated?: true;
+  /** If `game.finish` has given it one. */
+  score?: number;
 }
 
 export interface Race {
   phase: "waiting" | "countdown" | "running" | "over";
   seconds: number;
+  /** 0 in a match, which has no finish line. */
   laps: number;
   distance: number;
   /** Where the two lines are, along the track or on an endless road's z. */

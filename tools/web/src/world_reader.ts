@@ -114,6 +114,8 @@ export class WorldReader {
     car.lift = this.#number();
     const chosen = this.#text();
     if (chosen) car.class = chosen;
+    const effects = this.#text();
+    if (effects) car.effects = effects.split(" ");
     return car;
   }
 
@@ -164,7 +166,7 @@ export class WorldReader {
   }
 
   #standing(): Standing {
-    return {
+    const standing: Standing = {
       id: this.#text(),
       distance: this.#number(),
       position: this.#number(),
@@ -175,6 +177,11 @@ export class WorldReader {
       finishSeconds: this.#number() || null,
       wrongWay: this.#flag(),
     };
+    if (this.#flag()) standing.eliminated = true;
+    const scored = this.#flag();
+    const score = this.#number();
+    if (scored) standing.score = score;
+    return standing;
   }
 
   #slab(): Slab {

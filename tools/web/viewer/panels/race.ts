@@ -10,17 +10,22 @@ import { attempt } from "./toast.js";
 const MAX_ROWS = 10;
 const GO_SHOWN_S = 1;
 
-function gapText(standing: Standing, leader: Standing): string {
+function gapText(standing: Standing, leader: Standing, isMatch: boolean): string {
+  if (standing.score !== undefined) return String(Number(standing.score.toFixed(3)));
+  if (standing.eliminated) return "out";
   if (standing.finishSeconds !== null) return clock(standing.finishSeconds);
+  if (isMatch) return "";
   if (standing === leader) return "leader";
   return `+${Math.max(leader.distance - standing.distance, 0).toFixed(0)} m`;
 }
 
-function bannerText({ phase, seconds }: Race, own?: Standing): string {
+function bannerText({ phase, seconds, laps }: Race, own?: Standing): string {
   if (phase === "waiting") return "On the grid";
   if (phase === "countdown") return String(Math.max(Math.ceil(-seconds), 1));
   if (own?.finished) return `Finished P${own.position}`;
+  if (phase === "over" && !laps) return own ? `Match over: P${own.position}` : "Match over";
   if (phase === "over") return "Race over";
+  if (own?.eliminated) return `Eliminated P${own.position}`;
   if (own?.wrongWay) return "Wrong way";
   return seconds < GO_SHOWN_S ? "Go!" : "";
 }
@@ -28,6 +33,7 @@ function bannerText({ phase, seconds }: Race, own?: Standing): string {
 export class RaceBoard {
   readonly #place = h("output");
   readonly #lap = h("output");
+  readonly #laps = h("div", {}, h("small", {}, "Lap"), this.#lap);
   readonly #time = h("output");
   readonly #best = h("small");
   readonly #rows = h("ol", { ariaLabel: "standings" });
@@ -45,7 +51,7 @@ export class RaceBoard {
         "div",
         "figures",
         h("div", {}, h("small", {}, "Place"), this.#place),
-        h("div", {}, h("small", {}, "Lap"), this.#lap),
+        this.#laps,
         h("div", {}, this.#best, this.#time),
       ),
       this.#rows,
@@ -66,7 +72,10 @@ export class RaceBoard {
   update({ race, car }: View): void {
     this.element.hidden = !race;
     if (!race) return;
-    const own = race.standings.find(({ id }) => id === car?.id);
+    // An eliminated driver watches another car, but keeps its own place.
+    const mine = this.client.welcome.car ?? car?.id;
+    const own = race.standings.find(({ id }) => id === mine);
+    this.#laps.hidden = !race.laps;
     setText(this.#place, `${own?.position ?? "–"}/${race.standings.length}`);
     setText(this.#lap, `${Math.min((own?.laps ?? 0) + 1, race.laps)}/${race.laps}`);
     setText(this.#time, clock(own?.finishSeconds ?? race.seconds, 1));
@@ -74,10 +83,10 @@ export class RaceBoard {
     setText(this.#banner, bannerText(race, own));
     this.#offer(race);
     const shown = race.standings.filter((each, i) => i < MAX_ROWS || each === own);
-    this.#rows.replaceChildren(...shown.map((each) => this.#row(each, shown[0] ?? each, own)));
+    this.#rows.replaceChildren(...shown.map((each) => this.#row(each, race, own)));
   }
 
-  #row(standing: Standing, leader: Standing, own?: Standing): HTMLElement {
+  #row(standing: Standing, race: Race, own?: Standing): HTMLElement {
     const chip = h("i");
     const car = this.client.snapshot.cars.find(({ id }) => id === standing.id);
     chip.style.background = paintOf(this.client.scene, car ?? standing).getStyle();
@@ -87,16 +96,16 @@ export class RaceBoard {
       h("span", {}, String(standing.position)),
       chip,
       h("b", {}, nameOf(this.client, standing.id)),
-      h("span", {}, gapText(standing, leader)),
+      h("span", {}, gapText(standing, race.standings[0] ?? standing, !race.laps)),
     );
   }
 
-  #offer({ phase }: Race): void {
+  #offer({ phase, laps }: Race): void {
     const me = this.client.players.find(({ car }) => car === this.client.welcome.car);
     this.#act.hidden = !me || (phase !== "waiting" && phase !== "over");
     this.#picker.update(this.#act.hidden ? undefined : me);
     this.#act.disabled = Boolean(me?.ready);
-    const label = phase === "over" ? "Race again (Enter)" : "Ready (Enter)";
+    const label = phase === "over" ? `${laps ? "Race" : "Play"} again (Enter)` : "Ready (Enter)";
     setText(this.#act, me?.ready ? "Waiting for the others…" : label);
   }
 

@@ -44,7 +44,9 @@ type Primitive = Partial<Size> & {
 };
 
 function primitiveOf(scene: Scene, entity: Entity): Primitive {
-  const given: Primitive = scene.componentsOf(entity).MeshPrimitive ?? {};
+  const { MeshPrimitive, Projectile } = scene.componentsOf(entity);
+  const ball = Projectile && { primitive: "sphere", diameter: 2 * Number(Projectile.radius) };
+  const given: Primitive = MeshPrimitive ?? ball ?? {};
   const across = given.diameter ?? given.size;
   const {
     width = across,
@@ -183,7 +185,8 @@ export class Entities extends Group {
     this.#skidMarks.follow(view);
     this.#cars.update(view.cars);
     this.#patches.update(view.patches);
-    this.#triggers.update(view.triggers.filter(seen));
+    const flies = (entity: Entity): boolean => "Projectile" in this.scene.componentsOf(entity);
+    this.#triggers.update(view.triggers.filter((each) => seen(each) && !flies(each)));
     this.#obstacles.update(view.obstacles.filter(seen));
     if (this.#fixtures?.revision !== this.scene.revision)
       this.#fixtures = { revision: this.scene.revision, list: fixturesOf(this.scene) };
@@ -191,7 +194,7 @@ export class Entities extends Group {
       ...fixture,
       ...new Vector3().subVectors(fixture, view.origin),
     }));
-    this.#props.update([...fixtures, ...view.props].filter(seen));
+    this.#props.update([...fixtures, ...view.props, ...view.triggers.filter(flies)].filter(seen));
   }
 
   #cast<Item extends Entity>(
