@@ -72,7 +72,8 @@ static const field driver_rows[] = {
           .help = "`cruise` keeps its lane and passes what is slower, `chase` hunts and blocks the "
                   "nearest driver, and `race` takes a line."),
     FIELD(NUMBER, driver, skill, "skill", .preset = 0.8, .max = 1,
-          .help = "How near the limit it corners, and how sharply it changes line."),
+          .help = "How near the limit it drives. In `race`, a lap at 0 takes a quarter longer than "
+                  "at 1."),
 };
 
 const field_table driver_table = {FIELD_ROWS(driver, driver_rows)};

@@ -56,6 +56,25 @@ def test_bots_really_drive(serve, scene, stream):
     ) > 250
 
 
+@pytest.mark.parametrize(("preset", "width"), [("bmw320i", 12), ("f1tenth", 4)])
+def test_a_bot_drives_a_single_track_car_from_snapshots(serve, preset, width):
+    track = {"generate": {"seed": 1, "length": 50 * width, "width": width, "clearance": width}}
+    scene = {
+        "Course": {"components": {"Track": track, "Race": {}}},
+        "Car": {"tags": ["player"], "components": {"SingleTrack": {"preset": preset}}},
+    }
+    server = serve()
+    watcher = server.connect()
+    room = watcher.join(role="spectator", create={"scene": scene, "clock": "lockstep"})["room"]
+    bots = start_bots(server, "--room", room, "--stream", "delta")
+    try:
+        last = watcher.until("snapshot", lambda snapshot: snapshot["tick"] >= 1200)
+        watcher.close()
+    finally:
+        stop_bots(bots)
+    assert last["race"]["standings"][0]["distance"] > 12 * width
+
+
 def test_bots_say_ready_in_a_race_room(serve):
     server = serve()
     watcher = server.connect()

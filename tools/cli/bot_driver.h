@@ -8,6 +8,8 @@
 typedef struct bot_driver {
     bool planned;
     double plan_tick;
+    double size;        /* of its car, as a multiple of a 4 m one */
+    bool single_track;  /* whose steer is an angle, and whose pedals can spin it */
     double lane;        /* how far right of the road's middle it wants to be */
     double speed;       /* how fast it dares go */
     double steer;       /* its last */
@@ -17,6 +19,6 @@ typedef struct bot_driver {
 
 /* The input for `tick`, which is some way after the view's. */
 camber_input bot_driver_drive(bot_driver *driver, const camber_client_view *view,
-                              const camber_scene_info *scene, double tick);
+                              const camber_scene *scene, double tick);
 
 #endif

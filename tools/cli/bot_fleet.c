@@ -135,20 +135,19 @@ static void bot_start(bot *self, size_t index) {
     fleet->joining++;
 }
 
-static camber_input bot_think(bot *self, const camber_client_view *view,
-                              const camber_scene_info *scene) {
+static camber_input bot_think(bot *self, const camber_client_view *view) {
     const camber_rollback *rollback = camber_client_rollback(self->client);
     if (rollback && view->car)
         return camber_bot_drive(&self->mind, camber_rollback_predicted(rollback),
                                 (uint32_t)view->car->seat);
-    return bot_driver_drive(&self->driver, view, scene,
+    return bot_driver_drive(&self->driver, view, self->room->scene,
                             real_max((double)self->stamp, view->tick) + 1);
 }
 
 static void bot_drive(bot *self) {
     const camber_client_view *view = camber_client_latest(self->client);
     camber_scene_info scene = camber_scene_about(self->room->scene);
-    self->stamp = camber_client_drive(self->client, bot_think(self, view, &scene));
+    self->stamp = camber_client_drive(self->client, bot_think(self, view));
     if (view->car && view->tick > self->seen_tick)
         self->fleet->driven_m +=
             view->car->speed * (view->tick - self->seen_tick) / scene.tick_rate;
