@@ -80,6 +80,21 @@ TEST(whoever_joins_a_race_at_any_tick_sees_the_server_s_state) {
     churn(&room, 2700);
 }
 
+TEST(whoever_joins_a_match_at_any_tick_sees_its_effects_shots_and_scores) {
+    rig_room room;
+    rig_open(&room,
+             fixture_world(1, 4,
+                           "{'Car': {'tags': ['player'], 'components': {'CarDrive': {}}}, 'Shot': "
+                           "{'components': {'Pool': {}, 'Projectile': {}}}, 'Match': "
+                           "{'components': {'Game': {'match': true, 'source': '%s'}}}}",
+                           "on(`tick`, () => { const car = seats()[tick % 4]; if (tick % 7 === 0) "
+                           "{ command(`car.effect`, {entityId: car, name: `e${tick % 3}`, seconds: "
+                           "1}); command(`pool.spawn`, {pool: `Shot`, owner: car}) } "
+                           "if (tick === 300) command(`seat.eliminate`, {entityId: car}); if (tick "
+                           "=== 450) finish([[2, -7.5], [0, 0], 1]) })"));
+    churn(&room, 600);
+}
+
 TEST(delta_is_within_a_centimetre_a_million_kilometres_out) {
     rig_room room;
     rig_open(&room, fixture_world(7, 1, "highway"));

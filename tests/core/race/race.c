@@ -353,3 +353,14 @@ TEST(what_stands_under_a_bridge_does_not_catch_a_car_on_it) {
         ck_assert_uint_eq(rig_events(&r, "car.contact"), under);
     }
 }
+
+TEST(a_move_that_keeps_progress_counts_as_driven) {
+    RIG(r, 1, RACE("'countdownSeconds': 0"), ring());
+    for (int hop = 1; hop <= 4; hop++) {
+        rig_do(&r,
+               "{'command': 'entity.move', 'entityId': 'Car', 'along': %d, 'keepProgress': true}",
+               100 * hop);
+        ck_assert_double_eq_tol(standing_of(&r, 0).distance, 100 * hop, 0.01);
+    }
+    ck_assert_uint_eq(standing_of(&r, 0).laps, 1);
+}
