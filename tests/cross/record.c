@@ -25,7 +25,7 @@ static void record_word_command(player *self, char *json, size_t size) {
         snprintf(json, size, "{\"command\": \"seat.take\", \"entityId\": \"%s\"}", id);
         return;
     }
-    switch (random_below(&self->stream, 7)) {
+    switch (random_below(&self->stream, 9)) {
     case 0:
         snprintf(json, size, "{\"command\": \"seat.leave\", \"entityId\": \"%s\"}", id);
         break;
@@ -51,6 +51,17 @@ static void record_word_command(player *self, char *json, size_t size) {
         break;
     case 5:
         snprintf(json, size, "{\"command\": \"entity.remove\", \"entityId\": \"Spill\"}");
+        break;
+    case 6:
+        snprintf(json, size,
+                 "{\"command\": \"car.effect\", \"entityId\": \"%s\", \"name\": \"e%.0f\","
+                 " \"seconds\": 9, \"gripScale\": %.17g}",
+                 id, 3 * unit, 0.5 + unit);
+        break;
+    case 7:
+        snprintf(json, size,
+                 "{\"command\": \"car.impulse\", \"entityId\": \"%s\", \"y\": %.17g, \"spin\": 2}",
+                 id, 6 * unit);
         break;
     default:
         snprintf(json, size, "{\"command\": \"roadSpawner.clear\"}");

@@ -70,9 +70,10 @@ TEST(effects_are_hashed_and_inspected_and_go_when_the_car_does) {
     rig_do(&a, EFFECT("'name': 'shield', 'seconds': 2"));
     rig_do(&b, EFFECT("'name': 'shield', 'seconds': 3"));
     ck_assert(camber_world_hash(a.world) != camber_world_hash(b.world));
-    ck_assert(camber_world_copy(b.world, a.world));
+    camber_world *clone = camber_world_clone(a.world);
     camber_buffer fields = {0};
-    camber_world_inspect(b.world, &fields);
+    camber_world_inspect(clone, &fields);
+    camber_world_destroy(clone);
     camber_value car = camber_get(camber_value_in(&fields), "Car");
     ck_assert_double_eq(number_at(camber_get(car, "effect1"), "lastTick"), 120);
     camber_buffer_free(&fields);

@@ -78,7 +78,7 @@ TEST(a_shot_bounces_between_walls_until_its_bounces_are_spent) {
         for (size_t n = 0; n < 3; n++) {
             camber_value hit = rig_event(&r, "projectile.hit", n);
             ck_assert_str_eq(text_at(hit, "otherEntityId"), "Road");
-            assert_near(number_at(hit, "x"), n % 2 ? -4.7 : 4.7);
+            ck_assert_double_eq_tol(number_at(hit, "x"), (n % 2 ? -4.7 : 4.7), 1e-3);
             ck_assert_double_eq(number_at(hit, "tick"),
                                 ceil((4.7 + 9.4 * (double)n) / 60 * rates[i]));
             ck_assert(camber_bool(camber_get(hit, "bounced")) == (n < 2));

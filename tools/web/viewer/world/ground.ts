@@ -116,8 +116,9 @@ export class Ground extends Group {
 
   update({ origin, race }: View): void {
     // A delta stream of rules 1 has no finish, and gives 0, which is right only for a loop.
-    const along =
-      race?.laps ? race.finishAlong || (Centreline.of(this.scene)?.closed ? 0 : race.distance) : undefined;
+    const along = race?.laps
+      ? race.finishAlong || (Centreline.of(this.scene)?.closed ? 0 : race.distance)
+      : undefined;
     if (along !== undefined && along !== this.#finish?.along) this.#standFinish(along);
     this.position.copy(origin).negate();
     const snap = (metres: number): number => Math.round(metres / TILE_M) * TILE_M;
