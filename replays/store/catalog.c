@@ -130,12 +130,6 @@ static void catalog_put_results(archive *store, const run_info *run, camber_buff
     catalog_put_each(store, row, "results", out);
 }
 
-static void catalog_put_columns(archive *store, const char *query, int64_t run,
-                                camber_buffer *out) {
-    for (sqlite3_stmt *row = SQL_QUERY(store, query, sql_int(run)); sql_next(store, row);)
-        sql_put_columns(row, out);
-}
-
 static void catalog_put_drivers(archive *store, int64_t run, camber_buffer *out) {
     size_t list = camber_open_list(out, "drivers");
     sqlite3_stmt *row =
@@ -151,7 +145,6 @@ static void catalog_put_drivers(archive *store, int64_t run, camber_buffer *out)
     camber_close(out, list);
 }
 
-/* The outcome is read before the results and stored after them, so a final one has them all. */
 #define PROGRESS STATE " AS state, " OUTCOME " AS outcome, pruned AS \"pruned?\""
 
 static const char catalog_run_query[] =
@@ -161,10 +154,14 @@ static const char catalog_run_query[] =
     " last_tick AS \"to\", last_tick - first_tick AS ticks, hash, " PROGRESS
     " FROM runs WHERE key = ?";
 
-bool catalog_describe(archive *store, const run_info *run, camber_buffer *out,
-                      camber_error *error) {
+/* The run's own query stays open until the rest is read, so that all is of one moment, whatever
+ * is stored or pruned meanwhile. False if the run has gone. */
+static bool catalog_put_run(archive *store, const run_info *run, camber_buffer *out) {
+    sqlite3_stmt *row = SQL_QUERY(store, catalog_run_query, sql_int(run->key));
+    if (!sql_next(store, row))
+        return false;
     size_t map = camber_open_map(out, NULL);
-    catalog_put_columns(store, catalog_run_query, run->key, out);
+    sql_put_columns(row, out);
     catalog_put_drivers(store, run->key, out);
     catalog_put_rows(store,
                      "SELECT mark, tick, car, driver, note, length(state) AS stateBytes FROM marks"
@@ -176,7 +173,23 @@ bool catalog_describe(archive *store, const run_info *run, camber_buffer *out,
                      run->key, "gaps", out);
     catalog_put_results(store, run, out);
     camber_close(out, map);
+    sql_stop(row);
+    return true;
+}
+
+static bool catalog_check(archive *store, const camber_buffer *out, camber_error *error) {
     return sql_check(store, error) && (!out->failed || error_no_memory(error));
+}
+
+static void catalog_fail_gone(archive *store, const run_info *run) {
+    sql_fail(store, CAMBER_INVALID, "there is no run \"%s\"", run->id);
+}
+
+bool catalog_describe(archive *store, const run_info *run, camber_buffer *out,
+                      camber_error *error) {
+    if (!catalog_put_run(store, run, out))
+        catalog_fail_gone(store, run);
+    return catalog_check(store, out, error);
 }
 
 typedef struct catalog_listing {
@@ -186,7 +199,8 @@ typedef struct catalog_listing {
 
 static bool catalog_list_one(void *context, const run_info *run, camber_error *error) {
     const catalog_listing *listing = context;
-    return catalog_describe(listing->store, run, listing->out, error);
+    catalog_put_run(listing->store, run, listing->out);
+    return catalog_check(listing->store, listing->out, error);
 }
 
 bool catalog_describe_each(archive *store, const catalog_filter *filter, camber_buffer *out,
@@ -203,16 +217,22 @@ bool catalog_list(archive *store, const catalog_filter *filter, camber_buffer *o
 }
 
 bool catalog_results(archive *store, const run_info *run, camber_buffer *out, camber_error *error) {
+    sqlite3_stmt *row = SQL_QUERY(store, "SELECT id AS run, " PROGRESS " FROM runs WHERE key = ?",
+                                  sql_int(run->key));
+    if (!sql_next(store, row)) {
+        catalog_fail_gone(store, run);
+        return sql_check(store, error);
+    }
     size_t map = camber_open_map(out, NULL);
-    camber_put_text(out, "run", run->id);
-    catalog_put_columns(store, "SELECT " PROGRESS " FROM runs WHERE key = ?", run->key, out);
+    sql_put_columns(row, out);
     catalog_put_results(store, run, out);
     catalog_put_rows(store,
                      "SELECT car, driver AS name, account, lap, tick, seconds FROM laps"
                      " WHERE run = ? ORDER BY tick, car",
                      run->key, "laps", out);
     camber_close(out, map);
-    return sql_check(store, error) && (!out->failed || error_no_memory(error));
+    sql_stop(row);
+    return catalog_check(store, out, error);
 }
 
 void catalog_close_orphans(archive *store) {
