@@ -28,11 +28,19 @@ static bool scenes_ends_with(const char *name, const char *ending) {
     return dot && strcasecmp(dot, ending) == 0;
 }
 
-static const scenes_bundled *scenes_in_bundle(const char *name) {
-    for (const scenes_bundled *scene = scenes_bundle; scene->name; scene++)
-        if (strcmp(scene->name, name) == 0)
-            return scene;
-    return NULL;
+static const scenes_bundled *scenes_in_bundle(const scenes_bundled *file, const char *name) {
+    while (file->name && strcmp(file->name, name) != 0)
+        file++;
+    return file->name ? file : NULL;
+}
+
+static bool scenes_read_bundled(const void *context, const char *name, camber_buffer *out,
+                                camber_error *error) {
+    const scenes_bundled *file = scenes_in_bundle(context, name);
+    if (!file)
+        return error_set(error, CAMBER_INVALID, "no such file is bundled");
+    camber_buffer_append(out, file->bytes, file->size);
+    return !out->failed || error_no_memory(error);
 }
 
 static camber_scene *scenes_unknown(const char *name, const char *what, camber_error *error) {
@@ -91,7 +99,8 @@ static camber_scene *scenes_load(request *job, const scenes_bundled *bundled, ca
     camber_buffer bytes = {0};
     camber_scene *scene = NULL;
     if (bundled)
-        scene = scene_read_json(bundled->json, bundled->size, &options, NULL, error);
+        scene = scene_read_json(bundled->bytes, bundled->size, &options,
+                                &(scene_files){scenes_read_bundled, scenes_scripts}, error);
     else if (file_read(job->path, SCENE_MAX_BYTES, &bytes, error))
         scene = scenes_is_circuit(job->path, &bytes)
                     ? scene_read_circuit(bytes.data, bytes.size, &options, error)
@@ -104,7 +113,7 @@ static camber_scene *scenes_load(request *job, const scenes_bundled *bundled, ca
 
 camber_scene *scenes_open(const char *argument, const scene_options *options, camber_error *error) {
     request job = {.name = argument, .asked = options};
-    const scenes_bundled *bundled = scenes_in_bundle(argument);
+    const scenes_bundled *bundled = scenes_in_bundle(scenes_bundle, argument);
     struct stat about;
     if (snprintf(job.path, sizeof job.path, "%s", argument) >= (int)sizeof job.path ||
         (!bundled && !strpbrk(argument, "./") && stat(argument, &about) != 0))
@@ -130,7 +139,7 @@ static bool scenes_search(request *job, const char *folder) {
 camber_scene *scenes_find(const char *folder, const char *name, const scene_options *options,
                           camber_error *error) {
     request job = {.name = name, .asked = options};
-    const scenes_bundled *bundled = scenes_in_bundle(name);
+    const scenes_bundled *bundled = scenes_in_bundle(scenes_bundle, name);
     if (!bundled && !(folder && scenes_search(&job, folder)))
         return scenes_unknown(name, folder ? "scene, nor file in the server's --scenes" : "scene",
                               error);

@@ -7,12 +7,12 @@
 #include "proto/scene/scene_read.h"
 
 /* For a name from the command line: a bundled scene, or the path of a JSON file or circuit CSV. A
- * Track's `csv` is relative to the scene's file. */
+ * Track's `csv` and a Game's `script` are relative to the scene's file. */
 camber_scene *scenes_open(const char *argument, const scene_options *options, camber_error *error);
 
 /* For a name from a client: a bundled scene, or a file directly in `folder`, which may be NULL.
- * ".json" or ".csv" may be left off. Neither the name nor a Track's `csv` can reach outside the
- * folder, and no error gives the folder's path away. */
+ * ".json" or ".csv" may be left off. Neither the name nor a file that it names can reach outside
+ * the folder, and no error gives the folder's path away. */
 camber_scene *scenes_find(const char *folder, const char *name, const scene_options *options,
                           camber_error *error);
 
@@ -21,11 +21,11 @@ const char *scenes_label(const char *argument);
 
 typedef struct scenes_bundled {
     const char *name;
-    const unsigned char *json;
+    const unsigned char *bytes;
     size_t size;
 } scenes_bundled;
 
-/* The files of server/scenes/, ended by a NULL name. */
-extern const scenes_bundled scenes_bundle[];
+/* The scenes of server/scenes/, and their scripts. Each list is ended by a NULL name. */
+extern const scenes_bundled scenes_bundle[], scenes_scripts[];
 
 #endif

@@ -2,6 +2,7 @@
  * to FILE, and prints the hashes that every platform must match. */
 #include "core/math/random.h"
 #include "core/math/real.h"
+#include "core/scene/scene.h"
 #include "proto/text/json.h"
 #include "server/load/file.h"
 #include "server/load/scenes.h"
@@ -80,6 +81,7 @@ static void record_fill_frame(player *self) {
             uint32_t press = random_below(&self->stream, 16);
             self->frame.inputs[seat].buttons = press < 2    ? CAMBER_HANDBRAKE
                                                : press == 2 ? CAMBER_RESCUE
+                                               : press < 8  ? CAMBER_RESCUE << 1 /* a game's own */
                                                             : 0;
         }
     }
@@ -118,7 +120,10 @@ static void record_frames(const char *name, camber_scene *scene, uint64_t seed,
 static void record_session(const scenes_bundled *bundled, uint64_t seed, camber_buffer *out) {
     camber_buffer document = {0}, binary = {0}, frames = {0};
     camber_error error;
-    session_require(json_read(bundled->json, bundled->size, &document, &error), &error);
+    camber_scene *read = scenes_open(bundled->name, NULL, &error);
+    session_require(read, &error);
+    camber_put(&document, NULL, camber_value_in(&read->authored)); /* which has its script inside */
+    camber_scene_release(read);
     session_draw_scenes(bundled->name, camber_value_in(&document), seed);
     camber_scene *scene =
         camber_scene_load(camber_value_in(&document), &(camber_load_options){.seed = seed}, &error);

@@ -19,7 +19,7 @@ from serving import fetch
 
 NAMES = "architecture client contributing operations protocol replays scenes tracks"
 PAGES = ["README.md", *(f"docs/{name}.md" for name in NAMES.split())]
-FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 
 # Commands that build, install or test. CI and tests/install/bare.sh are made of them.
 SETS_UP = r"make|cc |docker |sudo|\.ci/run|pip install|PYTHONPATH=tests"
@@ -83,7 +83,7 @@ def test_each_paragraph_of_every_page_is_one_line():
 
 
 def test_the_readme_leads_to_every_page():
-    linked = set(re.findall(r"\(docs/(\w+\.md)\)", section("README.md", "Manual")))
+    linked = set(re.findall(r"\(docs/([\w-]+\.md)\)", section("README.md", "Manual")))
     assert linked >= {page.name for page in ROOT.glob("docs/*.md")}
 
 
@@ -133,6 +133,16 @@ def test_the_example_scene_runs_its_script_with_no_warning():
     words = ["scene.json", "--script", "script.jsonl", "--ticks", 90, "--trace", "--every", 90]
     last = camber_lines("run", *words)[-1]
     assert last["cars"][0]["speed"] > 0 and not last["patches"][0]["enabled"]
+
+
+def test_the_small_game_is_played_to_its_end():
+    Path("coins.json").write_text(blocks("docs/games.md", "json")[0])
+    Path("coins.js").write_text("\n".join(blocks("docs/games.md", "js")))
+    assert camber_json("check", "coins.json", "--strict")["warnings"] == []
+    for line in commands("docs/games.md"):
+        run("sh", "-ec", line)
+    [played] = camber_json("replay", "list", "coins.db")
+    assert played["results"][0]["score"] == 5
 
 
 def test_the_clients_fragments_compile():

@@ -12,7 +12,7 @@ from link import Link
 
 PATIENCE = 60  # seconds
 SEATS = 8
-SCENES = ("highway", "circuit", "classic", "skidpad", "sled")
+SCENES = ("highway", "circuit", "classic", "skidpad", "sled", "karts", "combat")
 STREAMS = ("plain", "delta", "mirror")
 
 Steps = Generator[float, None, Any]

@@ -5,7 +5,8 @@
 #include "tests/core/rig.h"
 #include "tests/support/allocation.h"
 
-static const char *const bundled[] = {"highway", "classic", "skidpad", "circuit", "sled"};
+static const char *const bundled[] = {"highway", "classic", "skidpad", "circuit",
+                                      "sled",    "karts",   "combat"};
 
 static void scramble(camber_frame *frame, uint64_t *stream, uint32_t seats) {
     for (uint32_t seat = 0; seat < seats; seat++) {
