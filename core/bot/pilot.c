@@ -7,7 +7,7 @@
 
 #define SLOWEST 1.25          /* the time of a lap at skill 0, as a multiple of that at skill 1 */
 #define OFF_LINE_CAUTION 0.15 /* of its grip, what it keeps for getting back to its path */
-#define WIDE_BRAKE_SHARE 0.5
+#define WIDE_BRAKE_SHARE 0.5  /* of its brakes, for when it is running wide */
 #define HUNT_LENGTHS 20.0
 #define SIGHT_S 1.5
 
@@ -28,15 +28,15 @@ static const entity *pilot_nearest_seat(const situation *own) {
     return nearest;
 }
 
-/* A hunter takes its prey's line, and eases off to block it from ahead. */
-static void pilot_hunt(const situation *own, const entity *prey, pace_plan *plan) {
+/* A hunter eases off to block its prey from ahead. Returns the offset that it wants: the prey's. */
+static double pilot_hunt(const situation *own, const entity *prey, pace_plan *plan) {
     const road *way = &own->world->road;
     path_place place;
     perception_place(own->path, prey, &place);
-    plan->offset = place.offset;
     if (road_gap(way, own->car->body.along - prey->body.along) >
         own->car->hull.radius + prey->hull.radius)
         plan->top = real_clamp(0.8 * road_speed(way, prey), 0.5 * plan->top, plan->top);
+    return place.offset;
 }
 
 /* Where it would be with the road to itself. The endless road has no racing line. */
@@ -51,35 +51,38 @@ static double pilot_tempo(const driver *who) {
     return 1 / real_lerp(SLOWEST, 1, who->skill);
 }
 
+/* Only a racer's skill holds back its top speed. The others go at the speed that they are given. */
+static pace_plan pilot_ambition(const situation *own, const driver *who, double aim,
+                                double horizon_s) {
+    const car_drive *drive = own->drive;
+    double tempo = pilot_tempo(who);
+    double top = real_max(drive->base.max_speed, drive->state.handling.max_speed);
+    double off_line = real_min(real_max(fabs(aim), fabs(own->place.offset)) / own->width, 1);
+    return (pace_plan){
+        .top = real_min(drive->cruise_speed, who->style == STYLE_RACE ? tempo * top : top),
+        .nerve = tempo * tempo * (1 - OFF_LINE_CAUTION * off_line),
+        .offset = aim,
+        .horizon_s = horizon_s};
+}
+
 static void pilot_plan(const situation *own, const driver *who, double plan_s, double horizon_s,
                        pilot_memory *memory) {
     const car_drive *drive = own->drive;
-    double tempo = pilot_tempo(who), speed = fabs(own->speed);
-    double top = real_max(drive->base.max_speed, drive->state.handling.max_speed);
-    double carried = own->world->road.scroll - road_drift(&own->world->road, own->car);
-    pace_plan plan = {
-        .top = real_min(drive->cruise_speed, who->style == STYLE_RACE ? tempo * top : top),
-        .nerve = tempo * tempo,
-        .offset = pilot_ideal(own, who, memory),
-        .horizon_s = horizon_s};
+    pace_plan plan = pilot_ambition(own, who, memory->aim, horizon_s);
     const entity *prey = who->style == STYLE_CHASE ? pilot_nearest_seat(own) : NULL;
-    if (prey)
-        pilot_hunt(own, prey, &plan);
+    double ideal = prey ? pilot_hunt(own, prey, &plan) : pilot_ideal(own, who, memory);
 
     perception seen;
-    double stopping = speed * speed / real_max(drive->base.braking, 1);
+    double speed = fabs(own->speed), stopping = speed * speed / real_max(drive->base.braking, 1);
     perception_look(own, 4 * own->length + SIGHT_S * speed + stopping, prey, &seen);
-    double ideal = plan.offset;
-    plan.offset = memory->aim;
-    plan.nerve *=
-        1 - OFF_LINE_CAUTION *
-                real_min(real_max(fabs(memory->aim), fabs(own->place.offset)) / own->width, 1);
-    double alone = pace_for_road(own, &plan);
-    double hoped =
-        drive->hold_z ? own->speed : real_min(alone + carried, speed + 2 * perception_creep(own));
-    memory->aim = plan.offset = line_choose(own, &seen, ideal, memory->aim, hoped);
-    if (drive->hold_z)
+    if (drive->hold_z) {
+        memory->aim = line_choose(own, &seen, ideal, memory->aim, own->speed);
         return;
+    }
+    double carried = own->world->road.scroll - road_drift(&own->world->road, own->car);
+    double alone = pace_for_road(own, &plan);
+    double hoped = real_min(alone + carried, speed + 2 * perception_creep(own));
+    memory->aim = plan.offset = line_choose(own, &seen, ideal, memory->aim, hoped);
     memory->speed = real_clamp(pace_for_traffic(own, &plan, &seen) - carried, 0, alone);
     recovery_watch(own, alone, plan_s, memory);
 }
@@ -92,8 +95,7 @@ static wish pilot_wish(const situation *own, const driver *who, const pilot_memo
         return (wish){.curvature = way.curvature,
                       .acceleration = (-perception_creep(own) - forward) / remaining_s,
                       .reverse = true};
-    double wanted =
-        way.turning_round ? real_min(memory->speed, perception_creep(own)) : memory->speed;
+    double wanted = real_min(memory->speed, way.speed);
     /* Running wide, it slows until the tyres can hold the turn. */
     if (fabs(way.curvature) * wanted * wanted > own->can.cornering)
         wanted =

@@ -3,9 +3,10 @@
 #include "core/bot/steering.h"
 
 #define STEEPEST 1.0
-#define SIDESTEP_SHARE 0.3 /* of its grip, with which it begins and ends a move across */
-#define SWERVE_SHARE 0.45
-#define APPROACH 2.3 /* how much longer it takes over an offset than over a heading */
+#define SWERVE_SHARE 0.45  /* of its grip, with which it begins a move across */
+#define SIDESTEP_SHARE 0.3 /* and with which it counts on ending one */
+#define STRAY_WIDTHS 0.6   /* how far it lets slow steering carry it off course */
+#define APPROACH 2.3       /* how much longer it takes over an offset than over a heading */
 #define LEAST 1e-9
 
 /* How the car moves. `with` and `across` are the cosine and sine of its angle to the path. */
@@ -53,6 +54,14 @@ static double steering_bend(const situation *own, double speed) {
     return bend / real_max(1 - bend * own->place.offset, 0.5);
 }
 
+/* Winding the steering on and off to turn by an angle a at a speed v, the car strays by the square
+ * root of a³ v / winding. */
+static double steering_speed(const situation *own, double turn) {
+    double stray = STRAY_WIDTHS * own->width;
+    return real_max(own->can.winding * stray * stray / (fabs(turn) * turn * turn + LEAST),
+                    perception_creep(own));
+}
+
 steering steering_towards(const situation *own, double offset, bool reverse) {
     const ability *can = &own->can;
     bearing now = steering_bearing(own);
@@ -62,11 +71,13 @@ steering steering_towards(const situation *own, double offset, bool reverse) {
         slant = -slant / 2;
     double turn = slant * now.with - now.across, ahead = now.with + slant * now.across;
     if (ahead < fabs(turn) / 2)
-        return (steering){sense * (turn < 0 ? -can->curvature : can->curvature), true};
+        return (steering){sense * (turn < 0 ? -can->curvature : can->curvature),
+                          perception_creep(own), true};
     double correction =
         steering_limit(turn / now.reach, can->winding * fabs(turn) / (now.speed + LEAST));
     double curvature = steering_bend(own, now.speed) * now.with + sense * correction;
-    return (steering){real_clamp(curvature, -can->curvature, can->curvature), false};
+    return (steering){real_clamp(curvature, -can->curvature, can->curvature),
+                      steering_speed(own, turn), false};
 }
 
 double steering_strafe(const situation *own, double offset) {

@@ -6,6 +6,7 @@
 
 typedef struct steering {
     double curvature;
+    double speed;       /* the most at which it can come round in time */
     bool turning_round; /* the car points too far from its way for anything but full lock */
 } steering;
 

@@ -34,8 +34,7 @@ controls traffic_drive(const camber_world *world, const entity *car, pilot_memor
     if (own.drive->hold_z)
         return (controls){.steer = steering_strafe(&own, offset)};
     steering way = steering_towards(&own, offset, false);
-    double speed =
-        way.turning_round ? real_min(memory->speed, perception_creep(&own)) : memory->speed;
+    double speed = real_min(memory->speed, way.speed);
     double acceleration =
         (speed - ability_forward_speed(car)) / (2 * hold_s) + DRIVE_GRAVITY_M_S2 * car->road.slope;
     return ability_controls(world, car,

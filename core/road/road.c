@@ -183,6 +183,10 @@ void road_follow_all(const road *way, entity *const *all, size_t count) {
         road_follow(way, all[done]);
 }
 
+static void road_straighten_wheels(entity *e) {
+    ((single_track *)entity_part(e, PART_SINGLE_TRACK))->state.steering = 0;
+}
+
 void road_put_near(const road *way, entity *e, vec3 position, double yaw, double along) {
     e->body.x = position.x;
     e->body.y = position.y == e->body.y ? position.y - e->body.lift : position.y;
@@ -190,6 +194,8 @@ void road_put_near(const road *way, entity *e, vec3 position, double yaw, double
     e->body.along = along;
     e->body.yaw_rate = e->body.steered = e->body.vy = e->body.lift = 0;
     e->body.airborne = false;
+    if (entity_has(e, PART_SINGLE_TRACK))
+        road_straighten_wheels(e);
     road_turn(e, yaw);
     road_follow(way, e);
     e->from = (vec2){e->body.x, e->body.z};

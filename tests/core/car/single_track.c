@@ -129,6 +129,9 @@ TEST(the_wheel_turns_at_its_rate_to_the_share_asked_for) {
     rig_run(&r, 120);
     assert_near(model->state.steering, -1.066);
     ck_assert(rig_entity(&r, "Car").speed == 0 && rig_entity(&r, "Car").yaw == 0);
+    rig_drive(&r, 0, 0, 0);
+    rig_move(&r, "Car", 10, 0);
+    ck_assert_double_eq(model->state.steering, 0);
 }
 
 TEST(power_and_top_speed_limit_the_engine) {
