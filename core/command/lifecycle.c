@@ -269,6 +269,9 @@ static bool lifecycle_aim(const camber_world *world, const arguments *args, pool
         request->shooter = camber_text(args->owner);
         request->position.x = lifecycle_given(args, "x", (*owner)->body.x);
         request->position.z = lifecycle_given(args, "z", (*owner)->body.z);
+        if (request->position.y == 0) /* the blueprint gives no height */
+            request->position.y =
+                lifecycle_given(args, "y", (*owner)->body.y - (*owner)->body.lift);
         request->yaw = lifecycle_given(args, "yaw", (*owner)->body.yaw);
     }
     return true;

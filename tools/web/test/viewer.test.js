@@ -132,6 +132,30 @@ test("two browsers race, one by gamepad, and a name with markup stays text", asy
   await ada.getByText(MARKUP).waitFor();
 });
 
+test("a match shows no laps, and tells an eliminated driver so and then the scores", async (t) => {
+  const { address } = await serve(t);
+  const source = `on("start", () => {
+    command("pool.spawn", { pool: "Shot", owner: "Car#2", y: 1, z: 8 });
+    command("seat.eliminate", { entityId: "Car" });
+  });`;
+  const scene = {
+    Car: { tags: ["player"], components: { CarDrive: { maxSpeed: 0 } } },
+    Shot: { components: { Pool: {}, Projectile: { speed: 0, seconds: 600, ownerSeconds: 600 } } },
+    Match: { components: { Game: { match: true, source } } },
+  };
+  await new Api(address).createRoom({ room: "duel", scene, seats: 2, bots: 1, lobbySeconds: 300 });
+  const page = await open(t, address, { room: "duel" });
+  await press(page, "Ready");
+  await page.getByRole("heading", { name: "Eliminated P2" }).waitFor();
+  assert.ok(await page.getByText("Lap", { exact: true }).isHidden());
+
+  const director = await connect(address, { room: "duel", role: "director" });
+  t.after(() => director.leave());
+  await director.request({ type: "command", command: "game.finish", ranking: [["Car", 12.5]] });
+  await page.getByRole("heading", { name: "Match over: P1" }).waitFor();
+  await page.getByLabel("standings").getByText("12.5").waitFor();
+});
+
 test("a driver picks a class in the lobby, jumps a ramp, and presses each button", async (t) => {
   const { address } = await serve(t);
   const heights = { 0: 0, 60: 0, 70: 0.4, 80: 3, 90: 0.4, 100: 0, 2000: 0 };
