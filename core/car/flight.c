@@ -30,7 +30,7 @@ void flight_prepare(camber_world *world) {
     }
 }
 
-static void flight_fall(camber_world *world, entity *car) {
+static inline __attribute__((always_inline)) void flight_fall(camber_world *world, entity *car) {
     body *b = &car->body;
     double ground = b->y - b->lift, ground_before = car->from_y - b->lift;
     double fall = DRIVE_GRAVITY_M_S2 * world->dt;
@@ -50,7 +50,7 @@ static bool flight_is_free(const entity *car) {
     return entity_runs(car, PART_CAR_DRIVE) && !entity_runs(car, PART_ATTACH);
 }
 
-static void flight_over_level_ground(camber_world *world) {
+static __attribute__((noinline)) void flight_over_level_ground(camber_world *world) {
     world->any_thrown = false;
     EACH_WITH (car, world, PART_CAR_DRIVE) {
         car->from_y = car->body.y;

@@ -23,7 +23,7 @@ void idle_step(camber_world *world) {
     racer *racers = world_annex(world, e, PART_RACE);
     bool racing = false, headway = false;
     for (racer *own = racers; own < racers + world->seats; own++) {
-        if (own->entered && !standings_is_settled(own)) {
+        if (own->entered && !own->finished) {
             racing = true;
             headway |= idle_makes_headway(own);
         }

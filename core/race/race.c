@@ -229,7 +229,8 @@ static bool race_strayed(const road *way, const racer *own, const entity *car) {
 }
 
 /* Moves a racer on by this tick's progress. Returns true if that finishes its race. */
-static bool race_progress(camber_world *world, const race *props, racer *own, const entity *car) {
+static bool race_progress(camber_world *world, const race *props, double goal, racer *own,
+                          const entity *car) {
     const road *way = &world->road;
     double gained = road_gap(way, car->body.along - own->along) + way->scroll / world->tick_rate;
     own->distance += gained;
@@ -240,7 +241,6 @@ static bool race_progress(camber_world *world, const race *props, racer *own, co
         return false;
     race_watch_direction(world, own, car);
 
-    double goal = standings_goal(world, props);
     double line = way->loop > 0 ? real_min((double)(own->laps + 1) * way->loop, goal) : goal;
     if (own->distance < line)
         return false;
@@ -261,16 +261,18 @@ static bool race_progress(camber_world *world, const race *props, racer *own, co
 /* Why the race is over, or NULL. */
 static const char *race_verdict(const camber_world *world, const race *props, const racer *racers) {
     double seconds = race_seconds(world, &props->state), winning = DBL_MAX;
-    bool racing = false, eliminated = false;
+    bool racing = false;
     for (const racer *own = racers; own < racers + world->seats; own++) {
-        racing |= own->entered && !standings_is_settled(own);
-        eliminated |= own->out_tick != 0;
-        winning = own->finished ? real_min(winning, own->lap_began) : winning;
+        if (own->finished)
+            winning = real_min(winning, own->lap_began);
+        else if (!racing)
+            racing = own->entered && !own->out_tick;
     }
     if (winning < DBL_MAX && !racing)
         return "finished";
-    if (eliminated && !racing)
-        return "eliminated";
+    for (const racer *own = racers; !racing && own < racers + world->seats; own++)
+        if (own->out_tick)
+            return "eliminated";
     if (props->grace_seconds > 0 && seconds - props->grace_seconds >= winning)
         return "grace";
     return props->time_limit_seconds > 0 && seconds >= props->time_limit_seconds ? "timeLimit"
@@ -288,6 +290,7 @@ static bool race_run(camber_world *world, const entity *e, race *props) {
     racer *racers = world_annex(world, e, PART_RACE);
     order_item room[CAMBER_MAX_SEATS];
     order finishers = {.items = room, .capacity = CAMBER_MAX_SEATS};
+    double goal = standings_goal(world, props);
     bool put_back = false;
     for (uint32_t seat = 0; seat < world->seats; seat++) {
         entity *car = world_entity(world, seat);
@@ -297,7 +300,7 @@ static bool race_run(camber_world *world, const entity *e, race *props) {
         if (world->road.track && !props->endless && race_strayed(&world->road, own, car)) {
             race_reset_car(world, car, "strayed");
             put_back = true;
-        } else if (race_progress(world, props, own, car)) {
+        } else if (race_progress(world, props, goal, own, car)) {
             order_add(&finishers, own->lap_began, seat);
         }
     }

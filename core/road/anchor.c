@@ -7,14 +7,16 @@ static anchor anchor_on(const entity *e, uint32_t number) {
 }
 
 void anchors_of_drivers(const camber_world *world, anchors *out) {
-    out->count = 0;
+    anchor *next = out->items;
+    for (uint32_t seat = 0, seats = world->seats; seat < seats; seat++) {
+        const entity *car = world_entity(world, seat);
+        if (car->in_world || (car->identity.held && !car->identity.eliminated))
+            *next++ = (anchor){car, seat, car->body.along, car->body.z};
+    }
+    if (next == out->items)
+        *next++ = anchor_on(world->seats ? world_entity(world, 0) : NULL, 0);
+    out->count = (uint32_t)(next - out->items);
     out->per_driver = true;
-    for (uint32_t seat = 0; seat < world->seats; seat++)
-        if (world_entity(world, seat)->identity.held &&
-            !world_entity(world, seat)->identity.eliminated)
-            out->items[out->count++] = anchor_on(world_entity(world, seat), seat);
-    if (!out->count)
-        out->items[out->count++] = anchor_on(world->seats ? world_entity(world, 0) : NULL, 0);
 }
 
 void anchors_of(const camber_world *world, const field_text player, uint32_t *hint, anchors *out) {

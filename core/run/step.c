@@ -41,17 +41,15 @@ static void step_hold_grid(camber_world *world) {
     world->grid_held = race_holds_grid(world);
 }
 
-static void step_lock_controls(camber_world *world) {
+static void step_drivers(camber_world *world) {
+    drivers_step(world);
     if (world->any_effect)
         effects_lock_controls(world);
 }
 
-static void step_shots(camber_world *world) {
+static void step_shots_and_effects(camber_world *world) {
     if (world->rosters[PART_PROJECTILE][0])
         projectile_step(world);
-}
-
-static void step_expire_effects(camber_world *world) {
     world->cars_have_moved = true;
     if (world->any_effect)
         effects_expire(world);
@@ -113,8 +111,7 @@ static const struct step_system {
     {.run = buttons_step, .since = 2},
     {.run = step_game_begins, .since = 2},
     {.run = drivers_step_1, .until = 1},
-    {.run = drivers_step, .since = 2},
-    {.run = step_lock_controls, .since = 2},
+    {.run = step_drivers, .since = 2},
     {.run = draft_step, .since = 2},
     {.run = flight_prepare, .since = 2},
     {.run = motion_step},
@@ -126,8 +123,7 @@ static const struct step_system {
     {.run = treadmill_step},
     {.run = scatter_step},
     {.run = spawner_step},
-    {.run = step_shots, .since = 2},
-    {.run = step_expire_effects, .since = 2},
+    {.run = step_shots_and_effects, .since = 2},
     {.run = step_surfaces},
     {.run = step_race},
     {.run = idle_step, .since = 2},
