@@ -14,7 +14,7 @@
 
 /* Enough for the smallest car at the greatest speed; and only one that dwarfs the track has more
  * pieces to look at on its way. */
-enum { MAX_STEPS = 32768, MAX_VISITS = 8192 };
+enum { MAX_STEPS = 32768, MAX_VISITS = 8192, VISITS_PER_STEP = 64 };
 
 static wall_face wall_beside_endless_road(const road *way, const entity *car) {
     double middle = car->body.across, side = middle > 0 ? 1 : -1;
@@ -124,7 +124,9 @@ static size_t wall_faces_on_track(const wall_lines *lines, const entity *car, do
     double stride = real_min(near.shell.half.x, near.shell.half.z) / 2;
     double steps = 1 + floor(real_length(travel.x, travel.z) / stride), left = steps;
     for (int step = 0; left > 0; step++) {
-        left = step < MAX_STEPS && near.visits < MAX_VISITS ? steps - step : 0;
+        bool may_go_on =
+            step < MAX_STEPS && near.visits < MAX_VISITS + VISITS_PER_STEP * (uint32_t)step;
+        left = may_go_on ? steps - step : 0;
         near.search.at = near.shell.centre = vec2_step(to, travel, -left / steps);
         near.faces[0] = near.faces[1] = (wall_face){.depth = -DBL_MAX};
         box_tree_search(&lines->tree, &near.search);

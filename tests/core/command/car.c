@@ -162,3 +162,13 @@ TEST(a_car_on_the_grid_refuses_an_impulse) {
     rig_do(&r, IMPULSE("'spin': 5"));
     ck_assert_str_eq(last_refusal(&r), "\"Car\" is held on the grid");
 }
+
+TEST(a_wall_stops_the_thinnest_car_that_is_hurled_at_it) {
+    RIG(r, 1, "sled");
+    rig_await(&r, "race.started", 200);
+    fixture_command(&r.frame, "{'command': 'set', 'entityId': 'Sled', 'component': "
+                              "'MeshPrimitive', 'props': {'depth': 0}}");
+    fixture_command(&r.frame, "{'command': 'entity.move', 'entityId': 'Sled', 'along': 6}");
+    rig_do(&r, "{'command': 'car.impulse', 'entityId': 'Sled', 'x': 1000}");
+    ck_assert_double_lt(rig_entity(&r, "Sled").across, 7 + 3);
+}
