@@ -113,6 +113,17 @@ def of_rules_1(counts: Counter[Line]) -> set[str]:
     }
 
 
+def replaced(counts: Counter[Line]) -> set[Line]:
+    """The lines of functions that only share a name with one that rules 1 run in a _1 file."""
+    entered = {(line.file, line.function) for line, count in counts.items() if count}
+    return {
+        line
+        for line in counts
+        if (line.file, line.function) not in entered
+        and (line.file.removesuffix(".c") + "_1.c", line.function) in entered
+    }
+
+
 def read_entries() -> list[Entry]:
     """An entry is indented, under the paragraph that gives its reason."""
     entries, has_reason = [], False
@@ -148,7 +159,7 @@ def main(folder: Path) -> int:
     play_corpus(folder)
     counts = line_counts(objects)
     held = linked_functions(folder, objects) & of_rules_1(counts)
-    lines = sorted(line for line in counts if line.function in held)
+    lines = sorted(line for line in counts.keys() - replaced(counts) if line.function in held)
     missed = [line for line in lines if not counts[line]]
     faults = judge(missed, read_entries())
     print(*faults, sep="\n", end="\n" if faults else "")

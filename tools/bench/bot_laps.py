@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from bot_races import BMW, CAR, MODEL_LANE_M, Json, read_circuit, run, scene_of, track_of
 from numpy.typing import NDArray
+
+from bot_races import BMW, CAR, MODEL_LANE_M, Json, read_circuit, run, scene_of, track_of
 
 Array = NDArray[np.float64]
 

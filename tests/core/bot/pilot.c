@@ -230,8 +230,8 @@ TEST(a_bot_that_is_stored_and_brought_back_drives_the_same) {
 TEST(a_driver_of_a_car_that_can_do_nothing_keeps_the_state_in_range) {
     static const char *const cars[] = {
         "'CarDrive': {'maxSpeed': 0, 'acceleration': 0, 'braking': 0, 'steerRate': 0, 'grip': 0}",
-        "'CarDrive': {'maxSpeed': 1000, 'acceleration': 1000, 'braking': 0, 'steerRate': 1000}, "
-        "'MeshPrimitive': {'size': 0}",
+        "'CarDrive': {'maxSpeed': 1000, 'acceleration': 1000, 'braking': 0, 'steerRate': 1000}",
+        "'CarDrive': {}, 'MeshPrimitive': {'size': 0}",
         "'CarDrive': {'holdZ': true, 'steerRate': 0, 'grip': 0}",
         "'SingleTrack': {'friction': 0, 'maxSteeringAngle': 0, 'maxSteeringRate': 0}",
         "'SingleTrack': {'maxAcceleration': 0, 'maxSpeed': 0, 'cgHeight': 100}"};

@@ -299,7 +299,7 @@ TEST(no_props_take_the_state_out_of_range) {
         "'friction': 0",
         "'mass': 1e6, 'inertia': 1e-6, 'frontAxle': 100, 'frontStiffness': 1000, 'friction': 3",
         "'mass': 0.01, 'inertia': 1e9, 'rearAxle': 0.01, 'frontAxle': 0.01, 'cgHeight': 100",
-        "'maxAcceleration': 1000, 'maxSpeed': 1000, 'switchingSpeed': 1000, 'rearStiffness': 0.1, "
+        "'maxAcceleration': 1000, 'maxSpeed': 1000, 'switchingSpeed': 1000, 'rearStiffness': 0.1",
         "'maxSteeringAngle': 1.5, 'maxSteeringRate': 1000",
         "'maxAcceleration': 0, 'maxSpeed': 0, 'maxSteeringAngle': 0, 'maxSteeringRate': 0"};
     for (size_t i = 0; i < 2 * COUNT_OF(extremes); i++) {
