@@ -27,6 +27,18 @@ CAMBER_API camber_rollback *camber_rollback_create(const camber_world *world,
                                                    camber_error *error);
 CAMBER_API void camber_rollback_destroy(camber_rollback *rollback); /* takes NULL */
 
+/* Hears the events of predicted steps, as a camber_listener does. Each rollback calls `start_over`,
+ * and then repeats the ticks after the confirmed one, whose events may differ this time. */
+typedef struct camber_rollback_listener {
+    void (*hear)(void *context, const camber_event *event);
+    void (*start_over)(void *context);
+    void *context;
+} camber_rollback_listener;
+
+/* Either function may be NULL. It calls `start_over` at once. */
+CAMBER_API void camber_rollback_listen(camber_rollback *rollback,
+                                       camber_rollback_listener listener);
+
 /* Advances the prediction to `tick`, with `input` acting in the step that produces it. Ticks that
  * this skips repeat the input before, as they do on a server. Returns false, and does nothing,
  * without a seat, or unless `tick` is after the predicted tick and within CAMBER_MAX_PREDICTION of

@@ -14,17 +14,22 @@
 #define CAMBER_MAX_SENSOR_ANGLES 360 /* range finders, and sectors */
 #define CAMBER_MAX_SENSOR_ROWS 64    /* nearest cars, and distances ahead */
 #define CAMBER_MAX_SENSOR_RANGE 2000 /* metres */
+#define CAMBER_MAX_SENSOR_VARS 64
 
 struct camber_world;
 typedef struct camber_sensors camber_sensors;
 
-/* `request` is true for every sensor, a list of names, or a map from names to true, false or the
+/* `request` is true for every sensor but `vars`, a list of names, or a map from names to true, false or the
  * sensor's options. Absent, it stands for true. */
 CAMBER_API camber_sensors *camber_sensors_create(camber_value request, camber_error *error);
 /* The same with just the sensors of older rules, so that a reading of all keeps its layout. */
 CAMBER_API camber_sensors *camber_sensors_create_under(camber_value request, uint32_t rules,
                                                        camber_error *error);
 CAMBER_API void camber_sensors_destroy(camber_sensors *sensors); /* takes NULL */
+
+/* Fails, with the nearest name, if `vars` names what the world lacks, and so would read as 0. */
+CAMBER_API bool camber_sensors_check(const camber_sensors *sensors,
+                                     const struct camber_world *world, camber_error *error);
 
 /* How many floats a reading has. */
 CAMBER_API size_t camber_sensors_size(const camber_sensors *sensors);

@@ -19,6 +19,7 @@ struct camber_rollback {
     camber_world *confirmed, *predicted;
     int seat;
     uint32_t seats;
+    camber_rollback_listener listener;
     camber_frame frame; /* the last one confirmed */
     camber_frame guess; /* the last one predicted */
     /* The local inputs of the ticks after the confirmed, up to the predicted, as a ring by tick. */
@@ -69,10 +70,21 @@ void camber_rollback_destroy(camber_rollback *rollback) {
     free(rollback);
 }
 
+static void rollback_start_over(const camber_rollback *rollback) {
+    if (rollback->listener.start_over)
+        rollback->listener.start_over(rollback->listener.context);
+}
+
+void camber_rollback_listen(camber_rollback *rollback, camber_rollback_listener listener) {
+    rollback->listener = listener;
+    rollback_start_over(rollback);
+}
+
 static void rollback_step_to(camber_rollback *rollback, uint64_t tick) {
+    camber_listener listener = {rollback->listener.hear, rollback->listener.context};
     for (uint64_t next = camber_world_tick(rollback->predicted) + 1; next <= tick; next++) {
         rollback->guess.inputs[rollback->seat] = rollback->local[next % CAMBER_MAX_PREDICTION];
-        camber_world_step(rollback->predicted, &rollback->guess, NULL);
+        camber_world_step(rollback->predicted, &rollback->guess, listener.hear ? &listener : NULL);
     }
 }
 
@@ -89,6 +101,7 @@ bool camber_rollback_predict(camber_rollback *rollback, uint64_t tick, camber_in
 }
 
 static void rollback_replay_to(camber_rollback *rollback, uint64_t tick) {
+    rollback_start_over(rollback);
     camber_world_copy(rollback->predicted, rollback->confirmed);
     memcpy(rollback->guess.inputs, rollback->frame.inputs, rollback->seats * sizeof(camber_input));
     rollback_step_to(rollback, tick);

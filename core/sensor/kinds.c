@@ -26,6 +26,8 @@ static const field cars_rows[] = {FIELD(INTEGER, sensor_settings, count, "count"
 
 static const field ahead_rows[] = {FIELD(ANY, sensor_settings, list, "distances")};
 
+static const field vars_rows[] = {FIELD(ANY, sensor_settings, list, "names")};
+
 /* Closer together ahead, where a few degrees are a lane's width. */
 static const double default_angles[] = {
     DEGREES(-90), DEGREES(-60), DEGREES(-40), DEGREES(-25), DEGREES(-16), DEGREES(-10), DEGREES(-6),
@@ -42,6 +44,13 @@ static const double waypoint_distances[] = {10, 20, 40};
 
 #define FASTEST BODY_MAX_SPEED
 #define WIDEST 1e4
+
+static void kinds_read_vars(const viewpoint *from, const sensor_settings *settings, double *rows) {
+    for (int64_t i = 0; i < settings->count; i++) {
+        double number = variable_number(&settings->variables[i], from->world, from->car->slot);
+        rows[i] = real_finite(number) ? number : 0;
+    }
+}
 
 const sensor_kind sensor_kinds[SENSOR_KIND_COUNT] = {
     {"lateral", footing_lateral, .width = 1, .columns = {{WITHIN(100)}}},
@@ -72,7 +81,9 @@ const sensor_kind sensor_kinds[SENSOR_KIND_COUNT] = {
      OPTIONS(cars_rows)},
     {"waypoints", footing_waypoints, .width = 3,
      .columns = {{"forward", WITHIN(WIDEST)}, {"right", WITHIN(WIDEST)}, {"width", .high = WIDEST}},
-     OPTIONS(ahead_rows), LIST("distances", waypoint_distances)}};
+     OPTIONS(ahead_rows), LIST("distances", waypoint_distances)},
+    {"vars", kinds_read_vars, .width = 1, .columns = {{WITHIN(FIELD_FAR)}}, OPTIONS(vars_rows),
+     .list_name = "names", .needs_options = true, .since = 2}};
 
 static void kinds_add_ray(sensor_settings *fan, double angle) {
     sin_cos turn = real_sin_cos(angle);
@@ -111,6 +122,18 @@ static bool kinds_read_list(const reader *at, const sensor_kind *kind, sensor_se
     return true;
 }
 
+static bool kinds_read_names(const reader *at, sensor_settings *settings) {
+    size_t count = camber_count(settings->list);
+    if (camber_kind_of(settings->list) != CAMBER_LIST || count < 1 || count > CAMBER_MAX_SENSOR_VARS)
+        return reader_fail(at, "must be a list of 1 to %d variables", CAMBER_MAX_SENSOR_VARS);
+    CAMBER_EACH (item, settings->list) {
+        reader item_at = reader_item(at, &item);
+        if (!variable_read_path(&item_at, camber_text(item.value), &settings->variables[settings->count++]))
+            return false;
+    }
+    return true;
+}
+
 bool kinds_read_settings(const reader *at, const sensor_kind *kind, camber_value given,
                          sensor_settings *settings) {
     if (!kind->options.count) {
@@ -121,11 +144,20 @@ bool kinds_read_settings(const reader *at, const sensor_kind *kind, camber_value
         field_preset(&kind->options, settings, at->rules);
     else if (!field_load(at, &kind->options, given, settings))
         return false;
-    if (settings->list.at) {
-        reader list_at = reader_key(at, kind->list_name);
+    reader list_at = reader_key(at, kind->list_name);
+    if (kind->read == kinds_read_vars)
+        return kinds_read_names(&list_at, settings);
+    if (settings->list.at)
         return kinds_read_list(&list_at, kind, settings);
-    }
     for (uint32_t i = 0; i < kind->list_count; i++)
         kinds_add(kind, settings, kind->list[i]);
+    return true;
+}
+
+bool kinds_check_settings(const reader *at, const sensor_kind *kind,
+                          const sensor_settings *settings, const camber_world *world) {
+    for (int64_t i = 0; kind->read == kinds_read_vars && i < settings->count; i++)
+        if (!variable_check(at, &settings->variables[i], world))
+            return false;
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "core/sensor/sensor.h"
 
-enum { SENSOR_KIND_COUNT = 13, SENSOR_MAX_COLUMNS = 8 };
+enum { SENSOR_KIND_COUNT = 14, SENSOR_MAX_COLUMNS = 8 };
 
 /* What a number is clamped to. With `ranged`, the bounds count in the sensor's range. */
 typedef struct sensor_column {
@@ -25,6 +25,7 @@ typedef struct sensor_kind {
     const double *list;
     uint32_t list_count;
 
+    bool needs_options; /* so a request for all sensors leaves it out */
     uint16_t since, until;
 } sensor_kind;
 
@@ -34,5 +35,9 @@ extern const sensor_kind sensor_kinds[SENSOR_KIND_COUNT];
 /* `given` is a map of options, or absent for the defaults. */
 bool kinds_read_settings(const reader *at, const sensor_kind *kind, camber_value given,
                          sensor_settings *settings);
+
+/* Checks the settings against a world. */
+bool kinds_check_settings(const reader *at, const sensor_kind *kind,
+ const sensor_settings *settings, const camber_world *world);
 
 #endif

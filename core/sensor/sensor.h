@@ -6,6 +6,7 @@
 #define CORE_SENSOR_SENSOR_H
 
 #include "core/road/road.h"
+#include "core/sensor/variable.h"
 #include "core/track/vector.h"
 
 typedef struct ray {
@@ -19,10 +20,11 @@ typedef struct sensor_settings {
     int64_t count; /* of its rows */
     double range;
     field_flag edges, cars, obstacles;
-    camber_value list; /* the angles or distances, while the request is being read */
+    camber_value list; /* the angles, distances or names, while the request is being read */
     union {
         ray rays[CAMBER_MAX_SENSOR_ANGLES]; /* from left to right */
         double distances[CAMBER_MAX_SENSOR_ROWS];
+        variable_path variables[CAMBER_MAX_SENSOR_VARS];
     };
 } sensor_settings;
 

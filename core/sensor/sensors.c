@@ -52,7 +52,7 @@ static bool sensors_choose(const reader *at, camber_value request, sensor_choice
     if (!all && given != CAMBER_LIST && given != CAMBER_MAP)
         return reader_expected(at, "true, a list of names or a map of options", request);
     for (size_t i = 0; i < SENSOR_KIND_COUNT; i++)
-        choices[i] = (sensor_choice){.wanted = all && IN_RULES(&sensor_kinds[i], at->rules)};
+        choices[i] = (sensor_choice){.wanted = all && !sensor_kinds[i].needs_options && IN_RULES(&sensor_kinds[i], at->rules)};
     CAMBER_EACH (item, request)
         if (!sensors_choose_one(at, &item, choices))
             return false;
@@ -107,6 +107,17 @@ camber_sensors *camber_sensors_create(camber_value request, camber_error *error)
 
 void camber_sensors_destroy(camber_sensors *sensors) {
     free(sensors);
+}
+
+bool camber_sensors_check(const camber_sensors *sensors, const camber_world *world,
+                          camber_error *error) {
+    reader root = {.error = error}, at = reader_key(&root, "sensors");
+    for (const sensor *each = sensors->items; each < sensors->items + sensors->count; each++) {
+        reader kind_at = reader_key(&at, each->kind->name);
+        if (!kinds_check_settings(&kind_at, each->kind, &each->settings, world))
+            return false;
+    }
+    return true;
 }
 
 size_t camber_sensors_size(const camber_sensors *sensors) {

@@ -60,7 +60,7 @@ static place pack_place_in_message(const char *key, camber_value value) {
         return (place){.in = IN_MEASUREMENT};
     if (camber_kind_of(value) < CAMBER_LIST)
         return (place){.in = IN_MESSAGE};
-    if (strcmp(key, "data") == 0 || strcmp(key, "id") == 0)
+    if (strcmp(key, "data") == 0 || strcmp(key, "id") == 0 || strcmp(key, "vars") == 0)
         return (place){.in = IN_DATA};
     if (strcmp(key, "scene") == 0)
         return (place){.in = IN_SCENE};
@@ -113,11 +113,15 @@ static place pack_place_under(place outer, const char *key, camber_value value) 
 static void pack_value(place here, camber_value value, camber_buffer *out);
 
 static void pack_items(msgpack_packer *packer, place here, camber_value list_or_map) {
+    bool of_vars = false; /* as `set` and `component.changed` are, whose `props` come later */
     CAMBER_EACH (item, list_or_map) {
         if (item.key)
             pack_text(packer, item.key);
-        pack_value(item.key ? pack_place_under(here, item.key, item.value) : here, item.value,
+        place inner = item.key ? pack_place_under(here, item.key, item.value) : here;
+        pack_value(of_vars && inner.in == IN_PROPS ? (place){.in = IN_DATA} : inner, item.value,
                    packer->data);
+        of_vars |= here.in == IN_MESSAGE && item.key && strcmp(item.key, "component") == 0 &&
+                   strcmp(camber_text(item.value), "Vars") == 0;
     }
 }
 

@@ -113,6 +113,17 @@ static inline void sink_value(sink *to, const char *key, camber_value value) {
     }
 }
 
+/* For a user's own value, whose keys, and `key` too, say nothing of how its numbers are packed. */
+static inline void sink_data(sink *to, const char *key, camber_value value) {
+    if (to->packed) {
+        msgpack_packer packer = sink_packer(to, NULL);
+        pack_text(&packer, key);
+        pack_write_under("data", value, to->out);
+    } else {
+        camber_put(to->out, key, value);
+    }
+}
+
 /* In msgpack each takes its widest header, which sink_close fills in. */
 SINK_INLINE sink sink_open_list(sink *to, const char *key) {
     if (!to->packed)

@@ -5,7 +5,7 @@
 #include "proto/pack/sink.h"
 
 const char *const snapshot_part_names[] = {"cars",     "handling", "slabs", "patches", "obstacles",
-                                           "triggers", "props",    "race",  NULL};
+                                           "triggers", "props",    "race", "vars", NULL};
 
 snapshot_hash snapshot_hash_of(uint64_t hash) {
     snapshot_hash digits = {{0}};
@@ -214,6 +214,19 @@ static void snapshot_race(sink *to, const camber_world *world) {
     sink_close(&map);
 }
 
+static void snapshot_variables(sink *to, const camber_world *world) {
+    uint32_t at = 0;
+    const char *id;
+    camber_value own;
+    if (!camber_world_next_vars(world, &at, &id, &own))
+        return;
+    sink map = sink_open_map(to, "vars");
+    do
+        sink_data(&map, id, own);
+    while (camber_world_next_vars(world, &at, &id, &own));
+    sink_close(&map);
+}
+
 static void snapshot_events(sink *to, const snapshot_view *view) {
     sink list = sink_open_list(to, "events");
     camber_event event;
@@ -243,6 +256,8 @@ static void snapshot_after_slabs(sink *map, const camber_world *world, unsigned 
         snapshot_entities(map, "props", world, CAMBER_ROLE_PROP, snapshot_prop);
     if (!(omitted & SNAPSHOT_RACE))
         snapshot_race(map, world);
+    if (!(omitted & SNAPSHOT_VARS))
+        snapshot_variables(map, world);
 }
 
 static void snapshot_end(sink *map, const snapshot_view *view) {

@@ -9,12 +9,13 @@
  *      props:     [{PLACE, vx, vz}],
  *      race:      {phase, seconds, laps, distance, standings: [{id, position, laps, distance,
  *                  lastLapSeconds, bestLapSeconds, finished, finishSeconds, wrongWay}]},
+ *      vars:      {ENTITY: {KEY: VALUE}},
  *      events:    [{type, tick, ...}]}
  *
  * PLACE is id, x, y, z and yaw, with `source` where it is not the id, and `along` and `across` on a
  * track. FOOTPRINT is shape "disc" with radius, or shape "box" with halfWidth and halfDepth. An
  * obstacle's x and z are its box's centre. Standings go by position, and a time that there is none
- * of yet is null. `race` is left out without a race; every list is there unless omitted. */
+ * of yet is null. `race` is left out without a race, and `vars` where there are none; every list is there unless omitted. */
 #ifndef PROTO_SNAPSHOT_SNAPSHOT_H
 #define PROTO_SNAPSHOT_SNAPSHOT_H
 
@@ -29,7 +30,8 @@ enum {
     SNAPSHOT_OBSTACLES = 16,
     SNAPSHOT_TRIGGERS = 32,
     SNAPSHOT_PROPS = 64,
-    SNAPSHOT_RACE = 128
+    SNAPSHOT_RACE = 128,
+    SNAPSHOT_VARS = 256
 };
 extern const char *const snapshot_part_names[];
 

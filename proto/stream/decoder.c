@@ -104,6 +104,8 @@ static bool decoder_open_mirror(decoder *self, const camber_value *items, camber
     camber_world_destroy(world);
     self->desynced = false;
     self->events = items[COMPACT_MIRROR_EVENTS];
+    if (self->rollback)
+        camber_rollback_listen(self->rollback, self->predictions);
     return self->rollback;
 }
 
@@ -158,6 +160,7 @@ bool decoder_read(decoder *self, camber_value message, camber_error *error) {
     if (read)
         return true;
     self->events = (camber_value){0};
+    snapshot_vars_clear(&self->snapshot.vars);
     for (snapshot_table table = 0; table < TABLE_COUNT; table++)
         camber_buffer_clear(&self->snapshot.tables[table]);
     return error_prefix(error, "snapshot");

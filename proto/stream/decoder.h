@@ -10,6 +10,7 @@
 /* Make one with decoder_init. It belongs to one thread at a time. */
 typedef struct decoder {
     const char *car; /* the caller's: the id of the seat that a mirror predicts for, or NULL */
+    camber_rollback_listener predictions; /* the caller's: it hears each mirror's predictions */
 
     /* What the last snapshot said. It may point into the message, which must be kept. */
     snapshot_tables snapshot;

@@ -64,6 +64,13 @@ static bool event_names_next_payload(camber_item *item) {
     return false;
 }
 
+/* The key that tells how an item's numbers are packed. The props of Vars are a user's own. */
+static const char *event_names_place(const camber_event *event, const char *key) {
+    bool of_vars = strcmp(key, "props") == 0 &&
+                   strcmp(camber_text(camber_get(event->body, "component")), "Vars") == 0;
+    return of_vars ? "vars" : key;
+}
+
 void event_names_pack(const event_names *names, const camber_event *event, uint64_t tick,
                       camber_buffer *out) {
     /* Keys are left out for as long as they follow the names. The others make up `rest`. */
@@ -94,7 +101,7 @@ void event_names_pack(const event_names *names, const camber_event *event, uint6
     }
     item = camber_items(event->body);
     for (size_t i = 0; i < named && event_names_next_payload(&item); i++)
-        pack_write_under(item.key, item.value, out);
+        pack_write_under(event_names_place(event, item.key), item.value, out);
 }
 
 bool event_names_unpack(const event_names *names, camber_value packed, uint64_t tick,

@@ -19,6 +19,7 @@ typedef struct ledger {
     int64_t span;   /* the ticks over which its cells last changed; 0 until it has a state */
     uint32_t rules; /* the writer's own, which say what sheets it sends */
     camber_buffer rows[SHEET_COUNT];
+    snapshot_vars vars, older_vars; /* the second is the writer's memory to work in */
 } ledger;
 
 void ledger_free(ledger *self);

@@ -2,6 +2,7 @@
 #include "core/data/text.h"
 #include "proto/stream/bits.h"
 #include "proto/stream/ledger_row.h"
+#include "proto/stream/ledger_vars.h"
 
 /* More than any table of any world has, so that edits cannot take memory without end. */
 enum { LEDGER_MAX_ROWS = 1 << 18 };
@@ -134,6 +135,16 @@ static bool ledger_show(const ledger *self, size_t sheet, snapshot_tables *now) 
     return true;
 }
 
+static bool ledger_apply_vars(ledger *self, bits_reader *bits, camber_buffer *scratch,
+                              snapshot_tables *now, camber_error *error) {
+    if (!bits_are_spent(bits) && !ledger_vars_read(self, bits, scratch))
+        return error_no_memory(error);
+    if (bits->in.failed)
+        return error_set(error, CAMBER_DAMAGED, "vars: the edits are damaged");
+    snapshot_vars_set(&now->vars, camber_value_in(&self->vars.map));
+    return snapshot_vars_whole(&now->vars) || error_no_memory(error);
+}
+
 static bool ledger_apply(ledger *self, bits_reader *bits, camber_buffer *scratch,
                          snapshot_tables *now, camber_error *error) {
     uint64_t whole_span = bits_get_unsigned(bits);
@@ -158,7 +169,7 @@ static bool ledger_apply(ledger *self, bits_reader *bits, camber_buffer *scratch
         if (!ledger_show(self, sheet, now))
             return error_no_memory(error);
     }
-    return true;
+    return self->part != LEDGER_WORLD || ledger_apply_vars(self, bits, scratch, now, error);
 }
 
 bool ledger_read(ledger *self, const uint8_t *bytes, size_t size, camber_buffer *scratch,

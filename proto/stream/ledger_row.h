@@ -49,6 +49,21 @@ static inline int64_t ledger_span_to(const ledger *self, uint64_t tick) {
     return (int64_t)real_clamp((double)tick - (double)self->tick, 1, LEDGER_MAX_SPAN);
 }
 
+/* Whether a client that follows `centre` is sent the entity, where it is not sent them all. */
+static inline bool ledger_near(const camber_entity *centre, snapshot_table table,
+                        const camber_entity *entity) {
+    double x = entity->x - centre->x;
+    double z = entity->z - centre->z;
+    double reach = LEDGER_NEAR_M;
+    const camber_footprint *shape = table == TABLE_PATCHES     ? &entity->patch
+                                    : table == TABLE_OBSTACLES ? &entity->obstacle
+                                    : table == TABLE_TRIGGERS  ? &entity->trigger
+                                                               : NULL;
+    if (shape)
+        reach += shape->radius + shape->half_width + shape->half_depth;
+    return x * x + z * z <= reach * reach;
+}
+
 /* Moves the ledger to `tick` on the guess that each cell goes on changing as it last did. */
 void ledger_guess(ledger *self, uint64_t tick);
 

@@ -1,5 +1,6 @@
 #include "proto/stream/bits.h"
 #include "proto/stream/ledger_row.h"
+#include "proto/stream/ledger_vars.h"
 
 /* The edits of one table, as its rows are walked beside the records that they must come to match.
  * Rows are changed where they lie, and copied only if some come or go. */
@@ -144,20 +145,6 @@ static bool ledger_end(table_writer *writer) {
     return !writer->fresh->failed && !writer->rows->failed;
 }
 
-static bool ledger_near(const camber_entity *centre, snapshot_table table,
-                        const camber_entity *entity) {
-    double x = entity->x - centre->x;
-    double z = entity->z - centre->z;
-    double reach = LEDGER_NEAR_M;
-    const camber_footprint *shape = table == TABLE_PATCHES     ? &entity->patch
-                                    : table == TABLE_OBSTACLES ? &entity->obstacle
-                                    : table == TABLE_TRIGGERS  ? &entity->trigger
-                                                               : NULL;
-    if (shape)
-        reach += shape->radius + shape->half_width + shape->half_depth;
-    return x * x + z * z <= reach * reach;
-}
-
 static void ledger_match_all(table_writer *writer, const snapshot_tables *now, snapshot_table table,
                              const camber_entity *centre) {
     size_t count = snapshot_tables_count(now, table);
@@ -188,6 +175,8 @@ bool ledger_advance(ledger *self, const snapshot_tables *now, const camber_entit
         if (!ledger_end(&writer))
             return false;
     }
+    if (self->part == LEDGER_WORLD && !ledger_vars_advance(self, now, centre, &bits))
+        return false;
     bits_finish(&bits);
     return !out->failed;
 }
@@ -213,5 +202,6 @@ void ledger_write_whole(const ledger *self, camber_buffer *out) {
             ledger_put_row(&writer, (const ledger_row *)(rows->data + at));
         bits_put_unsigned(&bits, LEDGER_END);
     }
+    ledger_vars_write_whole(self, &bits);
     bits_finish(&bits);
 }

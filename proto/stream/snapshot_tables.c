@@ -5,6 +5,7 @@
 void snapshot_tables_free(snapshot_tables *self) {
     for (snapshot_table table = 0; table < TABLE_COUNT; table++)
         camber_buffer_free(&self->tables[table]);
+    snapshot_vars_free(&self->vars);
     camber_buffer_free(&self->texts);
 }
 
@@ -12,7 +13,7 @@ static bool snapshot_tables_whole(const snapshot_tables *self) {
     for (snapshot_table table = 0; table < TABLE_COUNT; table++)
         if (self->tables[table].failed)
             return false;
-    return true;
+    return snapshot_vars_whole(&self->vars);
 }
 
 void *snapshot_tables_add(snapshot_tables *self, snapshot_table table) {
@@ -113,6 +114,7 @@ bool snapshot_tables_take(snapshot_tables *self, const camber_world *world) {
     self->rules = camber_world_rules(world);
     snapshot_tables_take_entities(self, world);
     snapshot_tables_take_race(self, world);
+    snapshot_vars_take(&self->vars, world);
     return snapshot_tables_whole(self);
 }
 
@@ -184,6 +186,7 @@ bool snapshot_tables_read(snapshot_tables *self, camber_value snapshot) {
     }
     if (camber_kind_of(race) == CAMBER_MAP)
         snapshot_tables_read_record(self, TABLE_RACE, race);
+    snapshot_vars_set(&self->vars, camber_get(snapshot, "vars"));
     snapshot_tables_join_effects(self, camber_get(snapshot, "cars"));
     return snapshot_tables_whole(self) && !self->texts.failed;
 }
@@ -210,6 +213,7 @@ static size_t snapshot_tables_gather_texts(snapshot_tables *self, char *room) {
 
 bool snapshot_tables_copy(snapshot_tables *to, const snapshot_tables *from) {
     to->tick = from->tick;
+    snapshot_vars_set(&to->vars, camber_value_in(&from->vars.map));
     for (snapshot_table table = 0; table < TABLE_COUNT; table++) {
         camber_buffer_clear(&to->tables[table]);
         camber_buffer_append(&to->tables[table], from->tables[table].data,

@@ -5,7 +5,7 @@
 #ifndef PROTO_STREAM_SNAPSHOT_TABLES_H
 #define PROTO_STREAM_SNAPSHOT_TABLES_H
 
-#include "core/camber.h"
+#include "proto/stream/snapshot_vars.h"
 
 typedef enum snapshot_table {
     TABLE_CARS, /* these five hold camber_entity */
@@ -79,6 +79,7 @@ typedef struct snapshot_tables {
     uint64_t tick;
     uint32_t rules; /* if it was taken from a world */
     camber_buffer tables[TABLE_COUNT];
+    snapshot_vars vars;
     camber_buffer texts;
 } snapshot_tables;
 

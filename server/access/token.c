@@ -119,6 +119,17 @@ static bool token_signed_by(const camber_buffer *secret, const char *token, cons
            token_signed_with(secret->data, secret->size, token, signature);
 }
 
+bool token_set_vars(token_claims *claims, camber_value vars) {
+    camber_buffer out = {.data = claims->vars, .capacity = sizeof claims->vars, .fixed = true};
+    bool fits = camber_value_size(vars) <= sizeof claims->vars;
+    claims->has_vars = camber_kind_of(vars) > CAMBER_NULL;
+    if (fits)
+        camber_put(&out, NULL, vars);
+    else
+        camber_put_null(&out, NULL);
+    return fits;
+}
+
 static void token_write_claims(const char *audience, const token_claims *claims,
                                camber_buffer *out) {
     size_t map = camber_open_map(out, NULL);
@@ -132,6 +143,7 @@ static void token_write_claims(const char *audience, const token_claims *claims,
         camber_put_text(out, "seat", claims->seat);
     if (claims->class_name[0])
         camber_put_text(out, "class", claims->class_name);
+    camber_put(out, "vars", token_vars(claims));
     if (claims->may_create)
         camber_put_bool(out, "create", true);
     if (claims->may_read_runs)
@@ -224,6 +236,7 @@ static bool token_read_claims(camber_value map, double now, token_claims *claims
         snprintf(claims->seat, sizeof claims->seat, "%s", camber_text(given.seat));
     snprintf(claims->class_name, sizeof claims->class_name, "%s", camber_text(given.class_name));
     text_make_printable(claims->class_name);
+    token_set_vars(claims, camber_get(map, "vars"));
     return token_check_printable("sub", claims->account, error) &&
            token_check_printable("room", claims->room, error) &&
            token_check_printable("seat", claims->seat, error);

@@ -10,6 +10,7 @@
 
 enum {
     TOKEN_MAX_BYTES = 8 << 10,
+    TOKEN_VARS_BYTES = 2000,
     TOKEN_MAX_SECRET_BYTES = 4 << 10,
     TOKEN_LEEWAY_SECONDS = 5,      /* by which the clock of whoever mints may differ */
     TOKEN_STRONG_SECRET_BYTES = 32 /* the least that RFC 7518 allows for HS256 */
@@ -31,7 +32,17 @@ typedef struct token_claims {
     field_text class_name; /* `class`: the one that it must drive; "" for any */
     bool may_create, may_read_runs;
     double expires; /* seconds since 1970 */
+    bool has_vars;
+    uint8_t vars[TOKEN_VARS_BYTES]; /* its seat's first Vars, as a value */
 } token_claims;
+
+/* Absent if it has none, and null if they did not fit. */
+static inline camber_value token_vars(const token_claims *claims) {
+    return (camber_value){claims->has_vars ? claims->vars : NULL};
+}
+
+/* `vars` may be absent. Returns whether they fit. */
+bool token_set_vars(token_claims *claims, camber_value vars);
 
 /* Reads the secret from a file. It may not be blank, nor saved in a way that other programs
  * would read as other bytes. The caller frees it. */

@@ -2,6 +2,7 @@
 
 #include "core/math/random.h"
 #include "server/batch/batch_state.h"
+#include "server/load/first_vars.h"
 
 #include <malloc.h>
 #include <stdatomic.h>
@@ -16,7 +17,7 @@ enum {
 
 /* ---- Its life ---- */
 
-/* Sizes the batch up by a world of its kind. A world is one block of memory. */
+/* Sizes the batch up, and checks its names, by a world of its kind. A world is one block of memory. */
 static bool batch_measure(batch *self, camber_error *error) {
     batch_plan *plan = &self->stage.plan;
     camber_scene_info scene = camber_scene_about(self->stage.scene);
@@ -33,8 +34,12 @@ static bool batch_measure(batch *self, camber_error *error) {
     if (scene.seeded_track)
         self->world_bytes += 2 * camber_value_size(camber_scene_document(self->stage.scene)) +
                              (size_t)camber_track_length(scene.track) * BATCH_TRACK_BYTES_PER_M;
+    bool suits = camber_sensors_check(plan->sensors, sample, error) &&
+                 batch_goals_check(&plan->goals, sample, error) &&
+                 first_vars_read(sample, plan->first_vars, &self->stage.first_vars, error);
+    plan->first_vars = (camber_value){0};
     camber_world_destroy(sample);
-    return true;
+    return suits;
 }
 
 static bool batch_charge(batch *self, camber_error *error) {
@@ -105,6 +110,7 @@ void batch_destroy(batch *self) {
     *self->budget -= self->charged;
     camber_sensors_destroy(self->stage.plan.sensors);
     camber_scene_release(self->stage.scene);
+    camber_buffer_free(&self->stage.first_vars);
     free(self->lanes);
     free(self->seats);
     free(self->observations);
@@ -152,7 +158,7 @@ static void batch_pay(batch *self, uint32_t index) {
         memcpy(self->terms + row * BATCH_TERMS, terms, sizeof terms);
         self->rewards[row] =
             (float)(weights->progress * earned.progress - weights->contact * earned.contact -
-                    weights->off_road * earned.off_road);
+                    weights->off_road * earned.off_road + earned.game);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "server/batch/batch_episode.h"
 
+#include "core/world/event.h"
+#include "server/load/first_vars.h"
 #include "server/report/log.h"
 
 #include <stdio.h>
@@ -30,12 +32,24 @@ static bool episode_is_about_a_car(const camber_event *event) {
     return field_choice(types, event->type) >= 0;
 }
 
+static void episode_hear_game(episode *self, camber_value event) {
+    const batch_plan *plan = &self->stage->plan;
+    for (uint32_t i = 0; i < batch_plan_drivers(plan); i++) {
+        episode_seat *seat = &self->seats[i];
+        seat->earned.game += batch_goals_event_pay(&plan->goals, event, seat->id);
+        if (!self->ending)
+            self->ending = batch_goals_event_ending(&plan->goals, event, seat->id);
+    }
+}
+
 static void episode_hear(void *context, const camber_event *event) {
     episode *self = context;
     const batch_plan *plan = &self->stage->plan;
     bool contact = event->code == plan->contact_code;
     bool ends = event->code < BATCH_MAX_EVENT_TYPES && plan->ends_on[event->code];
     recording_hear(self->recording, event);
+    if (event->code == EVENT_GAME)
+        episode_hear_game(self, event->body);
     if (!contact && !ends)
         return;
     episode_seat *one = episode_driver(self, event, "entityId");
@@ -64,9 +78,17 @@ static void episode_record(episode *self) {
     if (!self->recording)
         log_error("batch: an episode is not recorded: %s", error.message);
     for (uint32_t i = 0; i < plan->seats; i++) {
-        recording_driver driver = {.car = self->seats[i].id, .bot = i >= batch_plan_drivers(plan)};
-        recording_note_driver(self->recording, RECORDING_JOINED, &driver);
+        recording_driver who = {.car = self->seats[i].id, .bot = i >= batch_plan_drivers(plan)};
+        recording_note_driver(self->recording, RECORDING_JOINED, &who);
     }
+}
+
+/* Gives the first frame the classes and the Vars. */
+static void episode_furnish(const episode *self, camber_frame *frame) {
+    camber_error error;
+    if (!class_list_dress(&self->stage->classes, self->world, 0, frame, &error) ||
+        !first_vars_add_all(frame, camber_value_in(&self->stage->first_vars), &error))
+        log_error("batch: an episode lacks its classes or vars: %s", error.message);
 }
 
 /* `frame` holds the drivers' inputs. */
@@ -74,10 +96,8 @@ static void episode_tick(episode *self, camber_frame *frame) {
     const batch_plan *plan = &self->stage->plan;
     for (uint32_t i = batch_plan_drivers(plan); i < plan->seats; i++)
         frame->inputs[i] = camber_bot_drive(&self->seats[i].bot, self->world, i);
-    camber_error error;
-    if (!camber_world_tick(self->world) &&
-        !class_list_dress(&self->stage->classes, self->world, 0, frame, &error))
-        log_error("batch: an episode lacks its classes: %s", error.message);
+    if (!camber_world_tick(self->world))
+        episode_furnish(self, frame);
     camber_world_step(self->world, frame, &(camber_listener){episode_hear, self});
     recording_tick(self->recording, frame, self->world);
     if (frame->commands.data)
@@ -105,11 +125,24 @@ static bool episode_reckon(episode *self) {
     return all_on_road;
 }
 
+/* What the first tick does to a variable sets the episode up, and earns nothing. */
+static void episode_reckon_variables(episode *self) {
+    const batch_plan *plan = &self->stage->plan;
+    for (uint32_t i = 0; i < batch_plan_drivers(plan); i++) {
+        episode_seat *seat = &self->seats[i];
+        double worth = batch_goals_worth(&plan->goals, self->world, i);
+        seat->earned.game += camber_world_tick(self->world) > 1 ? worth - seat->worth : 0;
+        seat->worth = worth;
+        if (!self->ending)
+            self->ending = batch_goals_variable_ending(&plan->goals, self->world, i);
+    }
+}
+
 static void episode_skip_countdown(episode *self) {
     camber_frame idle = {.rules = self->stage->plan.rules};
-    camber_race race;
-    while (camber_world_race(self->world, &race) && race.phase == CAMBER_RACE_COUNTDOWN &&
-           race.seconds < 0)
+    camber_race now;
+    while (camber_world_race(self->world, &now) && now.phase == CAMBER_RACE_COUNTDOWN &&
+           now.seconds < 0)
         episode_tick(self, &idle);
 }
 
@@ -128,6 +161,7 @@ bool episode_open(episode *self, uint64_t seed, camber_error *error) {
     if (plan->skip_countdown)
         episode_skip_countdown(self);
     episode_reckon(self);
+    episode_reckon_variables(self);
     self->first_tick = camber_world_tick(world);
     self->ending = NULL;
     self->truncated = self->crashed = false;
@@ -147,6 +181,7 @@ uint32_t episode_play(episode *self, uint32_t ticks) {
             episode_record(self);
         episode_tick(self, &frame);
         bool on_road = episode_reckon(self);
+        episode_reckon_variables(self);
         if (!self->ending && !on_road && plan->ends_off_road)
             self->ending = "offRoad";
         if (!self->ending && camber_world_tick(self->world) - self->first_tick >= plan->max_ticks) {

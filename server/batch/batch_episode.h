@@ -12,6 +12,7 @@ typedef struct episode_seat {
     camber_input input; /* a driver's, for the step in hand */
     batch_terms earned; /* in the last step */
     double progress;    /* as of the last tick; NAN while the car is not in the world */
+    double worth;       /* of its variables, as of the last tick */
     camber_bot bot;
 } episode_seat;
 
@@ -20,6 +21,7 @@ typedef struct episode_stage {
     batch_plan plan;
     camber_scene *scene;
     class_list classes;
+    camber_buffer first_vars;
     recorder *recorder; /* NULL unless the plan records */
 } episode_stage;
 

@@ -30,6 +30,10 @@ bool batch_look(const batch *self, camber_value message, camber_buffer *out, ref
          !(own = camber_sensors_create_under(asked.sensors, plan->rules, &why->error))))
         return false;
     const camber_world *world = self->lanes[asked.world].episode.world;
+    if (own && !camber_sensors_check(own, world, &why->error)) {
+        camber_sensors_destroy(own);
+        return false;
+    }
     camber_buffer extra = {0};
     size_t map = camber_open_map(&extra, NULL), sensors = camber_open_map(&extra, "sensors");
     camber_sensors_write(own ? own : plan->sensors, world, (uint32_t)asked.seat, &extra);

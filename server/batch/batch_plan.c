@@ -22,10 +22,17 @@ static const field batch_option_rows[] = {
     FIELD(ANY, batch_options, auto_reset, "autoReset"),
     FIELD(BOOL, batch_options, skip_countdown, "skipCountdown")};
 
+typedef struct batch_reward {
+    batch_terms weights;
+    camber_value events, vars;
+} batch_reward;
+
 static const field batch_weight_rows[] = {
-    FIELD(NUMBER, batch_terms, progress, "progress", .preset = 1, FIELD_RANGE(1e9)),
-    FIELD(NUMBER, batch_terms, contact, "contact", .preset = 50, FIELD_RANGE(1e9)),
-    FIELD(NUMBER, batch_terms, off_road, "offRoad", .preset = 30, FIELD_RANGE(1e9))};
+    FIELD(NUMBER, batch_reward, weights.progress, "progress", .preset = 1, FIELD_RANGE(1e9)),
+    FIELD(NUMBER, batch_reward, weights.contact, "contact", .preset = 50, FIELD_RANGE(1e9)),
+    FIELD(NUMBER, batch_reward, weights.off_road, "offRoad", .preset = 30, FIELD_RANGE(1e9)),
+    FIELD(ANY, batch_reward, events, "events", .since = 2),
+    FIELD(ANY, batch_reward, vars, "vars", .since = 2)};
 
 /* An event's code is its place among the catalogue's. Returns -1 for an unknown name. */
 static int batch_plan_find_event(camber_value events, text_guess *guess) {
@@ -38,7 +45,7 @@ static int batch_plan_find_event(camber_value events, text_guess *guess) {
 }
 
 static bool batch_plan_add_ending(batch_plan *plan, camber_value events, const char *name,
-                                  refusal *why) {
+                                  const reader *at) {
     text_guess guess = {.wanted = name};
     text_guess_offer(&guess, BATCH_OFF_ROAD);
     int code = batch_plan_find_event(events, &guess);
@@ -47,23 +54,30 @@ static bool batch_plan_add_ending(batch_plan *plan, camber_value events, const c
     else if (strcmp(name, BATCH_OFF_ROAD) == 0)
         plan->ends_off_road = true;
     else
-        return refuse(why, REFUSAL_INVALID,
-                      "terminateOn: unknown event \"%.64s\"; the nearest known is \"%s\"", name,
-                      guess.best);
+        return batch_goals_end_on_event(&plan->goals, at, &guess);
     return true;
 }
 
 static bool batch_plan_read_endings(batch_plan *plan, camber_value events, camber_value given,
                                     refusal *why) {
     static const char *const presets[] = {BATCH_CONTACT, "race.finished", "race.over"};
+    reader root = {.error = &why->error,
+                   .options = &(camber_load_options){.strict = true},
+                   .rules = plan->rules};
+    reader at = reader_key(&root, "terminateOn");
     plan->contact_code =
         (uint32_t)batch_plan_find_event(events, &(text_guess){.wanted = BATCH_CONTACT});
     for (size_t i = 0; !given.at && i < COUNT_OF(presets); i++)
-        batch_plan_add_ending(plan, events, presets[i], why);
-    CAMBER_EACH (item, given)
-        if (!request_check_kind("terminateOn", item.value, CAMBER_TEXT, why) ||
-            !batch_plan_add_ending(plan, events, camber_text(item.value), why))
+        batch_plan_add_ending(plan, events, presets[i], &at);
+    CAMBER_EACH (item, given) {
+        reader inner = reader_item(&at, &item);
+        bool read = camber_kind_of(item.value) == CAMBER_MAP
+                        ? batch_goals_end_on_variable(&plan->goals, &inner, item.value)
+                        : request_check_kind("terminateOn", item.value, CAMBER_TEXT, why) &&
+                              batch_plan_add_ending(plan, events, camber_text(item.value), &at);
+        if (!read)
             return false;
+    }
     return true;
 }
 
@@ -79,13 +93,17 @@ static bool batch_plan_read_events(batch_plan *plan, camber_value given, refusal
 }
 
 static bool batch_plan_read_weights(batch_plan *plan, camber_value given, refusal *why) {
-    static const field_table table = {FIELD_ROWS(batch_terms, batch_weight_rows)};
+    static const field_table table = {FIELD_ROWS(batch_reward, batch_weight_rows)};
     reader root = {.error = &why->error,
                    .options = &(camber_load_options){.strict = true},
                    .rules = plan->rules};
     reader at = reader_key(&root, "reward");
-    field_preset(&table, &plan->weights, at.rules);
-    return !given.at || field_load(&at, &table, given, &plan->weights);
+    batch_reward reward = {0};
+    field_preset(&table, &reward, at.rules);
+    if (given.at && !field_load(&at, &table, given, &reward))
+        return false;
+    plan->weights = reward.weights;
+    return batch_goals_read_pay(&plan->goals, &at, reward.events, reward.vars);
 }
 
 static bool batch_plan_read_record(batch_plan *plan, camber_value given, refusal *why) {

@@ -2,6 +2,7 @@
 #ifndef SERVER_BATCH_BATCH_PLAN_H
 #define SERVER_BATCH_BATCH_PLAN_H
 
+#include "server/batch/batch_goals.h"
 #include "server/message/request.h"
 
 enum {
@@ -23,9 +24,9 @@ typedef enum batch_reset {
     BATCH_RESET_NEXT_STEP
 } batch_reset;
 
-/* What a reward is made of: metres gained, touches begun, and seconds off the road. */
+/* What a reward is made of: metres gained, touches begun, and seconds off the road; and what the game's own goals pay. */
 typedef struct batch_terms {
-    double progress, contact, off_road;
+    double progress, contact, off_road, game;
 } batch_terms;
 
 typedef struct batch_plan {
@@ -38,6 +39,8 @@ typedef struct batch_plan {
     bool ends_off_road;
     uint32_t contact_code;
     batch_terms weights;
+    batch_goals goals;
+    camber_value first_vars; /* the caller's to set; it must last until the batch is made */
     bool skip_countdown;
     batch_reset auto_reset;
     batch_record record;

@@ -133,6 +133,7 @@ static void batch_session_load(job *work) {
     camber_value asked = camber_get(camber_value_in(&self->request), "scene");
     camber_scene *scene =
         creation_load_scene(asked, host->settings.scenes, 0, self->plan.rules, &self->why.error);
+    self->plan.first_vars = camber_get(camber_value_in(&self->request), "vars");
     if (scene)
         self->batch =
             batch_create(&self->plan, scene, host->recorder, &host->batch_bytes, &self->why.error);

@@ -42,6 +42,7 @@ typedef struct client {
         listing *reserved;         /* while it is on its way there */
         struct takeover *takeover; /* while it is on its way to make a room */
     } wish;
+    camber_buffer extras; /* what only its room can judge: {sensors, vars, claimedVars} */
     task entry; /* while it waits at its room's loop to be let in */
     client_identity who;
     role role;

@@ -166,6 +166,7 @@ static void dispatch_release(void *owner) {
         admission_leave(gone, !room_is_closing(gone->room));
     batch_session_end(gone);
     camber_sensors_destroy(gone->sensors);
+    camber_buffer_free(&gone->extras);
     free(gone);
 }
 

@@ -12,7 +12,7 @@ typedef struct join_request {
     field_text room, name, class_name;
     double rate;
     int64_t heard, run_number;
-    camber_value token, resume, create, sensors, omit;
+    camber_value token, resume, create, sensors, omit, vars;
 } join_request;
 
 static const field join_rows[] = {
@@ -31,7 +31,8 @@ static const field join_rows[] = {
     REQUEST_TICK(join_request, run_number, "runNumber"),
     FIELD(ANY, join_request, create, "create"),
     FIELD(ANY, join_request, sensors, "sensors"),
-    FIELD(ANY, join_request, omit, "omit")};
+    FIELD(ANY, join_request, omit, "omit"),
+    FIELD(ANY, join_request, vars, "vars")};
 
 static void join_turn_away(client *guest, const refusal *why) {
     guest->owes = false;
@@ -150,6 +151,22 @@ static bool join_read_sensors(client *guest, camber_value asked, refusal *why) {
     return guest->sensors != NULL;
 }
 
+static bool join_keep_extras(client *guest, const join_request *asked, const token_claims *claims,
+                             refusal *why) {
+    if (asked->vars.at && guest->service->settings.secret.size)
+        return refuse(why, REFUSAL_FORBIDDEN, "vars: on this server they come from the token");
+    if (asked->vars.at && guest->role != ROLE_DRIVER)
+        return refuse(why, REFUSAL_INVALID, "vars: are a driver's; a room's go in `create`");
+    camber_buffer *out = &guest->extras;
+    camber_buffer_clear(out);
+    size_t map = camber_open_map(out, NULL);
+    camber_put(out, "sensors", asked->sensors);
+    camber_put(out, "vars", asked->vars);
+    camber_put(out, "claimedVars", token_vars(claims));
+    camber_close(out, map);
+    return !out->failed || error_no_memory(&why->error);
+}
+
 static bool join_read_omit(client *guest, camber_value asked, refusal *why) {
     if (camber_count(asked) && guest->stream.kind != STREAM_PLAIN)
         return refuse(why, REFUSAL_INVALID, "omit: is for the plain stream alone");
@@ -158,7 +175,7 @@ static bool join_read_omit(client *guest, camber_value asked, refusal *why) {
         if (part < 0)
             return refuse(why, REFUSAL_INVALID,
                           "omit[%zu]: must be cars, handling, slabs, patches, obstacles, triggers, "
-                          "props or race",
+                          "props, race or vars",
                           item.index);
         guest->stream.omitted |= 1U << part;
     }
@@ -175,10 +192,12 @@ static bool join_begin(client *guest, camber_value message, refusal *why) {
         !request_check_kind("resume", asked.resume, CAMBER_TEXT, why) ||
         !request_check_kind("create", asked.create, CAMBER_MAP, why) ||
         !request_check_kind("omit", asked.omit, CAMBER_LIST, why) ||
+        !request_check_kind("vars", asked.vars, CAMBER_MAP, why) ||
         !(camber_text(asked.resume)[0] ? access_claims_to_resume : access_claims)(
             chosen, camber_text(asked.token), &claims, why) ||
         !join_read_wish(guest, &asked, &claims, why) ||
-        !join_read_sensors(guest, asked.sensors, why) || !join_read_omit(guest, asked.omit, why))
+        !join_read_sensors(guest, asked.sensors, why) || !join_read_omit(guest, asked.omit, why) ||
+        !join_keep_extras(guest, &asked, &claims, why))
         return false;
     guest->wish.heard = asked.heard;
     guest->wish.run_number = asked.run_number;

@@ -1,6 +1,7 @@
 #include "server/room/admission.h"
 
 #include "server/room/class_choice.h"
+#include "server/room/seat_vars.h"
 
 #include <openssl/crypto.h>
 #include <stdio.h>
@@ -123,6 +124,8 @@ static bool admission_seat(room *target, client *guest, refusal *why) {
         return false;
     seat *given = &target->seats[index];
     bool returning = given->holder != SEAT_FREE;
+    if (!returning && !seat_vars_accept(target, guest, index, why))
+        return false;
     if (given->driver) {
         client_bye(given->driver, NULL, "replaced");
         admission_park(given);
@@ -134,6 +137,7 @@ static bool admission_seat(room *target, client *guest, refusal *why) {
     given->holder = SEAT_DRIVER;
     given->driver = guest;
     given->awaits_car = true;
+    given->awaits_vars |= !returning;
     given->who = guest->who;
     given->maker = guest->maker;
     guest->seat = (int)index;
@@ -178,6 +182,18 @@ bool admission_ban(room *host, const client_identity *who, camber_value kick, re
            error_no_memory(&why->error);
 }
 
+/* A join's sensors were read before its room was known, under the newest rules. */
+static bool admission_fit_sensors(const room *target, client *guest, refusal *why) {
+    if (!guest->sensors)
+        return true;
+    if (room_rules(target) != CAMBER_RULES) {
+        camber_value asked = camber_get(camber_value_in(&guest->extras), "sensors");
+        camber_sensors_destroy(guest->sensors);
+        guest->sensors = camber_sensors_create_under(asked, room_rules(target), &why->error);
+    }
+    return guest->sensors && camber_sensors_check(guest->sensors, target->world, &why->error);
+}
+
 bool admission_enter(room *target, client *guest, refusal *why) {
     const room_clock *clock = target->plan.clock;
     if (!room_check_open(target, why))
@@ -193,7 +209,7 @@ bool admission_enter(room *target, client *guest, refusal *why) {
         return refuse(why, REFUSAL_FORBIDDEN,
                       "this account was kicked from room \"%s\", and may come back in %.0f s",
                       target->plan.name, ceil((double)banned_ms / 1000));
-    if (clock->admit && !clock->admit(guest, why))
+    if (!admission_fit_sensors(target, guest, why) || (clock->admit && !clock->admit(guest, why)))
         return false;
     if (guest->stream.kind == STREAM_MIRROR &&
         guest->wish.rules < camber_world_rules(target->world))

@@ -48,12 +48,17 @@ bool class_choice_check(const room *host, const client *guest, refusal *why) {
     return !asked[0] || guest->wish.resume[0] || class_choice_allows(host, claim, asked, why);
 }
 
+const char *class_choice_wanted(const room *host, const client *guest) {
+    const char *claim = class_choice_claim(host, guest);
+    return claim[0] ? claim : guest->wish.class_name;
+}
+
 void class_choice_seat(room *host, const client *driver) {
     seat *given = &host->seats[driver->seat];
-    const char *claim = class_choice_claim(host, driver);
-    given->class_is_fixed = claim[0];
-    if (claim[0] || driver->wish.class_name[0])
-        class_choice_set(given, claim[0] ? claim : driver->wish.class_name);
+    const char *wanted = class_choice_wanted(host, driver);
+    given->class_is_fixed = class_choice_claim(host, driver)[0];
+    if (wanted[0])
+        class_choice_set(given, wanted);
 }
 
 bool class_choice_change(client *driver, const char *name, refusal *why) {
@@ -77,6 +82,7 @@ void class_choice_apply(room *host) {
         seat *each = &host->seats[i];
         if (!each->changes_class)
             continue;
+        each->awaits_vars |= class_choice_is_open(host);
         each->changes_class =
             class_choice_is_open(host) && camber_world_seat_taken(host->world, i) &&
             !camber_frame_add_seat_as(&host->frame, camber_world_seat_id(host->world, i),

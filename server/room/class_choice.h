@@ -11,6 +11,9 @@ void class_choice_open(room *host);
 bool class_choice_check(const room *host, const client *guest, refusal *why);
 void class_choice_seat(room *host, const client *driver);
 
+/* The class that those would give it, or "" for none. */
+const char *class_choice_wanted(const room *host, const client *guest);
+
 /* Takes a driver's later choice, which is "" for none. */
 bool class_choice_change(client *driver, const char *name, refusal *why);
 

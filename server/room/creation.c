@@ -1,5 +1,6 @@
 #include "server/room/creation.h"
 
+#include "server/load/first_vars.h"
 #include "server/load/scenes.h"
 #include "server/playback/playback_room.h"
 #include "server/room/lockstep/lockstep.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 
 typedef struct create_options {
-    camber_value scene, seed, replay, bot_classes;
+    camber_value scene, seed, replay, bot_classes, vars;
     int64_t seats, bots, clock, rules;
     field_flag record, listed;
     double lobby_seconds, stall_seconds;
@@ -25,6 +26,7 @@ static const field creation_rows[] = {
     FIELD(INTEGER, create_options, seats, "seats", .min = 1, .max = CAMBER_MAX_SEATS),
     FIELD(INTEGER, create_options, bots, "bots", .max = CAMBER_MAX_SEATS),
     FIELD(ANY, create_options, bot_classes, "botClasses"),
+    FIELD(ANY, create_options, vars, "vars"),
     FIELD(CHOICE, create_options, clock, "clock", .choices = creation_clock_names),
     FIELD(INTEGER, create_options, rules, "rules", .min = 1, .max = CAMBER_RULES),
     FIELD(BOOL, create_options, record, "record", .preset = true),
@@ -42,7 +44,8 @@ typedef struct creation {
     void (*done)(void *asker, room *made, const refusal *why);
     void *asker;
     camber_buffer options;
-    camber_value scene, replay, bot_classes; /* in `options` */
+    camber_value scene, replay, bot_classes, vars; /* in `options` */
+    camber_buffer first_vars;
     token_claims claims;
     room_plan plan;
     bool listed;
@@ -145,6 +148,7 @@ static bool creation_read(creation *self, const settings *chosen, refusal *why) 
     self->scene = given.scene;
     self->replay = given.replay;
     self->bot_classes = given.bot_classes;
+    self->vars = given.vars;
     self->listed = given.listed;
     plan->clock = creation_clocks[given.clock];
     plan->seats = (uint32_t)given.seats;
@@ -184,10 +188,15 @@ static void creation_load(job *work) {
     if (class_list_read(&self->plan.bot_classes, scene, self->bot_classes, "botClasses", error))
         self->world = room_plan_world(&self->plan, scene, error);
     camber_scene_release(scene);
+    if (self->world && !first_vars_read(self->world, self->vars, &self->first_vars, error)) {
+        camber_world_destroy(self->world);
+        self->world = NULL;
+    }
 }
 
 static void creation_free(creation *self) {
     creation_drop_request(self->host, &self->options);
+    camber_buffer_free(&self->first_vars);
     free(self);
 }
 
@@ -201,8 +210,11 @@ static void creation_finish(job *work) {
     } else if (self->world) {
         made = room_create(host, &self->plan, self->world, &self->why);
     }
-    if (made)
+    if (made) {
         made->listing.listed = self->listed;
+        made->first_vars = self->first_vars;
+        self->first_vars = (camber_buffer){0};
+    }
     if (!made && self->plan.read_ahead) {
         self->plan.read_ahead->lane = &host->reading;
         read_ahead_abandon(self->plan.read_ahead);

@@ -111,6 +111,7 @@ void room_evict(room *self, uint32_t index, recording_change why) {
     if (freed->driver)
         freed->driver->seat = CLIENT_NO_SEAT;
     stream_unsubscribe(freed->subscriber);
+    camber_buffer_free(&freed->first_vars);
     camber_standing standing;
     if (!freed->finisher.left && camber_world_standing(self->world, index, &standing) &&
         (standing.finished || standing.eliminated))
@@ -127,11 +128,18 @@ static void room_hear(void *context, const camber_event *event) {
     camber_listener streams = stream_source_listener(self->source);
     recording_hear(self->recording, event);
     scoreboard_hear(self->scoreboard, event);
+    script_errors_hear(&self->script_errors, event);
     streams.hear(streams.context, event);
 }
 
-void room_advance(room *self, const camber_frame *frame, const camber_listener *listener) {
-    step_meter_begin(&self->meter);
+/* A bot thinks outside the step, so its errors are no events of the run. */
+static void room_hear_bot(void *context, const camber_event *event) {
+    room *self = context;
+    script_errors_hear(&self->script_errors, event);
+}
+
+/* The meter has begun. */
+static void room_move_world(room *self, const camber_frame *frame, const camber_listener *listener) {
     camber_world_step(self->world, frame, listener);
     step_meter_end(&self->meter, room_tick_rate(self),
                    self->plan.clock->metered && !self->plan.read_ahead);
@@ -141,18 +149,27 @@ void room_advance(room *self, const camber_frame *frame, const camber_listener *
     atomic_store_explicit(&self->listing.tick, room_tick(self), memory_order_relaxed);
 }
 
+void room_advance(room *self, const camber_frame *frame, const camber_listener *listener) {
+    step_meter_begin(&self->meter);
+    room_move_world(self, frame, listener);
+}
+
+/* Bots run the game's script too, so their time counts as the step's. */
 void room_step(room *self) {
     uint64_t tick = room_tick(self) + 1;
+    camber_listener bots = {room_hear_bot, self};
+    step_meter_begin(&self->meter);
     for (uint32_t i = 0; i < self->plan.seats; i++) {
         if (self->seats[i].holder == SEAT_BOT)
-            self->frame.inputs[i] = camber_bot_drive(&self->seats[i].bot, self->world, i);
+            self->frame.inputs[i] = camber_bot_drive_heard(&self->seats[i].bot, self->world, i, &bots);
         else
             self->frame.inputs[i].buttons = button_latch_next(&self->seats[i].buttons);
     }
     command_queue_take(&self->commands, tick, &self->frame);
-    room_advance(self, &self->frame, &(camber_listener){room_hear, self});
+    room_move_world(self, &self->frame, &(camber_listener){room_hear, self});
     recording_tick(self->recording, &self->frame, self->world);
     scoreboard_tick(self->scoreboard, &self->frame, self->world);
+    script_errors_report(&self->script_errors, self->plan.name, self->recording, tick, loop_now_ms(self->loop));
     camber_frame_clear_commands(&self->frame);
 }
 
@@ -191,6 +208,7 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
     room_record(self, fresh);
     room_open_scoreboard(self);
     mark_quota_free(&self->mark_quota);
+    script_errors_begin_run(&self->script_errors);
     stream_source_open(self->source, world, NULL);
     world_cache_outdate(&self->cache);
     command_queue_free(&self->commands);
@@ -204,6 +222,7 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
         each->ready_next = false;
         each->finisher = (seat_finisher){0};
         each->awaits_car = each->holder != SEAT_FREE;
+        each->awaits_vars = false;
         each->changes_class = fresh && each->class_name[0];
         if (each->holder != SEAT_FREE)
             room_note_seat(self, i, RECORDING_JOINED);
@@ -217,8 +236,11 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
 /* ---- Its life ---- */
 
 static void room_free(room *self) {
-    for (uint32_t i = 0; i < self->plan.seats; i++)
+    for (uint32_t i = 0; i < self->plan.seats; i++) {
         stream_unsubscribe(self->seats[i].subscriber);
+        camber_buffer_free(&self->seats[i].first_vars);
+    }
+    camber_buffer_free(&self->first_vars);
     stream_source_destroy(self->source);
     camber_world_destroy(self->world);
     camber_frame_free(&self->frame);

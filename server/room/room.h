@@ -12,6 +12,7 @@
 #include "server/room/command_queue.h"
 #include "server/room/mark_quota.h"
 #include "server/room/mark_replies.h"
+#include "server/room/script_errors.h"
 #include "server/room/send/send_quota.h"
 #include "server/room/send/world_cache.h"
 #include "server/room/step_meter.h"
@@ -92,6 +93,8 @@ typedef struct seat {
     field_text class_name; /* that its holder has chosen, or "" */
     bool class_is_fixed;   /* by a token */
     bool changes_class;    /* the world has yet to hear of it */
+    camber_buffer first_vars; /* that its driver came with */
+    bool awaits_vars;
     char resume[CLIENT_RESUME_DIGITS + 1];
     char last_resume[CLIENT_RESUME_DIGITS +
                      1];           /* good until its driver is seen to have the new one */
@@ -116,6 +119,8 @@ struct room {
     uint64_t first_tick; /* of the run */
     camber_frame frame;  /* the next */
     command_queue commands;
+    camber_buffer first_vars; /* {ENTITY: {KEY: VALUE}}, for each fresh run */
+    script_errors script_errors;
     recording *recording;
     stream_source *source;
     step_meter meter;

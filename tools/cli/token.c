@@ -1,4 +1,5 @@
 /* camber token: mints a token as a game's backend would. */
+#include "proto/text/json.h"
 #include "server/access/token.h"
 #include "server/room/room.h"
 #include "tools/cli/output.h"
@@ -8,7 +9,7 @@
 #include <time.h>
 
 typedef struct token_arguments {
-    const char *secret_file, *account, *room, *seat, *class_name, *audience;
+    const char *secret_file, *account, *room, *seat, *class_name, *vars, *audience;
     int role;
     int64_t seconds;
     bool create, runs, json;
@@ -27,6 +28,8 @@ static const option token_options[] = {
            .help = "The seat that its bearer gets, by id or by number from 0"),
     OPTION(TEXT, token_arguments, class_name, "--class", .value = "ID",
            .help = "The class of car that its bearer must drive"),
+    OPTION(TEXT, token_arguments, vars, "--vars", .value = "JSON",
+           .help = "The first Vars of its bearer's car, as a map"),
     OPTION(SWITCH, token_arguments, create, "--create", .help = "Allow making the room"),
     OPTION(SWITCH, token_arguments, runs, "--runs", .help = "Allow listing and reading all runs"),
     OPTION(TEXT, token_arguments, audience, "--audience", .value = "NAME",
@@ -46,6 +49,17 @@ static bool token_copy_flag(const char *flag, const char *text, char *claim, siz
     return true;
 }
 
+static bool token_read_vars(const char *json, token_claims *claims, camber_error *error) {
+    camber_buffer vars = {0};
+    bool read = json_read(json, strlen(json), &vars, error) &&
+                (camber_kind_of(camber_value_in(&vars)) == CAMBER_MAP ||
+                 error_set(error, CAMBER_INVALID, "must be a map, such as {\"ammo\": 5}")) &&
+                (token_set_vars(claims, camber_value_in(&vars)) ||
+                 error_set(error, CAMBER_INVALID, "may take %d bytes", TOKEN_VARS_BYTES));
+    camber_buffer_free(&vars);
+    return read || error_prefix(error, "--vars");
+}
+
 static bool token_claims_of(const token_arguments *given, token_claims *claims,
                             camber_error *error) {
     *claims = (token_claims){.role = (role)given->role,
@@ -61,7 +75,8 @@ static bool token_claims_of(const token_arguments *given, token_claims *claims,
            (!given->seat ||
             token_copy_flag("--seat", given->seat, claims->seat, sizeof claims->seat, error)) &&
            (!given->class_name || token_copy_flag("--class", given->class_name, claims->class_name,
-                                                  sizeof claims->class_name, error));
+                                                  sizeof claims->class_name, error)) &&
+           (!given->vars || token_read_vars(given->vars, claims, error));
 }
 
 static void token_print_json(const char *token, const token_claims *claims) {
@@ -98,7 +113,7 @@ const verb token_verb = {
     .name = "token",
     .summary = "Mint a token for a server that has a secret",
     .about = "Prints an HS256 JSON Web Token. A game's backend can mint the same with any JWT "
-             "library: the claims are sub, room, role, seat, class, create, runs, aud and exp.",
+             "library: the claims are sub, room, role, seat, class, vars, create, runs, aud and exp.",
     .example = "camber token --secret-file secret --sub ada\n"
                "camber token --secret-file secret --sub backend --room '*' --create --runs",
     .options = token_options,

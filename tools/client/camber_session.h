@@ -53,7 +53,8 @@ typedef struct camber_client_view {
     const camber_race *race; /* NULL without one */
     const camber_client_standing *standings;
     size_t standing_count;
-    CAMBER_RESERVED(16);
+    camber_value vars; /* {ENTITY: {KEY: VALUE}}; absent where there are none */
+    CAMBER_RESERVED(15);
 } camber_client_view;
 
 /* All that one snapshot brought. */
@@ -68,6 +69,21 @@ typedef struct camber_client_snapshot {
     double lead;
     CAMBER_RESERVED(8);
 } camber_client_snapshot;
+
+typedef enum camber_fate {
+    CAMBER_PREDICTED,  /* it has just happened in the predicted world, for the first time */
+    CAMBER_CONFIRMED,  /* it was predicted, and the server had it too */
+    CAMBER_CANCELLED,  /* it was predicted, and the server did not have it */
+    CAMBER_UNPREDICTED /* the server had it, and it was not predicted */
+} camber_fate;
+
+/* News of one event. Each that is predicted is later either confirmed or cancelled, once. */
+typedef struct camber_prediction {
+    uint64_t id; /* from 1; the same in both pieces of news of an event */
+    camber_fate fate;
+    camber_value event; /* the server's, or else as it was first predicted */
+    CAMBER_RESERVED(4);
+} camber_prediction;
 
 /* The times that a snapshot has moved a predicted car. */
 typedef struct camber_client_corrections {
@@ -116,7 +132,11 @@ typedef struct camber_client_options {
     void (*on_snapshot)(void *context, const camber_client_snapshot *snapshot);
     double resume_seconds;  /* for which a lost connection is worth another try; none */
     const char *class_name; /* the `class` of `join` */
-    CAMBER_RESERVED(13);
+
+    /* Hears every event as early as it can be known, as the client drives or receives. It may read
+     * the client, but not drive it. */
+    void (*on_prediction)(void *context, const camber_prediction *news);
+    CAMBER_RESERVED(12);
 } camber_client_options;
 
 /* ---- The connection -------------------------------------------------------------------------- */

@@ -15,7 +15,7 @@ SIMULATION_LIBS = $(shell pkg-config --libs jansson) -lm
 SESSION_SOURCES := $(call sources,core tools/client/session) \
 	$(patsubst %,proto/%.c,$(addprefix pack/,pack_scan pack_write) \
 	$(addprefix stream/,bits button_latch compact decoder event_names snapshot_tables snapshot_layout \
-	ledger ledger_read ledger_row))
+	snapshot_vars ledger ledger_read ledger_row ledger_vars_read)) proto/snapshot/event_log.c
 SESSION_OBJECTS := $(SESSION_SOURCES:%.c=$(BUILD)/obj/%.o)
 
 CLIENT_OBJECTS := $(sort $(SESSION_OBJECTS) $(call objects,tools/client))

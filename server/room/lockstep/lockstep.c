@@ -2,6 +2,7 @@
 
 #include "server/room/class_choice.h"
 #include "server/room/lockstep/savepoint.h"
+#include "server/room/seat_vars.h"
 #include "server/room/send/broadcast.h"
 
 enum { LOCKSTEP_BACKLOG_BYTES = 64 << 20, LOCKSTEP_RECORDER_WAIT_MS = 1 };
@@ -100,6 +101,7 @@ static bool lockstep_step(lockstep *self) {
         }
         if (self->ticks) {
             class_choice_apply(host);
+            seat_vars_apply(host);
             room_step(host);
             metrics_add(&host->loop->metrics, METRIC_LOCKSTEP_TICKS, 1);
             self->ticks--;

@@ -8,6 +8,7 @@
 #include "server/room/realtime/liveness.h"
 #include "server/room/realtime/lobby.h"
 #include "server/room/realtime/tick_clock.h"
+#include "server/room/seat_vars.h"
 #include "server/room/send/broadcast.h"
 
 #include <inttypes.h>
@@ -169,6 +170,7 @@ static void realtime_tick(realtime *self) {
     if (self->roster_seated != host->roster)
         realtime_seat_cars(self);
     class_choice_apply(host);
+    seat_vars_apply(host);
     realtime_gather_inputs(self);
     lobby_before_step(&self->lobby, host);
     room_step(host);

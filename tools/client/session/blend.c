@@ -54,24 +54,37 @@ static void blend_record(const snapshot_layout *layout, void *record, const void
     }
 }
 
-bool blend_tables(const snapshot_tables *before, const snapshot_tables *after, double *tick,
+/* For what has just come into the world, and so has no earlier place. */
+static void blend_back_along_velocity(camber_entity *entity, double seconds) {
+    entity->x -= entity->vx * seconds;
+    entity->z -= entity->vz * seconds;
+}
+
+bool blend_tables(const snapshot_tables *base, const snapshot_tables *other, double *tick,
                   double tick_rate, snapshot_tables *out) {
-    if (!(*tick > (double)before->tick && *tick < (double)after->tick)) {
-        const snapshot_tables *nearest = *tick >= (double)after->tick ? after : before;
+    double span = (double)other->tick - (double)base->tick;
+    double share = span == 0 ? 0 : (*tick - (double)base->tick) / span;
+    if (!(share > 0) || (share >= 1 && span > 0)) {
+        const snapshot_tables *nearest = share > 0 ? other : base;
         *tick = (double)nearest->tick;
         return snapshot_tables_copy(out, nearest);
     }
-    if (!snapshot_tables_copy(out, before))
+    if (share > 1) {
+        share = 1;
+        *tick = (double)other->tick;
+    }
+    if (!snapshot_tables_copy(out, base))
         return false;
-    double span = (double)(after->tick - before->tick);
-    double share = (*tick - (double)before->tick) / span;
+    double seconds = fabs(span) / tick_rate;
     for (snapshot_table table = 0; table < TABLE_COUNT; table++) {
         size_t count = snapshot_tables_count(out, table);
         for (size_t i = 0, cursor = 0; i < count; i++) {
             void *record = snapshot_tables_at(out, table, i);
-            const void *next = blend_find(after, table, record, &cursor);
-            if (next && !blend_jumped(table, record, next, span / tick_rate))
-                blend_record(&snapshot_layouts[table], record, next, share, span / tick_rate);
+            const void *match = blend_find(other, table, record, &cursor);
+            if (match && !blend_jumped(table, record, match, seconds))
+                blend_record(&snapshot_layouts[table], record, match, share, seconds);
+            else if (span < 0 && snapshot_table_holds_entities(table))
+                blend_back_along_velocity(record, share * seconds);
         }
     }
     return true;

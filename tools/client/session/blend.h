@@ -5,8 +5,8 @@
 #include "proto/stream/snapshot_tables.h"
 
 /* Clamps `tick` to the two, and makes `out` the world then. What exists, and all that does not
- * move, is as in `before` until `after` is reached. Returns false when memory runs out. */
-bool blend_tables(const snapshot_tables *before, const snapshot_tables *after, double *tick,
+ * move, is as in `base`, until a later `other` is reached. Either may be the earlier. Returns false when memory runs out. */
+bool blend_tables(const snapshot_tables *base, const snapshot_tables *other, double *tick,
                   double tick_rate, snapshot_tables *out);
 
 /* The record of `in` that has the same id as `record`, or NULL. Records keep their order, so start

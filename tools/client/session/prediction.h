@@ -11,7 +11,7 @@ typedef struct prediction {
     /* Private. */
     snapshot_tables before, after;
     snapshot_tables taken; /* whose texts are still the world's */
-    camber_buffer hidden;  /* by car: the part of its corrections not yet shown at `faded_at` */
+    camber_buffer hidden;  /* by entity: the part of its corrections not yet shown at `faded_at` */
     double faded_at;
 } prediction;
 
@@ -21,10 +21,10 @@ void prediction_free(prediction *self);
  * starts it again. */
 void prediction_advance(prediction *self, const camber_world *world, int seat);
 
-/* Takes the world as it was predicted again, and hides the jumps of its cars. */
+/* Takes the world as it was predicted again, and hides the jumps of its cars, triggers and props. */
 void prediction_correct(prediction *self, const camber_world *world, int seat, double now);
 
-/* As blend_tables. It also returns false unless it has started. */
+/* As blend_tables, with all that the last predicted tick has, so that a shot shows at once. It also returns false unless it has started. */
 bool prediction_at(prediction *self, double *tick, double tick_rate, double now,
                    snapshot_tables *out);
 

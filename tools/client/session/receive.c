@@ -90,11 +90,22 @@ static void session_tell_snapshot(const camber_session *session) {
     options->on_snapshot(options->context, &snapshot);
 }
 
+static void session_settle_predictions(camber_session *session, bool same_run) {
+    const decoder *seen = &session->decoder;
+    predicted_events *events = &session->predicted_events;
+    if (!same_run)
+        predicted_events_cancel_all(events);
+    predicted_events_settle(events, seen->events, seen->snapshot.tick, session->tick_rate);
+    predicted_events_offer(events, seen->followed, session->tick_rate);
+}
+
 static bool session_hear_snapshot(camber_session *session, double now, camber_error *error) {
     if (session->stage == SESSION_JOINING)
         return error_set(error, CAMBER_DAMAGED, "a snapshot came before the welcome");
     decoder *seen = &session->decoder;
     buffer_swap(&session->message, &session->snapshot);
+    uint32_t last_run = session->run_number;
+    uint64_t last_tick = seen->snapshot.tick;
     session->has_view = false;
     if (!decoder_read(seen, camber_value_in(&session->snapshot), error))
         return false;
@@ -117,6 +128,7 @@ static bool session_hear_snapshot(camber_session *session, double now, camber_er
     session_hear_feedback(session, now);
     if (seen->rollback)
         session_hear_mirror(session, now);
+    session_settle_predictions(session, session->run_number == last_run && seen->snapshot.tick >= last_tick);
     session_tell_snapshot(session);
     return true;
 }

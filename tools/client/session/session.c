@@ -72,6 +72,9 @@ camber_session *camber_session_create(const camber_client_options *options,
     session->send = send;
     session->transport = transport;
     decoder_init(&session->decoder);
+    session->predicted_events =
+        (predicted_events){.tell = options->on_prediction, .context = options->context};
+    session->decoder.predictions = predicted_events_listener(&session->predicted_events);
     error_set(&session->failure, CAMBER_INVALID, "the session has not begun to join");
     return session;
 }
@@ -88,6 +91,7 @@ void camber_session_destroy(camber_session *session) {
     client_view_free(&session->latest);
     client_view_free(&session->shown);
     history_destroy(session->history);
+    predicted_events_free(&session->predicted_events);
     prediction_free(&session->prediction);
     snapshot_tables_free(&session->blend);
     free(session);
@@ -305,5 +309,6 @@ uint64_t camber_session_drive(camber_session *session, camber_input input, doubl
         session->prediction.started)
         prediction_advance(&session->prediction, camber_rollback_predicted(seen->rollback),
                            seen->followed);
+    predicted_events_offer(&session->predicted_events, seen->followed, session->tick_rate);
     return tick;
 }

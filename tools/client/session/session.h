@@ -6,6 +6,7 @@
 #include "proto/stream/button_latch.h"
 #include "proto/stream/decoder.h"
 #include "tools/client/session/history.h"
+#include "tools/client/session/predicted_events.h"
 #include "tools/client/session/prediction.h"
 #include "tools/client/session/timing.h"
 #include "tools/client/session/view.h"
@@ -53,6 +54,7 @@ struct camber_session {
     uint64_t late_reported;
     timing timing;
     decoder decoder;
+    predicted_events predicted_events;
 
     /* Buttons: those that the room has, and the changes that the game has made and that are sent.
      */

@@ -31,6 +31,7 @@ bool client_view_show(client_view *view, const snapshot_tables *from, const char
         .race = client_view_table(from, TABLE_RACE),
         .standings = (const void *)view->standings.data,
         .standing_count = view->standings.size / sizeof(camber_client_standing),
+        .vars = camber_value_in(&from->vars.map),
     };
     for (size_t i = 0; car && !view->shown.car && i < view->shown.cars.count; i++)
         if (strcmp(view->shown.cars.items[i].id, car) == 0)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from camber.client import Client, Message, Scene, Sensors
+from camber.client import Client, Message, Scene, Sensors, Vars
 from camber.layout import Floats, Layout
 from camber.server import StrPath
 
@@ -20,7 +20,7 @@ TERMS = ("progress", "contact", "off_road")
 @dataclass(slots=True, eq=False)
 class Ending:
     world: int
-    reason: str  # an event's type, "offRoad" or "maxTicks"
+    reason: str  # an event's type or name, a variable, "offRoad" or "maxTicks"
     seed: int
     tick: int
     hash: str
@@ -56,13 +56,14 @@ class Batch(Client):
         seats: int | None = None,
         bots: int = 0,
         classes: Sequence[str] | None = None,
+        vars: Mapping[str, Vars] | None = None,
         rules: int | None = None,
         seeds: Seeds = 0,
         sensors: Sensors = True,
         buttons: Sequence[str] = (),
         max_ticks: int | None = None,
-        terminate_on: Sequence[str] | None = None,
-        reward: Mapping[str, float] | None = None,
+        terminate_on: Sequence[str | Mapping[str, Any]] | None = None,
+        reward: Mapping[str, Any] | None = None,
         auto_reset: AutoReset = True,
         skip_countdown: bool = False,
         record: bool | Literal["crashes"] | None = None,
@@ -84,6 +85,7 @@ class Batch(Client):
             seats=seats,
             bots=bots,
             classes=classes,
+            vars=vars,
             rules=rules,
             seeds=seeds,
             sensors=sensors,

@@ -16,6 +16,7 @@ from camber.server import Server, StrPath
 
 Message = dict[str, Any]
 Scene = StrPath | Mapping[str, Any]
+Vars = Mapping[str, Any]
 Sensors = bool | Sequence[str] | Mapping[str, Any]
 
 _Self = TypeVar("_Self", bound="Client")
@@ -170,6 +171,8 @@ class Room(Client):
         bots: int = 0,
         car_class: str | None = None,
         bot_classes: Sequence[str] | None = None,
+        vars: Mapping[str, Vars] | None = None,
+        car_vars: Vars | None = None,
         rules: int | None = None,
         sensors: Sensors | None = None,
         omit: Sequence[str] | None = None,
@@ -184,8 +187,8 @@ class Room(Client):
         super().__init__(address, scene=scene, db=db)
         create = {"scene": self.scene, "seed": seed, "seats": seats, "bots": bots, "rules": rules}
         create |= {"clock": "lockstep", "record": record, "stallSeconds": stall_seconds}
-        create |= {"botClasses": bot_classes}
-        driver = {"name": name, "token": token, "class": car_class}
+        create |= {"botClasses": bot_classes, "vars": vars}
+        driver = {"name": name, "token": token, "class": car_class, "vars": car_vars}
         self.welcome = self._open(
             "join", room=room, sensors=sensors, omit=omit, create=create, **driver
         )

@@ -20,7 +20,7 @@ import type {
 } from "./protocol.js";
 import { Scene } from "./scene.js";
 import { Session, type WasmSource } from "./session.js";
-import type { Snapshot } from "./snapshot.js";
+import type { Prediction, Snapshot } from "./snapshot.js";
 import { centre, type View } from "./view.js";
 
 const AXES = ["throttle", "brake", "steer"] as const;
@@ -95,6 +95,8 @@ export class Client extends Bus {
   #followed: string | null = null;
   #origin = { x: 0, y: 0, z: 0 };
   #input: Input = {};
+  readonly #predictions: Prediction[] = [];
+  #telling = false;
   #timer?: ReturnType<typeof setTimeout>;
 
   /** Unlike `connect`, this lets you listen before you `join`, and so hear the first events. */
@@ -147,6 +149,7 @@ export class Client extends Bus {
     const session = joined(this.#session);
     const now = seconds();
     if (this.#state === "joined") session.tend(now);
+    this.#tellPredictions();
     const world = session.present(now) ?? structuredClone(this.snapshot);
     const view = centre(world, this.#followed, this.#origin);
     this.#origin = view.origin;
@@ -362,6 +365,18 @@ export class Client extends Bus {
     const { failure } = session;
     if (failure) this.#link.end(new CamberError("lost", failure));
     else this.#wake(wait, () => this.#tend());
+    this.#tellPredictions();
+  }
+
+  /** They are queued, so that they keep their order even if a listener asks for a view. */
+  #tellPredictions(): void {
+    const queue = this.#predictions;
+    for (const news of joined(this.#session).predictions()) queue.push(news);
+    if (this.#telling) return;
+    this.#telling = true;
+    for (const news of queue) this.tell("prediction", news);
+    queue.length = 0;
+    this.#telling = false;
   }
 
   #wake(after: number, task: () => void): void {

@@ -2,7 +2,7 @@
 import type { WorldEvents } from "./catalogue.js";
 import type { CamberError } from "./error.js";
 import type { Lobby, PlaybackState, Results, Welcome } from "./protocol.js";
-import type { Snapshot, WorldEvent } from "./snapshot.js";
+import type { Prediction, Snapshot, WorldEvent } from "./snapshot.js";
 
 export type ConnectionState = "joining" | "joined" | "resuming" | "closed";
 
@@ -18,4 +18,6 @@ export interface Events extends WorldEvents {
   error: CamberError;
   /** Each of the simulation's events, before those who listen for it by name. */
   event: WorldEvent;
+  /** Each of them as early as it can be known, and what became of those that were predicted. */
+  prediction: Prediction;
 }

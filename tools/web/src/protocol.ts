@@ -1,5 +1,5 @@
 /** The readable messages of docs/protocol.md. */
-import type { Race, World } from "./snapshot.js";
+import type { Race, Vars, World, WorldVars } from "./snapshot.js";
 
 export type Role = "driver" | "spectator" | "director";
 export type Clock = "realtime" | "lockstep" | "playback";
@@ -25,6 +25,8 @@ export interface Create {
   bots?: number;
   /** The bots get these in turn. */
   botClasses?: string[];
+  /** The first Vars of each run. */
+  vars?: WorldVars;
   clock?: Exclude<Clock, "playback">;
   record?: boolean;
   /** On a server with a secret, lets anyone see the room in its list. */
@@ -44,6 +46,8 @@ export interface Join {
   name?: string;
   /** The class of car to drive. */
   class?: string;
+  /** The first Vars of the car. On a server with a secret, they come from the token. */
+  vars?: Vars;
   token?: string;
   resume?: string;
   create?: Create;

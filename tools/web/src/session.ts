@@ -1,9 +1,9 @@
 /** The C client's session, built to WebAssembly. It is told the time, and has no socket. */
 import { readWasm } from "#platform";
 import { asCamberError, CamberError } from "./error.js";
-import { pack, unpack } from "./pack.js";
+import { pack, unpack, unpackAll } from "./pack.js";
 import type { Input, Join, Message } from "./protocol.js";
-import type { Snapshot, World } from "./snapshot.js";
+import type { Prediction, Snapshot, World, WorldEvent } from "./snapshot.js";
 import { WorldReader } from "./world_reader.js";
 
 /** Where camber.wasm is, or its bytes. */
@@ -33,10 +33,12 @@ interface Shell {
   tend(now: number): number;
   snapshot(): number;
   present(now: number): number;
+  predictions(): number;
   about(now: number): number;
 }
 
 const Heard = { message: 1, snapshot: 2 };
+const FATES = ["predicted", "confirmed", "cancelled", "unpredicted"] as const;
 const TOTALS = [
   "roundTrip",
   "lead",
@@ -138,6 +140,16 @@ export class Session {
     if (address === 0) return undefined;
     const at = this.#index(address);
     return this.#views.read(this.#numbers, at, this.onTrack);
+  }
+
+  /** Those since the last call. */
+  predictions(): Prediction[] {
+    const address = this.shell.predictions();
+    if (address === 0) return [];
+    const at = this.#index(address);
+    const [start = 0, size = 0] = this.#numbers.subarray(at, at + 2);
+    const all = unpackAll(this.#copy(start, size)) as [number, 0 | 1 | 2 | 3, WorldEvent][];
+    return all.map(([id, fate, event]) => ({ id, fate: FATES[fate], event }));
   }
 
   about(now: number, totals: Record<(typeof TOTALS)[number], number>): void {

@@ -88,6 +88,11 @@ export interface Race {
   standings: Standing[];
 }
 
+export type Variable = number | boolean | string | readonly number[] | readonly boolean[] | readonly string[];
+export type Vars = Readonly<Record<string, Variable>>;
+/** By entity. */
+export type WorldVars = Readonly<Record<string, Vars>>;
+
 export interface World {
   tick: number;
   cars: Car[];
@@ -97,6 +102,8 @@ export interface World {
   triggers: Trigger[];
   props: Prop[];
   race?: Race;
+  /** Where any entity has Vars. It stays the same object until one of them changes. */
+  vars?: WorldVars;
 }
 
 export interface WorldEvent {
@@ -104,6 +111,16 @@ export interface WorldEvent {
   tick: number;
   entityId?: string;
   [key: string]: unknown;
+}
+
+/** News of one event. Each that is `predicted` is later either `confirmed` or `cancelled`, once. */
+export interface Prediction {
+  /** The same in both pieces of news of an event. */
+  id: number;
+  /** With `unpredicted`, the server had it and the prediction did not. */
+  fate: "predicted" | "confirmed" | "cancelled" | "unpredicted";
+  /** The server's, or else as it was first predicted. */
+  event: WorldEvent;
 }
 
 /** How a driver's inputs arrive. `lead` is in ticks, and null if none came since the last. */

@@ -1,4 +1,5 @@
 /** Makes objects of a view that wasm/shell.h has laid out, in the order of snapshot_layout.c. */
+import { unpack } from "./pack.js";
 import type {
   Car,
   Entity,
@@ -11,18 +12,20 @@ import type {
   Standing,
   Trigger,
   World,
+  WorldVars,
 } from "./snapshot.js";
 
 const KINDS = ["driver", "traffic", "enemy"] as const;
 const PHASES = ["waiting", "countdown", "running", "over"] as const;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** It keeps the texts of its last view, so each source of views needs a reader of its own. */
+/** It keeps the texts and Vars of its last view, so each source of views needs a reader of its own. */
 export class WorldReader {
   #numbers: Float64Array = new Float64Array();
   #at = 0;
   #texts: string[] = [];
   #textAt = 0;
+  #vars: WorldVars | null = null;
   #onTrack = false;
 
   /** `numbers` spans the module's whole memory, and the view starts at the index `at`. */
@@ -32,10 +35,10 @@ export class WorldReader {
     this.#textAt = 0;
     this.#onTrack = onTrack;
     const tick = this.#number();
-    const address = this.#number();
-    const size = this.#number();
-    if (size > 0)
-      this.#texts = decoder.decode(new Uint8Array(numbers.buffer, address, size)).split("\0");
+    const texts = this.#bytes();
+    if (texts) this.#texts = decoder.decode(texts).split("\0");
+    const vars = this.#bytes();
+    if (vars) this.#vars = unpack(vars) as WorldVars | null;
 
     const cars = this.#list(this.#car);
     const patches = this.#list(this.#patch);
@@ -47,7 +50,14 @@ export class WorldReader {
     const slabs = this.#list(this.#slab);
     const world: World = { tick, cars, slabs, patches, obstacles, triggers, props };
     if (race) world.race = Object.assign(race, { standings });
+    if (this.#vars) world.vars = this.#vars;
     return world;
+  }
+
+  #bytes(): Uint8Array | undefined {
+    const address = this.#number();
+    const size = this.#number();
+    return size > 0 ? new Uint8Array(this.#numbers.buffer, address, size) : undefined;
   }
 
   #number(): number {

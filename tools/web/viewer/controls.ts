@@ -16,8 +16,16 @@ const Pad = {
   leftTrigger: 6,
   rightTrigger: 7,
 } as const;
-/** By bit: the handbrake, the rescue, and then the game's own. */
-const BUTTON_KEYS = ["Space", "KeyR", ...[..."123456789"].map((digit) => `Digit${digit}`)];
+/** By bit: the handbrake, the rescue, and then the game's own, the first two for either hand. */
+const BUTTON_KEYS = [
+  ["Space"],
+  ["KeyR"],
+  ["KeyE", "KeyJ", "Digit1"],
+  ["KeyQ", "KeyK", "Digit2"],
+  ["KeyX", "Digit3"],
+  ["KeyZ", "Digit4"],
+  ...[..."56789"].map((digit) => [`Digit${digit}`]),
+];
 const BUTTON_PADS = [Pad.b, Pad.y, Pad.x, Pad.leftBumper, Pad.rightBumper];
 
 interface Pedals {
@@ -28,10 +36,10 @@ interface Pedals {
   buttons: boolean[];
 }
 
-/** The key of each of the room's buttons that has one. */
+/** The first key of each of the room's buttons that has one. */
 export function buttonKeys({ welcome }: Client): [key: string, button: string][] {
   const names = welcome.buttons?.slice(0, BUTTON_KEYS.length) ?? [];
-  return names.map((name, bit) => [String(BUTTON_KEYS[bit]).replace(/^(Key|Digit)/, ""), name]);
+  return names.map((name, bit) => [String(BUTTON_KEYS[bit]?.[0]).replace(/^(Key|Digit)/, ""), name]);
 }
 
 /** Whether the key is meant for a form's control or for the browser. */
@@ -63,7 +71,7 @@ export function listenToDriver(client: Client, signal: AbortSignal): void {
       forward: held("KeyW", "ArrowUp"),
       back: held("KeyS", "ArrowDown"),
       steer: held("KeyD", "ArrowRight") - held("KeyA", "ArrowLeft"),
-      buttons: BUTTON_KEYS.map((code) => down.has(code)),
+      buttons: BUTTON_KEYS.map((codes) => held(...codes) > 0),
     };
     for (const pad of navigator.getGamepads?.() ?? []) if (pad) addGamepad(pedals, pad);
     const braking = rollsForward(client) ? pedals.back : 0;

@@ -5,6 +5,7 @@ import { buttonKeys, listenToDriver, listenToShortcuts } from "./controls.js";
 import { closeDialog, showFailure, showWaiting } from "./dialog.js";
 import { button, h, setText } from "./dom.js";
 import { Follower } from "./follow.js";
+import { GamePanel } from "./panels/game.js";
 import { Gauges } from "./panels/gauges.js";
 import { eventLog } from "./panels/log.js";
 import { NameTags } from "./panels/name_tags.js";
@@ -63,7 +64,7 @@ export function showRoom(client: Client, signal: AbortSignal): void {
   const tags = new NameTags(client, stage);
   const tuning = new Tuning(client, signal);
   const timeline = new Timeline(client, signal);
-  const panels = [new Gauges(client), new RaceBoard(client, signal), new Network(client), timeline];
+  const panels = [new Gauges(client), new GamePanel(client), new RaceBoard(client, signal), new Network(client), timeline];
   const log = eventLog(client);
   const [title, subtitle] = [h("b"), h("small")];
   const hint = h("ul", "hint");

@@ -12,6 +12,11 @@
 _Static_assert(offsetof(camber_client_standing, standing) == offsetof(standing_record, standing),
                "a view's standings are read by the layout of a snapshot's");
 
+/* What JavaScript has of the last view from one source. */
+typedef struct shell_known {
+    camber_buffer texts, vars;
+} shell_known;
+
 static struct {
     camber_session *session;
     camber_error error;
@@ -20,7 +25,9 @@ static struct {
     shell_heard heard;
     camber_client_snapshot snapshot;
     camber_buffer in, numbers, texts, rest, packed_rest;
-    camber_buffer snapshot_texts, present_texts; /* that JavaScript has */
+    shell_known of_snapshots, of_present;
+    camber_buffer packed_vars;
+    camber_buffer predictions; /* as msgpack, end to end */
 } shell;
 
 /* ---- The session ---- */
@@ -44,6 +51,15 @@ static void shell_hear_snapshot(void *context, const camber_client_snapshot *sna
     shell.snapshot = *snapshot;
 }
 
+static void shell_hear_prediction(void *context, const camber_prediction *news) {
+    (void)context;
+    msgpack_packer packer = pack_into(&shell.predictions);
+    msgpack_pack_array(&packer, 3);
+    pack_number(&packer, (double)news->id);
+    pack_number(&packer, news->fate);
+    pack_write(news->event, &shell.predictions);
+}
+
 uint8_t *shell_input(size_t size) {
     camber_buffer_clear(&shell.in);
     return camber_buffer_extend(&shell.in, size);
@@ -59,7 +75,8 @@ bool shell_open(double timeout_seconds, double resume_seconds) {
                                          .timeout_seconds = timeout_seconds,
                                          .resume_seconds = resume_seconds,
                                          .on_message = shell_hear_message,
-                                         .on_snapshot = shell_hear_snapshot};
+                                         .on_snapshot = shell_hear_snapshot,
+.on_prediction = shell_hear_prediction};
         shell.session = camber_session_create(&options, shell_pass_on, NULL, &shell.error);
     }
     camber_buffer_free(&keys);
@@ -162,7 +179,22 @@ static void shell_put_texts(const shell_rows *tables, camber_buffer *known) {
     SHELL_PUT((double)(uintptr_t)known->data, (double)known->size);
 }
 
-static void shell_put_view(const camber_client_view *view, camber_buffer *known_texts) {
+static void shell_put_vars(camber_value vars, camber_buffer *known) {
+    size_t size = camber_value_size(vars);
+    if (size == known->size && (size == 0 || memcmp(vars.at, known->data, size) == 0)) {
+        SHELL_PUT(0, 0);
+        return;
+    }
+    camber_buffer *packed = &shell.packed_vars;
+    camber_buffer_clear(known);
+    camber_buffer_clear(packed);
+    camber_put(known, NULL, vars);
+    pack_write_under("vars", vars, packed);
+    shell.numbers.failed |= known->failed || packed->failed;
+    SHELL_PUT((double)(uintptr_t)packed->data, (double)packed->size);
+}
+
+static void shell_put_view(const camber_client_view *view, shell_known *known) {
     const shell_rows tables[TABLE_COUNT] = {
         [TABLE_CARS] = shell_entities(view->cars),
         [TABLE_PATCHES] = shell_entities(view->patches),
@@ -173,7 +205,8 @@ static void shell_put_view(const camber_client_view *view, camber_buffer *known_
         [TABLE_STANDINGS] = {view->standings, view->standing_count, sizeof *view->standings},
         [TABLE_SLABS] = {view->slabs, view->slab_count, sizeof *view->slabs}};
     SHELL_PUT(view->tick);
-    shell_put_texts(tables, known_texts);
+    shell_put_texts(tables, &known->texts);
+    shell_put_vars(view->vars, &known->vars);
     for (snapshot_table table = 0; table < TABLE_COUNT; table++) {
         const snapshot_layout *layout = &snapshot_layouts[table];
         SHELL_PUT((double)tables[table].count);
@@ -188,7 +221,7 @@ static void shell_put_view(const camber_client_view *view, camber_buffer *known_
 }
 
 static bool shell_is_in_numbers(const char *key) {
-    static const char *const keys[] = {"type", "tick", "hash", "input", "events", NULL};
+    static const char *const keys[] = {"type", "tick", "hash", "input", "events", "vars", NULL};
     for (snapshot_table table = 0; table < TABLE_COUNT; table++)
         if (strcmp(key, snapshot_layouts[table].key) == 0)
             return true;
@@ -220,7 +253,7 @@ const double *shell_snapshot(void) {
     SHELL_PUT(snapshot->has_input, (double)snapshot->input_tick,
               snapshot->has_lead ? snapshot->lead : NAN, (double)snapshot->late_inputs);
     shell_put_rest(snapshot);
-    shell_put_view(view, &shell.snapshot_texts);
+    shell_put_view(view, &shell.of_snapshots);
     return shell_numbers();
 }
 
@@ -229,7 +262,18 @@ const double *shell_present(double now) {
     if (!view)
         return NULL;
     camber_buffer_clear(&shell.numbers);
-    shell_put_view(view, &shell.present_texts);
+    shell_put_view(view, &shell.of_present);
+    return shell_numbers();
+}
+
+const double *shell_predictions(void) {
+    camber_buffer *news = &shell.predictions;
+    size_t size = news->failed ? 0 : news->size;
+    camber_buffer_clear(news);
+    if (!size)
+        return NULL;
+    camber_buffer_clear(&shell.numbers);
+    SHELL_PUT((double)(uintptr_t)news->data, (double)size);
     return shell_numbers();
 }
 

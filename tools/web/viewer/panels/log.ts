@@ -17,6 +17,8 @@ const TELLING = [
   "name",
   "button",
   "class",
+  "line",
+  "message",
 ];
 
 /** The road's and the traffic's events come several a second, and would drown the rest. */

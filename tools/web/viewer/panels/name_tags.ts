@@ -27,7 +27,7 @@ export class NameTags {
       if (!spot) continue;
       const tag = (this.element.children[shown++] ??
         this.element.appendChild(h("b"))) as HTMLElement;
-      setText(tag, nameOf(this.client, car.id));
+      setText(tag, [nameOf(this.client, car.id), ...(car.effects ?? [])].join(" · "));
       tag.style.transform = `translate(${spot.x}px, ${spot.y}px) translate(-50%, -100%)`;
     }
     while (this.element.children.length > shown) this.element.lastChild?.remove();

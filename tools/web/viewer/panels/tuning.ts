@@ -70,6 +70,14 @@ function control(name: string, field: Field, value: unknown, send: Send): HTMLEl
   return menu;
 }
 
+/** Vars have no table, so each is edited as what it now holds. */
+function fieldsOfVars(vars: object): Record<string, Field> {
+  const types: Record<string, string> = { number: "number", boolean: "boolean", string: "text" };
+  const fieldOf = (value: unknown) =>
+    ({ type: types[typeof value] ?? "list", live: true, help: "A variable of the game." }) as Field;
+  return Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, fieldOf(value)]));
+}
+
 export class Tuning {
   readonly element = h("section", { className: "panel tuning", hidden: true });
   #catalogue?: Catalogue;
@@ -98,8 +106,17 @@ export class Tuning {
     this.#render();
   }
 
-  #liveFields(component: string): [string, Field][] {
-    const fields = this.#catalogue?.components[component]?.fields ?? {};
+  /** A script changes Vars with no event, so they come from the snapshot. */
+  #propsOf(id: string, component: string): Record<string, unknown> {
+    const live = component === "Vars" ? this.client.snapshot.vars?.[id] : undefined;
+    return live ?? this.client.scene.entities.get(id)?.components[component] ?? {};
+  }
+
+  #liveFields(id: string, component: string): [string, Field][] {
+    const fields =
+      component === "Vars"
+        ? fieldsOfVars(this.#propsOf(id, component))
+        : (this.#catalogue?.components[component]?.fields ?? {});
     return Object.entries(fields).filter(([, field]) => field.live);
   }
 
@@ -108,7 +125,7 @@ export class Tuning {
     const { entities } = this.client.scene;
     const partsOf = (id: string): string[] =>
       Object.keys(entities.get(id)?.components ?? {}).filter(
-        (name) => this.#liveFields(name).length,
+        (name) => this.#liveFields(id, name).length,
       );
     const ids = [...entities.keys()].filter((id) => partsOf(id).length > 0);
     const entity = select("Entity", ids, this.#entity ?? this.client.view().car?.id ?? "");
@@ -118,8 +135,8 @@ export class Tuning {
       this.#component = component.value;
       this.#render();
     };
-    const props = entities.get(entity.value)?.components[component.value] ?? {};
-    const rows = this.#liveFields(component.value).map(([name, field]) => {
+    const props = this.#propsOf(entity.value, component.value);
+    const rows = this.#liveFields(entity.value, component.value).map(([name, field]) => {
       const send: Send = (value) =>
         attempt(this.#set(entity.value, component.value, { [name]: value }));
       const input = control(name, field, props[name] ?? field.default, send);

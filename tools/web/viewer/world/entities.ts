@@ -14,6 +14,7 @@ import {
   SphereGeometry,
   Vector3,
 } from "three";
+import { buildAura } from "./aura.js";
 import { Cast, type Role } from "./cast.js";
 import { Centreline } from "./centreline.js";
 import { Flight } from "./flight.js";
@@ -24,8 +25,9 @@ import { type Size, Vehicle } from "./vehicle.js";
 
 const UP = new Vector3(0, 1, 0);
 const MAX_FLECKS = 400;
+const MIN_SOLID_M = 0.5;
 const SIMULATED =
-  "Attach CarDrive Obstacle Pool RoadSpawner RoadTreadmill SurfacePatch TrackMover Trigger Velocity".split(
+  "Attach CarDrive Obstacle Pool Projectile RoadSpawner RoadTreadmill SurfacePatch TrackMover Trigger Velocity".split(
     " ",
   );
 /** What is strewn on each surface: a colour, and a size in metres. */
@@ -111,6 +113,12 @@ function buildTrigger(trigger: Trigger, { color }: Primitive): Object3D {
   return decal(kit, trigger.armed ? 0.9 : 0.15);
 }
 
+/** A trigger is paint on the ground, unless it is a thing, like a shot or an item box. */
+function isSolid(scene: Scene, trigger: Trigger): boolean {
+  const { Projectile, Velocity } = scene.componentsOf(trigger);
+  return Boolean(Projectile ?? Velocity) || (primitiveOf(scene, trigger).height ?? 0) >= MIN_SOLID_M;
+}
+
 function buildObstacle({ halfWidth, halfDepth }: Obstacle, { color, height = 1 }: Primitive) {
   const [width, depth] = [2 * halfWidth, 2 * halfDepth];
   const kit = new Kit().box([width, height, depth], colorOf(color, "#f26b1d"));
@@ -156,6 +164,10 @@ export class Entities extends Group {
     (car, primitive) => buildCar(this.scene, car, primitive),
     (model, car) => this.#drive(model as Vehicle, car),
   );
+  readonly #auras = this.#cast<Car>(
+    (car) => car.effects,
+    (car, primitive) => buildAura(car.effects ?? [], primitive),
+  );
   readonly #patches = this.#cast<Patch>(
     (p) => [p.surface, p.enabled, p.shape, extentOf(p)],
     buildPatch,
@@ -184,6 +196,7 @@ export class Entities extends Group {
     this.#skidMarks.visible = !this.scene.find("RoadTreadmill")?.scrollSpeed; // they would not scroll
     this.#skidMarks.follow(view);
     this.#cars.update(view.cars);
+    this.#auras.update(view.cars.filter((car) => car.effects));
     this.#patches.update(view.patches);
     const flies = (entity: Entity): boolean => "Projectile" in this.scene.componentsOf(entity);
     this.#triggers.update(view.triggers.filter((each) => seen(each) && !flies(each)));
