@@ -61,3 +61,29 @@ TEST(a_prediction_that_has_gone_back_is_drawn_from_there) {
     assert_drawn(&ahead, 2.5, 5, 0, 3);
     prediction_free(&ahead);
 }
+
+TEST(a_new_shot_and_new_vars_are_drawn_as_soon_as_they_are_predicted) {
+    camber_world *world = fixture_world(
+        0, 1,
+        "{'Car': {'tags': ['player'], 'components': {'CarDrive': {}, 'Vars': {'ammo': 3}}},"
+        " 'Shot': {'components': {'Pool': {'name': 'shot'}, 'Velocity': {}}}}");
+    prediction ahead = {0};
+    prediction_advance(&ahead, world, 0);
+    camber_frame frame = {0};
+    fixture_command(&frame, "{'command': 'pool.spawn', 'pool': 'shot', 'z': 10, 'speed': 60}");
+    fixture_command(&frame, "{'command': 'set', 'entityId': 'Car', 'component': 'Vars',"
+                            " 'props': {'ammo': 2}}");
+    camber_world_step(world, &frame, NULL);
+    camber_frame_free(&frame);
+    advance(&ahead, world);
+
+    snapshot_tables drawn = {0};
+    ck_assert(prediction_at(&ahead, &(double){0.25}, 60, 0, &drawn));
+    ck_assert_uint_eq(snapshot_tables_count(&drawn, TABLE_PROPS), 1);
+    const camber_entity *shot = snapshot_tables_at(&drawn, TABLE_PROPS, 0);
+    ck_assert_double_eq_tol(shot->z, 10.25, 1e-9); /* it moves 1 m in a tick */
+    camber_value own = camber_get(camber_value_in(&drawn.vars.map), "Car");
+    ck_assert_double_eq(camber_number(camber_get(own, "ammo")), 2);
+    snapshot_tables_free(&drawn);
+    prediction_free(&ahead);
+}

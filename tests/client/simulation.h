@@ -22,6 +22,7 @@ typedef struct simulation_plan {
     double round_trip, jitter; /* seconds; the jitter is each way's */
     bool races;                /* the built-in driver drives on `mirror`, and ages mean nothing */
     bool draws;                /* the game asks for a view in each frame */
+    void (*on_prediction)(void *sim, const camber_prediction *news); /* may be NULL */
 } simulation_plan;
 
 /* What happened in one call of simulation_run. */

@@ -1,6 +1,7 @@
 """A reader of the delta stream that knows only docs/protocol.md, and takes its tables from it."""
 
 import re
+import struct
 from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
@@ -38,6 +39,9 @@ class Bits:
     def signed(self) -> int:
         folded = self.unsigned()
         return -(folded + 1) // 2 if folded % 2 else folded // 2
+
+    def string(self) -> str:
+        return bytes(self.read(8) for _ in range(self.unsigned())).decode()
 
 
 @dataclass
@@ -80,9 +84,46 @@ def correct_row(bits: Bits, table: str, row: Row) -> None:
             row.cells[name].change += miss if "*" in name else 0
 
 
+def read_change(bits: Bits, old: Any) -> Any:
+    if isinstance(old, dict):
+        return {name: read_change(bits, value) for name, value in old.items()}
+    if isinstance(old, list):
+        return [read_change(bits, item) for item in old]
+    if not bits.read(1):
+        return old
+    if isinstance(old, bool):
+        return not old
+    if isinstance(old, str):
+        return bits.string()
+    if bits.read(1):
+        return old + bits.signed()
+    return struct.unpack(">d", bits.read(64).to_bytes(8, "big"))[0]
+
+
+def read_variable(bits: Bits) -> tuple[str, Any]:
+    name, blank, length = bits.string(), (0, False, "")[bits.unsigned()], bits.unsigned()
+    return name, read_change(bits, [blank] * length if length else blank)
+
+
+def edit_vars(bits: Bits, rows: list[tuple[str, Any]]) -> None:
+    at = 0
+    while "1" in bits.bits and (edit := bits.unsigned()) != END:
+        at += bits.unsigned()
+        if edit == REMOVE:
+            del rows[at]
+            continue
+        if edit == INSERT:
+            entity = bits.string()
+            rows.insert(at, (entity, dict(read_variable(bits) for _ in range(bits.unsigned()))))
+        else:
+            rows[at] = rows[at][0], read_change(bits, rows[at][1])
+        at += 1
+
+
 class Ledger:
     def __init__(self, *tables: str) -> None:
         self.tables: dict[str, list[Row]] = {name: [] for name in tables}
+        self.vars: list[tuple[str, Any]] = []
         self.tick = self.span = 0
 
     def guess(self, tick: int) -> None:
@@ -97,6 +138,7 @@ class Ledger:
         bits = Bits(data)
         if start := bits.unsigned():
             self.tables = {name: [] for name in self.tables}
+            self.vars = []
             self.span = start
         else:
             self.guess(tick)
@@ -113,6 +155,7 @@ class Ledger:
                 else:
                     correct_row(bits, table, rows[at])
                 at += 1
+        edit_vars(bits, self.vars)
 
 
 class DeltaReader:
@@ -132,6 +175,8 @@ class DeltaReader:
             rest = f"moreOf{table.title()}"
             for row, more in zip(snapshot[table], snapshot.pop(rest), strict=False):
                 row |= more
+        if self.ledgers[0].vars:
+            snapshot["vars"] = dict(self.ledgers[0].vars)
         return snapshot
 
     def unpack(self, tick: int, event: list[Any]) -> dict[str, Any]:

@@ -280,3 +280,38 @@ test("the page comes with a strict policy, and without the viewer says how to ad
     /without the viewer.*make web/s,
   );
 });
+
+test("a game's button, Vars, effects and errors show, as text, and its Vars are tuned", async (t) => {
+  const { address } = await serve(t);
+  const source = `on("button.pressed", ({ entityId }) => {
+    const car = entity(entityId);
+    car.vars.ammo -= 1;
+    command("car.effect", { entityId, name: "glow", seconds: 600 });
+    car.vars.ammo = car.vars.motto;
+  });`;
+  const scene = {
+    Car: { tags: ["player"], components: { CarDrive: {}, Vars: { ammo: 3, motto: MARKUP } } },
+    Match: { components: { Game: { source, buttons: ["zap"] }, Vars: { round: 1 } } },
+  };
+  const create = { scene, seats: 1, vars: { Match: { round: 4 } } };
+  const maker = await connect(address, { room: "duel", role: "spectator", create });
+  t.after(() => maker.leave());
+  const page = await open(t, address, { room: "duel" });
+  const shows = (name, text) => page.locator(`dd[aria-label=${name}]`, { hasText: text }).waitFor();
+  await page.getByLabel("Buttons").getByText("Ezap").waitFor();
+  await shows("round", "4");
+  await shows("motto", MARKUP);
+
+  await page.keyboard.press("KeyE");
+  await page.locator(".toasts .problem", { hasText: "script:5:" }).waitFor();
+  await shows("ammo", "2");
+  await page.getByLabel("Effects").getByText("glow").waitFor();
+
+  await page.keyboard.press("KeyT");
+  await page.getByLabel("Component").selectOption("Vars");
+  const box = page.locator(".tuning .field", { hasText: "ammo" }).locator("[type=number]");
+  assert.equal(await box.inputValue(), "2");
+  await box.fill("9");
+  await box.press("Enter");
+  await shows("ammo", "9");
+});

@@ -198,8 +198,8 @@ export class Entities extends Group {
     this.#cars.update(view.cars);
     this.#auras.update(view.cars.filter((car) => car.effects));
     this.#patches.update(view.patches);
-    const flies = (entity: Entity): boolean => "Projectile" in this.scene.componentsOf(entity);
-    this.#triggers.update(view.triggers.filter((each) => seen(each) && !flies(each)));
+    const things = view.triggers.filter((each) => each.armed && isSolid(this.scene, each));
+    this.#triggers.update(view.triggers.filter((each) => seen(each) && !isSolid(this.scene, each)));
     this.#obstacles.update(view.obstacles.filter(seen));
     if (this.#fixtures?.revision !== this.scene.revision)
       this.#fixtures = { revision: this.scene.revision, list: fixturesOf(this.scene) };
@@ -207,7 +207,7 @@ export class Entities extends Group {
       ...fixture,
       ...new Vector3().subVectors(fixture, view.origin),
     }));
-    this.#props.update([...fixtures, ...view.props, ...view.triggers.filter(flies)].filter(seen));
+    this.#props.update([...fixtures, ...view.props, ...things].filter(seen));
   }
 
   #cast<Item extends Entity>(
