@@ -19,8 +19,8 @@
 struct camber_world;
 typedef struct camber_sensors camber_sensors;
 
-/* `request` is true for every sensor but `vars`, a list of names, or a map from names to true, false or the
- * sensor's options. Absent, it stands for true. */
+/* `request` is true for every sensor but `vars`, a list of names, or a map from names to true,
+ * false or the sensor's options. Absent, it stands for true. */
 CAMBER_API camber_sensors *camber_sensors_create(camber_value request, camber_error *error);
 /* The same with just the sensors of older rules, so that a reading of all keeps its layout. */
 CAMBER_API camber_sensors *camber_sensors_create_under(camber_value request, uint32_t rules,

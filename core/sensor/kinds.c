@@ -124,11 +124,13 @@ static bool kinds_read_list(const reader *at, const sensor_kind *kind, sensor_se
 
 static bool kinds_read_names(const reader *at, sensor_settings *settings) {
     size_t count = camber_count(settings->list);
-    if (camber_kind_of(settings->list) != CAMBER_LIST || count < 1 || count > CAMBER_MAX_SENSOR_VARS)
+    if (camber_kind_of(settings->list) != CAMBER_LIST || count < 1 ||
+        count > CAMBER_MAX_SENSOR_VARS)
         return reader_fail(at, "must be a list of 1 to %d variables", CAMBER_MAX_SENSOR_VARS);
     CAMBER_EACH (item, settings->list) {
         reader item_at = reader_item(at, &item);
-        if (!variable_read_path(&item_at, camber_text(item.value), &settings->variables[settings->count++]))
+        if (!variable_read_path(&item_at, camber_text(item.value),
+                                &settings->variables[settings->count++]))
             return false;
     }
     return true;

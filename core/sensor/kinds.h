@@ -38,6 +38,6 @@ bool kinds_read_settings(const reader *at, const sensor_kind *kind, camber_value
 
 /* Checks the settings against a world. */
 bool kinds_check_settings(const reader *at, const sensor_kind *kind,
- const sensor_settings *settings, const camber_world *world);
+                          const sensor_settings *settings, const camber_world *world);
 
 #endif

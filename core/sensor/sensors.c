@@ -52,7 +52,8 @@ static bool sensors_choose(const reader *at, camber_value request, sensor_choice
     if (!all && given != CAMBER_LIST && given != CAMBER_MAP)
         return reader_expected(at, "true, a list of names or a map of options", request);
     for (size_t i = 0; i < SENSOR_KIND_COUNT; i++)
-        choices[i] = (sensor_choice){.wanted = all && !sensor_kinds[i].needs_options && IN_RULES(&sensor_kinds[i], at->rules)};
+        choices[i] = (sensor_choice){.wanted = all && !sensor_kinds[i].needs_options &&
+                                               IN_RULES(&sensor_kinds[i], at->rules)};
     CAMBER_EACH (item, request)
         if (!sensors_choose_one(at, &item, choices))
             return false;

@@ -34,7 +34,10 @@ static bool variable_parse(const char *text, variable_path *which) {
 
 bool variable_read_path(const reader *at, const char *text, variable_path *which) {
     return variable_parse(text, which) ||
-           reader_fail(at, "must name a variable, as in health, Match.kills, laps[0] or item=shield, got \"%.64s\"", text);
+           reader_fail(at,
+                       "must name a variable, as in health, Match.kills, laps[0] or item=shield, "
+                       "got \"%.64s\"",
+                       text);
 }
 
 /* Takes the name as ENTITY.KEY, and offers that entity's keys to `guess` unless it is NULL. */
@@ -85,10 +88,10 @@ bool variable_check(const reader *at, const variable_path *which, const camber_w
     if (!found.at)
         found = variable_of_entity(which->name, world, &guess);
     if (!found.at)
-        return guess.best ? reader_fail(at, "\"%s\" is no variable; the nearest is \"%s\"",
-                                        which->name, guess.best)
-                          : reader_fail(at, "\"%s\" is no variable; the cars have no Vars",
-                                        which->name);
+        return guess.best
+                   ? reader_fail(at, "\"%s\" is no variable; the nearest is \"%s\"", which->name,
+                                 guess.best)
+                   : reader_fail(at, "\"%s\" is no variable; the cars have no Vars", which->name);
     camber_kind kind = camber_kind_of(variable_item(found, which->index));
     if (camber_kind_of(found) == CAMBER_LIST && (kind == CAMBER_LIST || kind == CAMBER_ABSENT))
         return reader_fail(at, "\"%s\" is a list; name an item, from %s[0] to %s[%zu]", which->name,
@@ -103,8 +106,8 @@ bool variable_check(const reader *at, const variable_path *which, const camber_w
 
 double variable_number(const variable_path *which, const camber_world *world, uint32_t seat) {
     camber_value found = camber_get(entity_vars(world_entity(world, seat)), which->name);
-    camber_value item =
-        variable_item(found.at ? found : variable_of_entity(which->name, world, NULL), which->index);
+    camber_value item = variable_item(
+        found.at ? found : variable_of_entity(which->name, world, NULL), which->index);
     if (!item.at)
         return NAN;
     if (which->compares)

@@ -5,7 +5,7 @@
 #include "proto/pack/sink.h"
 
 const char *const snapshot_part_names[] = {"cars",     "handling", "slabs", "patches", "obstacles",
-                                           "triggers", "props",    "race", "vars", NULL};
+                                           "triggers", "props",    "race",  "vars",    NULL};
 
 snapshot_hash snapshot_hash_of(uint64_t hash) {
     snapshot_hash digits = {{0}};

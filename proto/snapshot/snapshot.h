@@ -15,7 +15,8 @@
  * PLACE is id, x, y, z and yaw, with `source` where it is not the id, and `along` and `across` on a
  * track. FOOTPRINT is shape "disc" with radius, or shape "box" with halfWidth and halfDepth. An
  * obstacle's x and z are its box's centre. Standings go by position, and a time that there is none
- * of yet is null. `race` is left out without a race, and `vars` where there are none; every list is there unless omitted. */
+ * of yet is null. `race` is left out without a race, and `vars` where there are none; every list is
+ * there unless omitted. */
 #ifndef PROTO_SNAPSHOT_SNAPSHOT_H
 #define PROTO_SNAPSHOT_SNAPSHOT_H
 

@@ -51,7 +51,7 @@ static inline int64_t ledger_span_to(const ledger *self, uint64_t tick) {
 
 /* Whether a client that follows `centre` is sent the entity, where it is not sent them all. */
 static inline bool ledger_near(const camber_entity *centre, snapshot_table table,
-                        const camber_entity *entity) {
+                               const camber_entity *entity) {
     double x = entity->x - centre->x;
     double z = entity->z - centre->z;
     double reach = LEDGER_NEAR_M;

@@ -17,7 +17,8 @@ enum {
 
 /* ---- Its life ---- */
 
-/* Sizes the batch up, and checks its names, by a world of its kind. A world is one block of memory. */
+/* Sizes the batch up, and checks its names, by a world of its kind. A world is one block of memory.
+ */
 static bool batch_measure(batch *self, camber_error *error) {
     batch_plan *plan = &self->stage.plan;
     camber_scene_info scene = camber_scene_about(self->stage.scene);

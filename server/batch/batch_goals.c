@@ -10,8 +10,7 @@
 /* ---- Reading ---- */
 
 static bool goals_have_room(const reader *at, uint32_t count) {
-    return count < BATCH_MAX_GOALS ||
-           reader_limit(at, "a batch may have %d such", BATCH_MAX_GOALS);
+    return count < BATCH_MAX_GOALS || reader_limit(at, "a batch may have %d such", BATCH_MAX_GOALS);
 }
 
 static bool goals_read_name(const reader *at, const char *given, field_text name) {
@@ -150,7 +149,8 @@ bool batch_goals_check(const batch_goals *self, const camber_world *world, cambe
 
 /* ---- Playing ---- */
 
-/* With no `key`, an event is about the entity that its data has as `entityId`, or else about all. */
+/* With no `key`, an event is about the entity that its data has as `entityId`, or else about all.
+ */
 static bool goals_event_concerns(camber_value event, const char *name, const char *key,
                                  const char *car) {
     if (strcmp(camber_text(camber_get(event, "name")), name) != 0)

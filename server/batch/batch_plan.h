@@ -24,7 +24,8 @@ typedef enum batch_reset {
     BATCH_RESET_NEXT_STEP
 } batch_reset;
 
-/* What a reward is made of: metres gained, touches begun, and seconds off the road; and what the game's own goals pay. */
+/* What a reward is made of: metres gained, touches begun, and seconds off the road; and what the
+ * game's own goals pay. */
 typedef struct batch_terms {
     double progress, contact, off_road, game;
 } batch_terms;

@@ -43,7 +43,7 @@ typedef struct client {
         struct takeover *takeover; /* while it is on its way to make a room */
     } wish;
     camber_buffer extras; /* what only its room can judge: {sensors, vars, claimedVars} */
-    task entry; /* while it waits at its room's loop to be let in */
+    task entry;           /* while it waits at its room's loop to be let in */
     client_identity who;
     role role;
     bool maker;

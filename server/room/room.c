@@ -139,7 +139,8 @@ static void room_hear_bot(void *context, const camber_event *event) {
 }
 
 /* The meter has begun. */
-static void room_move_world(room *self, const camber_frame *frame, const camber_listener *listener) {
+static void room_move_world(room *self, const camber_frame *frame,
+                            const camber_listener *listener) {
     camber_world_step(self->world, frame, listener);
     step_meter_end(&self->meter, room_tick_rate(self),
                    self->plan.clock->metered && !self->plan.read_ahead);
@@ -161,7 +162,8 @@ void room_step(room *self) {
     step_meter_begin(&self->meter);
     for (uint32_t i = 0; i < self->plan.seats; i++) {
         if (self->seats[i].holder == SEAT_BOT)
-            self->frame.inputs[i] = camber_bot_drive_heard(&self->seats[i].bot, self->world, i, &bots);
+            self->frame.inputs[i] =
+                camber_bot_drive_heard(&self->seats[i].bot, self->world, i, &bots);
         else
             self->frame.inputs[i].buttons = button_latch_next(&self->seats[i].buttons);
     }
@@ -169,7 +171,8 @@ void room_step(room *self) {
     room_move_world(self, &self->frame, &(camber_listener){room_hear, self});
     recording_tick(self->recording, &self->frame, self->world);
     scoreboard_tick(self->scoreboard, &self->frame, self->world);
-    script_errors_report(&self->script_errors, self->plan.name, self->recording, tick, loop_now_ms(self->loop));
+    script_errors_report(&self->script_errors, self->plan.name, self->recording, tick,
+                         loop_now_ms(self->loop));
     camber_frame_clear_commands(&self->frame);
 }
 

@@ -87,12 +87,12 @@ typedef struct seat {
     client_identity who;
     seat_finisher finisher;
     bool maker, ready;
-    bool ready_next;       /* for the run after this one */
-    bool vacated;          /* the car in the world is still that of someone who has left */
-    bool awaits_car;       /* its holder has just come, or the run has just begun */
-    field_text class_name; /* that its holder has chosen, or "" */
-    bool class_is_fixed;   /* by a token */
-    bool changes_class;    /* the world has yet to hear of it */
+    bool ready_next;          /* for the run after this one */
+    bool vacated;             /* the car in the world is still that of someone who has left */
+    bool awaits_car;          /* its holder has just come, or the run has just begun */
+    field_text class_name;    /* that its holder has chosen, or "" */
+    bool class_is_fixed;      /* by a token */
+    bool changes_class;       /* the world has yet to hear of it */
     camber_buffer first_vars; /* that its driver came with */
     bool awaits_vars;
     char resume[CLIENT_RESUME_DIGITS + 1];

@@ -117,9 +117,9 @@ static void count(void *sim, const camber_prediction *news) {
 
 static uint64_t play(const char *stream) {
     memset(&tally, 0, sizeof tally);
-    simulation *sim = simulation_open(&(simulation_plan){GAME, stream, .seed = 3, .bots = 2,
-                                                         .round_trip = 0.2, .jitter = 0.01,
-                                                         .draws = true, .on_prediction = count});
+    simulation *sim =
+        simulation_open(&(simulation_plan){GAME, stream, .seed = 3, .bots = 2, .round_trip = 0.2,
+                                           .jitter = 0.01, .draws = true, .on_prediction = count});
     simulation_run(sim, 3);
     sim->presses_per_s = 2;
     simulation_run(sim, 20);

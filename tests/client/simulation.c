@@ -325,7 +325,7 @@ simulation *simulation_open(const simulation_plan *plan) {
                                      .on_event = game_hear_event,
                                      .on_message = game_hear_message,
                                      .on_snapshot = game_hear_snapshot,
-.on_prediction = plan->on_prediction,
+                                     .on_prediction = plan->on_prediction,
                                      .context = sim};
     sim->session = camber_session_create(&options, game_send, sim, NULL);
     ck_assert_ptr_nonnull(sim->session);

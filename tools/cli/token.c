@@ -1,6 +1,6 @@
 /* camber token: mints a token as a game's backend would. */
-#include "proto/text/json.h"
 #include "server/access/token.h"
+#include "proto/text/json.h"
 #include "server/room/room.h"
 #include "tools/cli/output.h"
 #include "tools/cli/verb.h"
@@ -112,8 +112,9 @@ static int token_run(const void *arguments) {
 const verb token_verb = {
     .name = "token",
     .summary = "Mint a token for a server that has a secret",
-    .about = "Prints an HS256 JSON Web Token. A game's backend can mint the same with any JWT "
-             "library: the claims are sub, room, role, seat, class, vars, create, runs, aud and exp.",
+    .about =
+        "Prints an HS256 JSON Web Token. A game's backend can mint the same with any JWT "
+        "library: the claims are sub, room, role, seat, class, vars, create, runs, aud and exp.",
     .example = "camber token --secret-file secret --sub ada\n"
                "camber token --secret-file secret --sub backend --room '*' --create --runs",
     .options = token_options,

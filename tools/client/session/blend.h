@@ -5,7 +5,8 @@
 #include "proto/stream/snapshot_tables.h"
 
 /* Clamps `tick` to the two, and makes `out` the world then. What exists, and all that does not
- * move, is as in `base`, until a later `other` is reached. Either may be the earlier. Returns false when memory runs out. */
+ * move, is as in `base`, until a later `other` is reached. Either may be the earlier. Returns false
+ * when memory runs out. */
 bool blend_tables(const snapshot_tables *base, const snapshot_tables *other, double *tick,
                   double tick_rate, snapshot_tables *out);
 

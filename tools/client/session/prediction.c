@@ -77,7 +77,8 @@ static hidden_shift *prediction_entry(prediction *self, snapshot_table table, co
     return entry;
 }
 
-static void prediction_hide(prediction *self, snapshot_table table, const char *id, pose_shift jump) {
+static void prediction_hide(prediction *self, snapshot_table table, const char *id,
+                            pose_shift jump) {
     hidden_shift *entry = prediction_entry(self, table, id);
     if (!entry)
         return; /* so the jump is shown */

@@ -21,10 +21,12 @@ void prediction_free(prediction *self);
  * starts it again. */
 void prediction_advance(prediction *self, const camber_world *world, int seat);
 
-/* Takes the world as it was predicted again, and hides the jumps of its cars, triggers and props. */
+/* Takes the world as it was predicted again, and hides the jumps of its cars, triggers and props.
+ */
 void prediction_correct(prediction *self, const camber_world *world, int seat, double now);
 
-/* As blend_tables, with all that the last predicted tick has, so that a shot shows at once. It also returns false unless it has started. */
+/* As blend_tables, with all that the last predicted tick has, so that a shot shows at once. It also
+ * returns false unless it has started. */
 bool prediction_at(prediction *self, double *tick, double tick_rate, double now,
                    snapshot_tables *out);
 

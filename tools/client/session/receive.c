@@ -128,7 +128,8 @@ static bool session_hear_snapshot(camber_session *session, double now, camber_er
     session_hear_feedback(session, now);
     if (seen->rollback)
         session_hear_mirror(session, now);
-    session_settle_predictions(session, session->run_number == last_run && seen->snapshot.tick >= last_tick);
+    session_settle_predictions(session,
+                               session->run_number == last_run && seen->snapshot.tick >= last_tick);
     session_tell_snapshot(session);
     return true;
 }

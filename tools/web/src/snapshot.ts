@@ -88,7 +88,8 @@ export interface Race {
   standings: Standing[];
 }
 
-export type Variable = number | boolean | string | readonly number[] | readonly boolean[] | readonly string[];
+export type Variable =
+  number | boolean | string | readonly number[] | readonly boolean[] | readonly string[];
 export type Vars = Readonly<Record<string, Variable>>;
 /** By entity. */
 export type WorldVars = Readonly<Record<string, Vars>>;

@@ -39,7 +39,10 @@ interface Pedals {
 /** The first key of each of the room's buttons that has one. */
 export function buttonKeys({ welcome }: Client): [key: string, button: string][] {
   const names = welcome.buttons?.slice(0, BUTTON_KEYS.length) ?? [];
-  return names.map((name, bit) => [String(BUTTON_KEYS[bit]?.[0]).replace(/^(Key|Digit)/, ""), name]);
+  return names.map((name, bit) => [
+    String(BUTTON_KEYS[bit]?.[0]).replace(/^(Key|Digit)/, ""),
+    name,
+  ]);
 }
 
 /** Whether the key is meant for a form's control or for the browser. */

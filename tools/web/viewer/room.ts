@@ -64,7 +64,13 @@ export function showRoom(client: Client, signal: AbortSignal): void {
   const tags = new NameTags(client, stage);
   const tuning = new Tuning(client, signal);
   const timeline = new Timeline(client, signal);
-  const panels = [new Gauges(client), new GamePanel(client), new RaceBoard(client, signal), new Network(client), timeline];
+  const panels = [
+    new Gauges(client),
+    new GamePanel(client),
+    new RaceBoard(client, signal),
+    new Network(client),
+    timeline,
+  ];
   const log = eventLog(client);
   const [title, subtitle] = [h("b"), h("small")];
   const hint = h("ul", "hint");

@@ -76,7 +76,7 @@ bool shell_open(double timeout_seconds, double resume_seconds) {
                                          .resume_seconds = resume_seconds,
                                          .on_message = shell_hear_message,
                                          .on_snapshot = shell_hear_snapshot,
-.on_prediction = shell_hear_prediction};
+                                         .on_prediction = shell_hear_prediction};
         shell.session = camber_session_create(&options, shell_pass_on, NULL, &shell.error);
     }
     camber_buffer_free(&keys);

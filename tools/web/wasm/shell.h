@@ -50,7 +50,8 @@ SHELL_EXPORT(unknownButton) const char *shell_unknown_button(void);
  * other keys, if it has events or any more; and then a view.
  *
  * A view is its tick; the address and size of its texts, each ended by NUL, or 0 and 0 if they are
- * as in this call's last view; the same for its Vars as msgpack, which is nil if there are none; and for each of snapshot_layouts a count and that many rows. */
+ * as in this call's last view; the same for its Vars as msgpack, which is nil if there are none;
+ * and for each of snapshot_layouts a count and that many rows. */
 SHELL_EXPORT(snapshot) const double *shell_snapshot(void);
 
 /* The view to draw now. It is also NULL if there is none. */

@@ -42,7 +42,14 @@ export class GamePanel {
   readonly #ofCar = h("dl", { ariaLabel: "The car's variables" });
   readonly #ofGame = h("dl", { ariaLabel: "The game's variables" });
   readonly #effects = h("ul", { className: "effects", ariaLabel: "Effects" });
-  readonly element = h("section", "panel game", this.#buttons, this.#ofCar, this.#ofGame, this.#effects);
+  readonly element = h(
+    "section",
+    "panel game",
+    this.#buttons,
+    this.#ofCar,
+    this.#ofGame,
+    this.#effects,
+  );
   #quietUntil = 0;
 
   constructor(private readonly client: Client) {
@@ -57,7 +64,9 @@ export class GamePanel {
     const [game] = [...scene.entities].find(([, { components }]) => components?.Game) ?? [];
     const own = welcome.car ? buttonKeys(this.client).slice(BUILT_IN_BUTTONS) : [];
     const keys = new Map(own.map(([key, name]) => [name, key]));
-    arrange(this.#buttons, [...keys.keys()], (name) => h("li", {}, h("kbd", {}, keys.get(name)), name));
+    arrange(this.#buttons, [...keys.keys()], (name) =>
+      h("li", {}, h("kbd", {}, keys.get(name)), name),
+    );
     showVars(this.#ofCar, car && vars?.[car.id]);
     showVars(this.#ofGame, game && game !== car?.id ? vars?.[game] : undefined);
     arrange(this.#effects, car?.effects ?? [], effectChip);

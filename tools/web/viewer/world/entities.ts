@@ -116,7 +116,9 @@ function buildTrigger(trigger: Trigger, { color }: Primitive): Object3D {
 /** A trigger is paint on the ground, unless it is a thing, like a shot or an item box. */
 function isSolid(scene: Scene, trigger: Trigger): boolean {
   const { Projectile, Velocity } = scene.componentsOf(trigger);
-  return Boolean(Projectile ?? Velocity) || (primitiveOf(scene, trigger).height ?? 0) >= MIN_SOLID_M;
+  return (
+    Boolean(Projectile ?? Velocity) || (primitiveOf(scene, trigger).height ?? 0) >= MIN_SOLID_M
+  );
 }
 
 function buildObstacle({ halfWidth, halfDepth }: Obstacle, { color, height = 1 }: Primitive) {
