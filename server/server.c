@@ -163,6 +163,10 @@ bool server_host(server *self, const room_plan *plan, camber_world *world, cambe
     return true;
 }
 
+void server_watch(server *self, reload *files, const room_plan *plan) {
+    reload_start(files, &self->service, plan);
+}
+
 bool server_join_fleet(server *self, camber_error *error) {
     return !self->service.settings.agones_port ||
            (self->agones = agones_open(&self->service, error));

@@ -9,7 +9,7 @@
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
-#include "server/room/room.h"
+#include "server/room/realtime/reload.h"
 
 typedef struct server server;
 
@@ -21,6 +21,9 @@ const char *server_address(const server *self);
 
 /* Opens a room with `world`, which it takes even on failure. */
 bool server_host(server *self, const room_plan *plan, camber_world *world, camber_error *error);
+
+/* Restarts the room of that plan when its files change. `files` must outlive the server. */
+void server_watch(server *self, reload *files, const room_plan *plan);
 
 /* If the settings have a port for Agones, keeps it told until the end of server_run. */
 bool server_join_fleet(server *self, camber_error *error);

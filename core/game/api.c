@@ -82,7 +82,7 @@ static double api_random(js_machine *m) {
                : 0;
 }
 
-static const js_native api_console[] = {{"log", .call = game_log}, {0}};
+static const js_native api_console[] = {{"log", .call = game_console_log}, {0}};
 
 static const js_native api_globals[] = {
     {"on", .call = api_on},

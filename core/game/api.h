@@ -20,7 +20,7 @@ js_call_fn game_command, game_emit, game_after, game_finish;
 
 /* ---- log.c ---- */
 
-js_call_fn game_log;
+js_call_fn game_console_log;
 
 /* Each fails unless the argument is of that type. */
 js_name game_name_argument(js_machine *m, const js_arguments *args, uint32_t index,

@@ -72,7 +72,7 @@ static void log_value(log_line *line, js_value value, int depth) {
     }
 }
 
-js_value game_log(js_machine *m, const js_arguments *args) {
+js_value game_console_log(js_machine *m, const js_arguments *args) {
     const camber_world *world = ((game_context *)m->context)->world;
     log_line line;
     line.machine = m;

@@ -1,5 +1,7 @@
 /* Reading the binary form of a state, which may come from anywhere: a world is opened at tick 0,
  * and its entities are overwritten field by field. */
+#include "core/run/restore.h"
+
 #include "core/road/road.h"
 #include "core/run/saved_form.h"
 #include "core/scene/classes.h"
@@ -171,7 +173,8 @@ static bool restore_state(camber_world *world, bytes_reader *in) {
 }
 
 /* The world at tick 0 that the state grew from. */
-static camber_world *restore_opening(camber_scene *scene, bytes_reader *in, camber_error *error) {
+static camber_world *restore_opening(camber_scene *scene, bool any_digest, bytes_reader *in,
+                                     camber_error *error) {
     uint64_t rules = bytes_get_varint(in);
     if (!rules_check(rules, error))
         return NULL;
@@ -195,7 +198,7 @@ static camber_world *restore_opening(camber_scene *scene, bytes_reader *in, camb
     camber_world_options options = {
         .seed = seed, .seats = (uint32_t)seats, .rules = (uint32_t)rules};
     camber_world *world = seats_fit ? camber_world_create(own, &options, error) : NULL;
-    if (own && (!seats_fit || (world && scene_digest(world->scene) != digest))) {
+    if (own && (!seats_fit || (world && !any_digest && scene_digest(world->scene) != digest))) {
         error_set(error, CAMBER_MISMATCH, "the state was saved from another scene");
         camber_world_destroy(world);
         world = NULL;
@@ -204,11 +207,11 @@ static camber_world *restore_opening(camber_scene *scene, bytes_reader *in, camb
     return world;
 }
 
-camber_world *camber_world_restore(camber_scene *scene, const void *bytes, size_t size,
-                                   camber_error *error) {
+static camber_world *restore_world(camber_scene *scene, bool any_digest, const void *bytes,
+                                   size_t size, camber_error *error) {
     bytes_reader in;
     camber_world *world = envelope_open(STATE_ENVELOPE, bytes, size, &in, error)
-                              ? restore_opening(scene, &in, error)
+                              ? restore_opening(scene, any_digest, &in, error)
                               : NULL;
     if (!world || restore_state(world, &in))
         return world;
@@ -216,4 +219,21 @@ camber_world *camber_world_restore(camber_scene *scene, const void *bytes, size_
               (size_t)(in.at - (const uint8_t *)bytes));
     camber_world_destroy(world);
     return NULL;
+}
+
+camber_world *camber_world_restore(camber_scene *scene, const void *bytes, size_t size,
+                                   camber_error *error) {
+    return restore_world(scene, false, bytes, size, error);
+}
+
+camber_world *restore_under_script(const camber_world *world, camber_scene *scene,
+                                   camber_error *error) {
+    camber_buffer state = {0};
+    camber_world_save(world, false, &state);
+    camber_world *copy =
+        state.failed ? NULL : restore_world(scene, true, state.data, state.size, error);
+    if (state.failed)
+        error_no_memory(error);
+    camber_buffer_free(&state);
+    return copy;
 }

@@ -11,6 +11,24 @@ camber_value scene_entities_of(camber_value document) {
     return camber_kind_of(inner) == CAMBER_MAP && !is_entity ? inner : document;
 }
 
+camber_value scene_game_of(const camber_scene *scene) {
+    CAMBER_EACH (item, scene->has_game ? scene_entities_of(camber_scene_document(scene))
+                                       : (camber_value){0}) {
+        camber_value props = camber_get(camber_get(item.value, "components"), "Game");
+        if (props.at)
+            return props;
+    }
+    return (camber_value){0};
+}
+
+bool scene_script_spells(const camber_scene *scene, const char *name) {
+    size_t length = strlen(name);
+    for (const char *at = camber_text(camber_get(scene_game_of(scene), "source")); *at; at++)
+        if (strchr("\"'`", *at) && strncmp(at + 1, name, length) == 0 && at[length + 1] == *at)
+            return true;
+    return false;
+}
+
 const entity *scene_find(const camber_scene *scene, const char *id) {
     for (uint32_t low = 0, high = scene->entity_count; low < high;) {
         uint32_t middle = (low + high) / 2;

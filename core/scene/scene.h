@@ -35,6 +35,13 @@ struct camber_scene {
 /* The map of entities in a document, which is the document itself or stands under `entities`. */
 camber_value scene_entities_of(camber_value document);
 
+/* The props of the scene's Game, which are absent if it has none. */
+camber_value scene_game_of(const camber_scene *scene);
+
+/* Whether the scene's script has `name` between quotes. An event of the game's that it does not
+ * spell out is most likely a slip of the pen. */
+bool scene_script_spells(const camber_scene *scene, const char *name);
+
 static inline bool scene_is_seat(const entity *e) {
     return entity_tagged(e, "player") && !entity_has(e, PART_POOL);
 }

@@ -2,32 +2,17 @@
 
 #include "core/data/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-void svg_print(camber_buffer *out, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    char *to = size > 0 ? (char *)camber_buffer_extend(out, (size_t)size + 1) : NULL;
-    if (!to)
-        return;
-    va_start(arguments, format);
-    vsnprintf(to, (size_t)size + 1, format, arguments);
-    va_end(arguments);
-    out->size--; /* the NUL */
-}
 
 static void svg_escape_valid(camber_buffer *out, const char *text, size_t size) {
     for (size_t i = 0; i < size; i++) {
         if (strchr("&<>\"'", text[i])) {
-            svg_print(out, "&#%d;", text[i]);
+            print_into(out, "&#%d;", text[i]);
         } else if ((unsigned char)text[i] < ' ') {
-            svg_print(out, "?");
+            print_into(out, "?");
         } else if (!strncmp(text + i, "\xef\xbf\xbe", 3) || !strncmp(text + i, "\xef\xbf\xbf", 3)) {
-            svg_print(out, "?"); /* U+FFFE and U+FFFF are UTF-8, but not XML */
+            print_into(out, "?"); /* U+FFFE and U+FFFF are UTF-8, but not XML */
             i += 2;
         } else {
             camber_buffer_append(out, text + i, 1);
@@ -42,26 +27,26 @@ void svg_escape(camber_buffer *out, const char *text) {
         if (valid)
             svg_escape_valid(out, text, valid);
         else
-            svg_print(out, "?");
+            print_into(out, "?");
         text += valid ? valid : 1;
     }
 }
 
 void svg_text(camber_buffer *out, double x, double y, const char *attributes, const char *text) {
-    svg_print(out, "<text x='%.1f' y='%.1f' %s>", x, y, attributes);
+    print_into(out, "<text x='%.1f' y='%.1f' %s>", x, y, attributes);
     svg_escape(out, text);
-    svg_print(out, "</text>\n");
+    print_into(out, "</text>\n");
 }
 
 void svg_open(camber_buffer *out, double width, double height, const char *title) {
-    svg_print(out,
-              "<svg xmlns='http://www.w3.org/2000/svg' width='%.0f' height='%.0f' "
-              "viewBox='0 0 %.0f %.0f' font-family='sans-serif' font-size='12'>\n<title>",
-              width, height, width, height);
+    print_into(out,
+               "<svg xmlns='http://www.w3.org/2000/svg' width='%.0f' height='%.0f' "
+               "viewBox='0 0 %.0f %.0f' font-family='sans-serif' font-size='12'>\n<title>",
+               width, height, width, height);
     svg_escape(out, title);
-    svg_print(out, "</title>\n<rect width='100%%' height='100%%' fill='#fff'/>\n");
+    print_into(out, "</title>\n<rect width='100%%' height='100%%' fill='#fff'/>\n");
 }
 
 void svg_close(camber_buffer *out) {
-    svg_print(out, "</svg>\n");
+    print_into(out, "</svg>\n");
 }

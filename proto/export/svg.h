@@ -1,15 +1,13 @@
-/* Writing SVG into a buffer. Failure is the buffer's: check `failed` once at the end. */
+/* Writing SVG into a buffer. Markup goes through print_into, and all that a user wrote through
+ * svg_escape. Failure is the buffer's: check `failed` once at the end. */
 #ifndef PROTO_EXPORT_SVG_H
 #define PROTO_EXPORT_SVG_H
 
-#include "core/data/error.h"
+#include "proto/text/print.h"
 
 /* Starts a picture of this size in pixels, on white, with 12-pixel sans-serif text. */
 void svg_open(camber_buffer *out, double width, double height, const char *title);
 void svg_close(camber_buffer *out);
-
-/* Markup, as it is. Nothing that a user wrote may go through here. */
-PRINTF_LIKE(2) void svg_print(camber_buffer *out, const char *format, ...);
 
 /* Any bytes as text, fit for an element or a quoted attribute. What XML forbids becomes '?'. */
 void svg_escape(camber_buffer *out, const char *text);

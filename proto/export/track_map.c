@@ -51,15 +51,15 @@ static void map_trace_lane(const map *self, uint32_t first, uint32_t last) {
         bool back = i > last - first;
         vec2 at = map_beside(self, map_along(self, back ? 2 * last + 1 - first - i : first + i),
                              back ? 1 : -1, 0);
-        svg_print(self->out, "%c%.1f %.1f", i ? 'L' : 'M', at.x, at.z);
+        print_into(self->out, "%c%.1f %.1f", i ? 'L' : 'M', at.x, at.z);
     }
-    svg_print(self->out, "Z");
+    print_into(self->out, "Z");
 }
 
 /* As in the mesh, a zone shows where it weighs more than half. */
 static void map_draw_zone(const map *self, const char *zone, double legend_y) {
     unsigned color = track_look_zone_color(zone);
-    svg_print(self->out, "<path class='zone' fill='#%06x' d='", color);
+    print_into(self->out, "<path class='zone' fill='#%06x' d='", color);
     for (uint32_t first = 0, step = 0; step <= self->steps; step++) {
         if (step < self->steps &&
             camber_track_zone_weight(self->track, map_along(self, step + 0.5), zone) > 0.5)
@@ -68,18 +68,18 @@ static void map_draw_zone(const map *self, const char *zone, double legend_y) {
             map_trace_lane(self, first, step);
         first = step + 1;
     }
-    svg_print(self->out, "'><title>");
+    print_into(self->out, "'><title>");
     svg_escape(self->out, zone);
-    svg_print(self->out, "</title></path>\n");
-    svg_print(self->out,
-              "<rect x='20' y='%.0f' width='22' height='12' fill='#%06x' stroke='#222'/>\n",
-              legend_y - 10, color);
+    print_into(self->out, "</title></path>\n");
+    print_into(self->out,
+               "<rect x='20' y='%.0f' width='22' height='12' fill='#%06x' stroke='#222'/>\n",
+               legend_y - 10, color);
     svg_text(self->out, 50, legend_y, "", zone);
 }
 
 static void map_draw_line(const map *self, vec2 from, vec2 to, const char *color, double width) {
-    svg_print(self->out, "<path d='M%.1f %.1fL%.1f %.1f' stroke='%s' stroke-width='%g'/>\n", from.x,
-              from.z, to.x, to.z, color, width);
+    print_into(self->out, "<path d='M%.1f %.1fL%.1f %.1f' stroke='%s' stroke-width='%g'/>\n",
+               from.x, from.z, to.x, to.z, color, width);
 }
 
 static void map_draw_mark(const map *self, double along, const char *label, bool line) {
@@ -97,8 +97,8 @@ static void map_draw_arrow(const map *self) {
          out = vec2_unit(vec2_sub(at, map_beside(self, 0, 1, 0)), (vec2){1, 0});
     vec2 tip = vec2_step(at, vec2_turn(out), -16), a = vec2_step(at, out, 5),
          b = vec2_step(at, out, -5);
-    svg_print(self->out, "<path d='M%.1f %.1fL%.1f %.1fL%.1f %.1fZ' fill='#d2302a'/>\n", a.x, a.z,
-              tip.x, tip.z, b.x, b.z);
+    print_into(self->out, "<path d='M%.1f %.1fL%.1f %.1fL%.1f %.1fZ' fill='#d2302a'/>\n", a.x, a.z,
+               tip.x, tip.z, b.x, b.z);
 }
 
 /* The least of 1, 2, 5, 10, 20 and so on that is at least `metres`. */
@@ -170,11 +170,11 @@ void track_map_write(const camber_scene *scene, const char *title, camber_buffer
 
     svg_open(out, width, bottom + LEGEND_ROW_PIXELS * real_max((double)zones, 1), title);
     svg_text(out, 20, 26, "font-size='16' font-weight='bold'", title);
-    svg_print(out, "<text x='20' y='44' fill='#777'>%.0f m, %s</text>\n", self.length,
-              camber_track_closed(self.track) ? "closed" : "open");
-    svg_print(out, "<path class='lane' fill='#%06x' d='", (unsigned)track_look_zone_color("road"));
+    print_into(out, "<text x='20' y='44' fill='#777'>%.0f m, %s</text>\n", self.length,
+               camber_track_closed(self.track) ? "closed" : "open");
+    print_into(out, "<path class='lane' fill='#%06x' d='", (unsigned)track_look_zone_color("road"));
     map_trace_lane(&self, 0, self.steps);
-    svg_print(out, "'/>\n");
+    print_into(out, "'/>\n");
     for (size_t i = 0; i < zones; i++)
         map_draw_zone(&self, camber_track_zone(self.track, i),
                       bottom + LEGEND_ROW_PIXELS * (double)i);

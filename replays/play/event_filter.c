@@ -39,13 +39,19 @@ bool event_filter_add(event_filter *filter, const char *patterns, camber_error *
     return fine;
 }
 
+static bool event_filter_names(camber_value map, const char *id) {
+    CAMBER_EACH (item, camber_kind_of(map) == CAMBER_MAP ? map : (camber_value){0})
+        if (fnmatch("*Id", item.key, 0) == 0 && strcmp(camber_text(item.value), id) == 0)
+            return true;
+    return false;
+}
+
 bool event_filter_passes(const event_filter *filter, const camber_event *event) {
     if (filter->by_type && (event->code >= EVENT_FILTER_MAX_TYPES || !filter->types[event->code]))
         return false;
     if (!filter->entity)
         return true;
-    CAMBER_EACH (item, event->body)
-        if (fnmatch("*Id", item.key, 0) == 0 && !strcmp(camber_text(item.value), filter->entity))
-            return true;
-    return false;
+    return event_filter_names(event->body, filter->entity) ||
+           (strcmp(event->type, "game.emit") == 0 &&
+            event_filter_names(camber_get(event->body, "data"), filter->entity));
 }

@@ -19,6 +19,7 @@ struct playback {
     bool stepped;       /* since the last keyframe */
     bool diverged;
     uint64_t diverged_at;
+    camber_log log;
 };
 
 /* Hands the archive's failure on, with the run's name before it. */
@@ -122,6 +123,7 @@ static bool playback_advance(playback *cursor, const camber_listener *listener, 
     if ((chunk->tick == chunk->span.to && !playback_next_chunk(cursor, lost)) ||
         !chunk_next(cursor->store, chunk))
         return false;
+    camber_world_set_log(cursor->world, listener ? cursor->log : (camber_log){0});
     camber_world_step(cursor->world, &chunk->frame, listener);
     cursor->stepped = true;
     uint64_t hash = camber_world_hash(cursor->world);
@@ -223,6 +225,10 @@ bool playback_reach(playback *cursor, uint64_t tick, const camber_listener *list
             return false;
     } while (cursor->chunk.tick < tick);
     return true;
+}
+
+void playback_set_log(playback *cursor, camber_log log) {
+    cursor->log = log;
 }
 
 const camber_world *playback_world(const playback *cursor) {

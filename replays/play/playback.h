@@ -44,6 +44,9 @@ playback_move playback_step(playback *cursor, const camber_listener *listener, c
 bool playback_reach(playback *cursor, uint64_t tick, const camber_listener *listener,
                     camber_error *trouble);
 
+/* It hears the script in those steps that a listener hears. */
+void playback_set_log(playback *cursor, camber_log log);
+
 /* The world is NULL while the cursor stands nowhere. It and the frame last until the next move.
  * Clone the world to drive on from here. */
 const camber_world *playback_world(const playback *cursor);

@@ -46,11 +46,11 @@ static camber_world *rerun_open(const camber_world *recorded, const rerun_option
                   "the run opens from a saved state, which keeps its rules, %" PRIu32, own_rules);
         return NULL;
     }
-    if (options->scene && !rerun_retune(recorded, options->scene, first, error))
+    camber_world *world = retune_script(recorded, options->scene, error);
+    if (world && options->scene && !rerun_retune(world, options->scene, first, error)) {
+        camber_world_destroy(world);
         return NULL;
-    camber_world *world = camber_world_clone(recorded);
-    if (!world)
-        error_no_memory(error);
+    }
     return world;
 }
 
@@ -83,8 +83,12 @@ bool rerun_run(playback *cursor, const rerun_options *options, rerun_result *res
     camber_frame frame = {.rules = options->rules ? options->rules : run->rules};
     camber_world *world = rerun_open(playback_world(cursor), options, &frame, error);
     bool done = world && report_begin(&file, options->path, world, about, error);
-    if (done && !(done = rerun_feed(cursor, world, &frame, &file, error)))
-        report_abandon(&file);
+    if (done) {
+        file.listener = options->listener;
+        camber_world_set_log(world, options->log);
+        if (!(done = rerun_feed(cursor, world, &frame, &file, error)))
+            report_abandon(&file);
+    }
     if (done) {
         *result = (rerun_result){"", camber_world_tick(world), camber_world_hash(world)};
         memcpy(result->id, file.id, sizeof result->id);

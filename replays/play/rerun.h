@@ -1,7 +1,8 @@
 /* Feeding a run's frames to another scene or other rules, as a new run whose parent it is.
  *
  * A run that opens at tick 0 opens anew. A clip opens from a state that only fits its own scene, so
- * the changes to the scene become commands in its first frame. */
+ * the changes to the scene become commands in its first frame. A changed script takes over at once,
+ * since it holds no state. */
 #ifndef REPLAYS_PLAY_RERUN_H
 #define REPLAYS_PLAY_RERUN_H
 
@@ -12,7 +13,9 @@ typedef struct rerun_options {
     const char *scene_name;
     uint32_t rules; /* 0 for the run's own */
     const char *path;
-    bool merge; /* into the archive at `path`, which otherwise becomes an export */
+    bool merge;               /* into the archive at `path`, which otherwise becomes an export */
+    camber_listener listener; /* optional, as is the log */
+    camber_log log;
 } rerun_options;
 
 typedef struct rerun_result {

@@ -1,8 +1,55 @@
 #include "replays/play/retune.h"
 
 #include "core/data/error.h"
+#include "core/run/restore.h"
 #include "core/scene/scene.h"
 #include "replays/view/diff.h"
+
+static bool retune_is_script(const char *prop) {
+    return strcmp(prop, "source") == 0 || strcmp(prop, "sourceName") == 0;
+}
+
+/* Copies a document, with the script of `from` in place of that of `props`, its own Game. */
+static void retune_copy(const char *key, camber_value value, camber_value props, camber_value from,
+                        camber_buffer *out) {
+    if (props.at < value.at || props.at >= value.at + camber_value_size(value)) {
+        camber_put(out, key, value);
+        return;
+    }
+    size_t map = camber_open_map(out, key);
+    CAMBER_EACH (item, value)
+        if (value.at != props.at || !retune_is_script(item.key))
+            retune_copy(item.key, item.value, props, from, out);
+    CAMBER_EACH (item, value.at == props.at ? from : (camber_value){0})
+        if (retune_is_script(item.key))
+            camber_put(out, item.key, item.value);
+    camber_close(out, map);
+}
+
+camber_world *retune_script(const camber_world *world, const camber_scene *scene,
+                            camber_error *error) {
+    const camber_scene *own = camber_world_scene(world);
+    if (!scene || !scene_game_of(own).at || !scene_game_of(scene).at) {
+        camber_world *copy = camber_world_clone(world);
+        if (!copy)
+            error_no_memory(error);
+        return copy;
+    }
+    camber_buffer document = {0};
+    retune_copy(NULL, camber_scene_document(own), scene_game_of(own), scene_game_of(scene),
+                &document);
+    camber_load_options options = {.seed = camber_world_seed(world),
+                                   .rules = camber_world_rules(world)};
+    camber_scene *changed = NULL;
+    if (document.failed)
+        error_no_memory(error);
+    else if (!(changed = camber_scene_load(camber_value_in(&document), &options, error)))
+        error_prefix(error, "the run opens from a saved state, so it keeps its pools and Vars");
+    camber_world *copy = changed ? restore_under_script(world, changed, error) : NULL;
+    camber_scene_release(changed);
+    camber_buffer_free(&document);
+    return copy;
+}
 
 typedef struct retuner {
     camber_frame *frame;

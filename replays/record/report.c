@@ -34,12 +34,15 @@ bool report_begin(report *self, const char *path, const camber_world *world,
     return report_fail(self, error);
 }
 
-static void report_hear(void *run, const camber_event *event) {
-    recording_hear(run, event);
+static void report_hear(void *context, const camber_event *event) {
+    report *self = context;
+    recording_hear(self->run, event);
+    if (self->listener.hear)
+        self->listener.hear(self->listener.context, event);
 }
 
 void report_step(report *self, camber_world *world, const camber_frame *frame) {
-    camber_world_step(world, frame, &(camber_listener){report_hear, self->run});
+    camber_world_step(world, frame, &(camber_listener){report_hear, self});
     recording_tick(self->run, frame, world);
 }
 

@@ -15,6 +15,7 @@ typedef struct report {
     char scratch[PATH_MAX];
     recorder *writer;
     recording *run;
+    camber_listener listener; /* may be set once it has begun, to hear the steps too */
 } report;
 
 /* Once this has succeeded, finish or abandon the report. */

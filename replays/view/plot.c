@@ -71,15 +71,15 @@ static double plot_y(const plot_panel *panel, double value) {
 }
 
 static void plot_put_point(const plot_panel *panel, const char *before, const plot_data_point *at) {
-    svg_print(panel->out, "%s%.1f %.1f", before, plot_x(panel, panel->speeds ? at->tick : at->u),
-              plot_y(panel, panel->speeds ? at->speed : at->v));
+    print_into(panel->out, "%s%.1f %.1f", before, plot_x(panel, panel->speeds ? at->tick : at->u),
+               plot_y(panel, panel->speeds ? at->speed : at->v));
 }
 
 /* Ends an open tag, and its element after a title that shows under the pointer. */
 static void plot_end_titled(camber_buffer *out, const char *element, const char *title) {
-    svg_print(out, "><title>");
+    print_into(out, "><title>");
     svg_escape(out, title);
-    svg_print(out, "</title></%s>\n", element);
+    print_into(out, "</title></%s>\n", element);
 }
 
 /* Leaves out the points that lie within a few pixels of the last, which keeps the file small. */
@@ -88,7 +88,7 @@ static void plot_line(const plot_panel *panel, const camber_buffer *points, cons
     const plot_data_point *point = PLOT_DATA_BEGIN(plot_data_point, *points);
     size_t count = PLOT_DATA_COUNT(plot_data_point, *points);
     double last_x = 0, last_y = 0;
-    svg_print(panel->out, "<path fill='none' stroke='%s' stroke-width='%g' d='", color, width);
+    print_into(panel->out, "<path fill='none' stroke='%s' stroke-width='%g' d='", color, width);
     for (size_t i = 0; i < count; i++) {
         double x = plot_x(panel, panel->speeds ? point[i].tick : point[i].u);
         double y = plot_y(panel, panel->speeds ? point[i].speed : point[i].v);
@@ -99,7 +99,7 @@ static void plot_line(const plot_panel *panel, const camber_buffer *points, cons
         last_x = x;
         last_y = y;
     }
-    svg_print(panel->out, "'");
+    print_into(panel->out, "'");
     plot_end_titled(panel->out, "path", title);
 }
 
@@ -119,12 +119,12 @@ static void plot_grid(const plot_panel *panel, bool upright) {
         double value = (first + i) * step, x = plot_x(panel, value), y = plot_y(panel, value);
         snprintf(label, sizeof label, "%.10g", value + 0.0);
         if (upright) {
-            svg_print(panel->out, "<path stroke='#eee' d='M%.1f %gv%g'/>\n", x, panel->top,
-                      panel->height);
+            print_into(panel->out, "<path stroke='#eee' d='M%.1f %gv%g'/>\n", x, panel->top,
+                       panel->height);
             svg_text(panel->out, x, panel->top + panel->height + 15, "text-anchor='middle'", label);
         } else {
-            svg_print(panel->out, "<path stroke='#eee' d='M%d %.1fH%d'/>\n", LEFT, y,
-                      WIDTH - RIGHT);
+            print_into(panel->out, "<path stroke='#eee' d='M%d %.1fH%d'/>\n", LEFT, y,
+                       WIDTH - RIGHT);
             svg_text(panel->out, LEFT - 6, y + 4, "text-anchor='end'", label);
         }
     }
@@ -137,13 +137,13 @@ static void plot_open_panel(const plot_panel *panel, const char *caption) {
     plot_grid(panel, true);
     plot_grid(panel, false);
     for (int clip = 0; clip < 2; clip++)
-        svg_print(
+        print_into(
             panel->out,
             "%s%s%s<rect x='%d' y='%g' width='%d' height='%g' fill='none' stroke='#999'/>%s\n",
             clip ? "<clipPath id='" : "", clip ? name : "", clip ? "'>" : "", LEFT, panel->top,
             WIDTH - LEFT - RIGHT, panel->height, clip ? "</clipPath>" : "");
-    svg_print(panel->out, "<g class='%s' clip-path='url(#%s)' stroke-linejoin='round'>\n", name,
-              name);
+    print_into(panel->out, "<g class='%s' clip-path='url(#%s)' stroke-linejoin='round'>\n", name,
+               name);
 }
 
 static const char *plot_surface_color(const char *name) {
@@ -155,17 +155,17 @@ static const char *plot_surface_color(const char *name) {
 
 static void plot_hazard(const plot_panel *panel, const plot_data_spot *spot) {
     const char *element = spot->disc ? "ellipse" : "path", *color = plot_surface_color(spot->what);
-    svg_print(panel->out, "<%s class='patch' fill='%s' stroke='%s' opacity='.6'", element, color,
-              color);
+    print_into(panel->out, "<%s class='patch' fill='%s' stroke='%s' opacity='.6'", element, color,
+               color);
     if (spot->disc) {
         double x = plot_x(panel, spot->at.u), y = plot_y(panel, spot->at.v);
-        svg_print(panel->out, " cx='%.1f' cy='%.1f' rx='%.2f' ry='%.2f'", x, y,
-                  plot_x(panel, spot->at.u + spot->radius) - x,
-                  plot_y(panel, spot->at.v + spot->radius) - y);
+        print_into(panel->out, " cx='%.1f' cy='%.1f' rx='%.2f' ry='%.2f'", x, y,
+                   plot_x(panel, spot->at.u + spot->radius) - x,
+                   plot_y(panel, spot->at.v + spot->radius) - y);
     } else {
         for (size_t i = 0; i < COUNT_OF(spot->corners); i++)
             plot_put_point(panel, i ? "L" : " d='M", &spot->corners[i]);
-        svg_print(panel->out, "z'");
+        print_into(panel->out, "z'");
     }
     char title[3 * CAMBER_MAX_ID_BYTES];
     snprintf(title, sizeof title, "%s: %s", spot->id, spot->what);
@@ -182,9 +182,9 @@ static void plot_press(const plot_panel *panel, const plot_data_spot *press) {
     char title[4 * CAMBER_MAX_ID_BYTES];
     snprintf(title, sizeof title, "%s pressed %s at tick %.0f", press->id, press->what,
              press->at.tick);
-    svg_print(panel->out, "<path class='press' fill='none' stroke='#000'");
+    print_into(panel->out, "<path class='press' fill='none' stroke='#000'");
     plot_put_point(panel, " d='M", &press->at);
-    svg_print(panel->out, "m0-4l4 4l-4 4l-4-4z'");
+    print_into(panel->out, "m0-4l4 4l-4 4l-4-4z'");
     plot_end_titled(panel->out, "path", title);
 }
 
@@ -205,12 +205,12 @@ static void plot_cars(const plot_panel *panel, const plot_data *seen, bool with_
         char title[4 * CAMBER_MAX_ID_BYTES];
         snprintf(title, sizeof title, "contact at tick %.0f: %s and %s", contact->at.tick,
                  contact->id, contact->what);
-        svg_print(panel->out, "<path class='contact' stroke='" CONTACT_COLOR "' stroke-width='2'");
+        print_into(panel->out, "<path class='contact' stroke='" CONTACT_COLOR "' stroke-width='2'");
         plot_put_point(panel, " d='M", &contact->at);
-        svg_print(panel->out, "m-4-4l8 8m0-8l-8 8'");
+        print_into(panel->out, "m-4-4l8 8m0-8l-8 8'");
         plot_end_titled(panel->out, "path", title);
     }
-    svg_print(panel->out, "</g>\n");
+    print_into(panel->out, "</g>\n");
 }
 
 /* Fits both panels around the drivers, or around whatever moves if nobody drives. */
@@ -244,9 +244,9 @@ static void plot_marks(const plot_panel *panel, camber_value marks) {
         if (tick < panel->across.low || tick > panel->across.high)
             continue;
         snprintf(label, sizeof label, "mark %.0f", camber_number(camber_get(mark.value, "mark")));
-        svg_print(panel->out,
-                  "<path class='mark' stroke='#000' stroke-dasharray='4' d='M%.1f %gv%g'", x,
-                  panel->top, panel->height);
+        print_into(panel->out,
+                   "<path class='mark' stroke='#000' stroke-dasharray='4' d='M%.1f %gv%g'", x,
+                   panel->top, panel->height);
         plot_end_titled(panel->out, "path", camber_text(camber_get(mark.value, "note")));
         svg_text(panel->out, x - 4, panel->top + 13, "text-anchor='end'", label);
     }
@@ -256,7 +256,7 @@ static void plot_key(camber_buffer *out, double top, size_t place, const char *c
                      const char *name) {
     size_t row = place / KEYS_IN_A_ROW, column = place % KEYS_IN_A_ROW;
     double x = LEFT + (double)column * KEY_WIDTH, y = top + (double)row * KEY_HEIGHT;
-    svg_print(out, "<rect x='%g' y='%g' width='10' height='10' fill='%s'/>\n", x, y - 9, color);
+    print_into(out, "<rect x='%g' y='%g' width='10' height='10' fill='%s'/>\n", x, y - 9, color);
     svg_text(out, x + 14, y, "", name);
 }
 

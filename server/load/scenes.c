@@ -16,6 +16,7 @@ typedef struct request {
     const scene_options *asked; /* may be NULL */
     char path[PATH_MAX];        /* of its file */
     char fence[PATH_MAX]; /* if not empty, the real path of a folder that holds all it reads */
+    camber_buffer *paths; /* may be NULL */
 } request;
 
 const char *scenes_label(const char *argument) {
@@ -63,6 +64,13 @@ static bool scenes_within(const char *fence, const char *path) {
            stat(real, &about) == 0 && S_ISREG(about.st_mode);
 }
 
+static bool scenes_read_file(const request *job, const char *path, camber_buffer *out,
+                             camber_error *error) {
+    if (job->paths)
+        camber_buffer_append(job->paths, path, strlen(path) + 1);
+    return file_read(path, SCENE_MAX_BYTES, out, error);
+}
+
 static bool scenes_read_beside(const void *context, const char *name, camber_buffer *out,
                                camber_error *error) {
     const request *job = context;
@@ -72,7 +80,7 @@ static bool scenes_read_beside(const void *context, const char *name, camber_buf
         return error_set(error, CAMBER_INVALID, "the name is too long");
     if (job->fence[0] && !scenes_within(job->fence, path))
         return error_set(error, CAMBER_INVALID, "no such file in the scenes folder");
-    return file_read(path, SCENE_MAX_BYTES, out, error);
+    return scenes_read_file(job, path, out, error);
 }
 
 static void scenes_warn(void *context, const char *message) {
@@ -101,7 +109,7 @@ static camber_scene *scenes_load(request *job, const scenes_bundled *bundled, ca
     if (bundled)
         scene = scene_read_json(bundled->bytes, bundled->size, &options,
                                 &(scene_files){scenes_read_bundled, scenes_scripts}, error);
-    else if (file_read(job->path, SCENE_MAX_BYTES, &bytes, error))
+    else if (scenes_read_file(job, job->path, &bytes, error))
         scene = scenes_is_circuit(job->path, &bytes)
                     ? scene_read_circuit(bytes.data, bytes.size, &options, error)
                     : scene_read_json(bytes.data, bytes.size, &options, &beside, error);
@@ -112,7 +120,12 @@ static camber_scene *scenes_load(request *job, const scenes_bundled *bundled, ca
 }
 
 camber_scene *scenes_open(const char *argument, const scene_options *options, camber_error *error) {
-    request job = {.name = argument, .asked = options};
+    return scenes_open_noting(argument, options, NULL, error);
+}
+
+camber_scene *scenes_open_noting(const char *argument, const scene_options *options,
+                                 camber_buffer *paths, camber_error *error) {
+    request job = {.name = argument, .asked = options, .paths = paths};
     const scenes_bundled *bundled = scenes_in_bundle(scenes_bundle, argument);
     struct stat about;
     if (snprintf(job.path, sizeof job.path, "%s", argument) >= (int)sizeof job.path ||

@@ -10,6 +10,10 @@
  * Track's `csv` and a Game's `script` are relative to the scene's file. */
 camber_scene *scenes_open(const char *argument, const scene_options *options, camber_error *error);
 
+/* The same. It appends the path of each file that it tries to read to `paths`, with its NUL. */
+camber_scene *scenes_open_noting(const char *argument, const scene_options *options,
+                                 camber_buffer *paths, camber_error *error);
+
 /* For a name from a client: a bundled scene, or a file directly in `folder`, which may be NULL.
  * ".json" or ".csv" may be left off. Neither the name nor a file that it names can reach outside
  * the folder, and no error gives the folder's path away. */

@@ -1,7 +1,7 @@
 #include "server/net/http.h"
 
 #include "proto/text/json.h"
-#include "server/net/print.h"
+#include "proto/text/print.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "server/report/metrics.h"
 
 #include "core/math/real.h"
-#include "server/net/print.h"
+#include "proto/text/print.h"
 
 #include <inttypes.h>
 

@@ -71,6 +71,12 @@ bool class_choice_change(client *driver, const char *name, refusal *why) {
     return true;
 }
 
+void class_choice_keep_known(room *host, const camber_scene *scene) {
+    for (seat *each = host->seats; each < host->seats + host->plan.seats; each++)
+        if (!camber_scene_check_class(scene, each->class_name, NULL))
+            each->class_name[0] = '\0';
+}
+
 static bool class_choice_is_open(const room *host) {
     camber_race race;
     return !room_tick(host) ||

@@ -17,6 +17,9 @@ const char *class_choice_wanted(const room *host, const client *guest);
 /* Takes a driver's later choice, which is "" for none. */
 bool class_choice_change(client *driver, const char *name, refusal *why);
 
+/* Forgets the choices that the scene of the next run does not offer. */
+void class_choice_keep_known(room *host, const camber_scene *scene);
+
 /* Has the frame change the cars whose classes have changed, if the world still lets it. */
 void class_choice_apply(room *host);
 

@@ -45,8 +45,8 @@ function drawItem(kart) {
   const behind = ((kart.standing?.position ?? 1) - 1) / Math.max(seats().length - 1, 1);
   const weights = ODDS.map(({ first, last }) => first + (last - first) * behind);
   let roll = Math.random() * weights.reduce((sum, weight) => sum + weight, 0);
-  for (const [i, weight] of weights.entries()) {
-    roll -= weight;
+  for (let i = 0; i < ODDS.length; i++) {
+    roll -= weights[i];
     if (roll < 0) return ODDS[i].item;
   }
   return "boost";

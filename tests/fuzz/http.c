@@ -1,6 +1,6 @@
 /* The bytes of an HTTP connection, which may turn into a WebSocket. Their size picks the pieces
  * that they come in. */
-#include "server/net/print.h"
+#include "proto/text/print.h"
 #include "server/route/router.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/world.h"

@@ -1,5 +1,5 @@
 /* What clients send, as talk.h describes it, to a server that records. */
-#include "server/net/print.h"
+#include "proto/text/print.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/talk.h"
 #include "tests/fuzz/world.h"

@@ -1,6 +1,7 @@
 /* camber check: validates a scene and sums it up, or prints what scenes may hold. */
 #include "core/data/text.h"
 #include "core/scene/scene.h"
+#include "proto/scene/game_types.h"
 #include "proto/scene/schema.h"
 #include "proto/text/json.h"
 #include "server/load/scenes.h"
@@ -15,7 +16,7 @@ typedef struct check_arguments {
     const char *scene;
     scene_flags flags;
     uint64_t seed;
-    bool schema, reference, json;
+    bool schema, reference, types, json;
 } check_arguments;
 
 static void check_warn(void *warnings, const char *message) {
@@ -153,15 +154,30 @@ static bool check_describe(const check_arguments *asked, camber_buffer *text, ca
     return true;
 }
 
+static bool check_declare(const check_arguments *asked, camber_buffer *text, camber_error *error) {
+    camber_scene *scene = scene_flags_open(asked->scene, &asked->flags, asked->seed, error);
+    if (!scene)
+        return false;
+    game_types_write(scene, text);
+    camber_scene_release(scene);
+    if (text->failed)
+        return error_no_memory(error);
+    fwrite(text->data, 1, text->size, stdout);
+    return true;
+}
+
 static int check_main(const void *given) {
     const check_arguments *asked = given;
     if (asked->schema ? asked->reference : !asked->scene && !asked->reference)
         return output_misuse(
             "give one of SCENE, --schema and --reference (see \"camber check --help\")");
+    if (asked->types && (asked->schema || asked->reference || asked->json))
+        return output_misuse("--types takes a SCENE, and no other format");
     camber_buffer out = {0};
     camber_error error;
-    bool fine =
-        (asked->schema || asked->reference ? check_describe : check_scene)(asked, &out, &error);
+    bool fine = asked->schema || asked->reference ? check_describe(asked, &out, &error)
+                : asked->types                    ? check_declare(asked, &out, &error)
+                                                  : check_scene(asked, &out, &error);
     camber_buffer_free(&out);
     return fine ? STATUS_FINE : output_failure(&error);
 }
@@ -174,6 +190,8 @@ static const option check_options[] = {
     OPTION(SWITCH, check_arguments, schema, "--schema", .help = "Print the JSON Schema of scenes"),
     OPTION(SWITCH, check_arguments, reference, "--reference",
            .help = "Print every component, command and event, as Markdown"),
+    OPTION(SWITCH, check_arguments, types, "--types",
+           .help = "Print TypeScript declarations for the scene's script"),
     OPTION_JSON(check_arguments, json),
     {0}};
 
@@ -183,6 +201,7 @@ const verb check_verb = {
     .about = "An unknown name is a warning, with the nearest known name. Anything else that is "
              "wrong is an error, with its path, and the exit status is 2.",
     .example = "camber check circuit --strict\n"
+               "camber check karts --types > camber.d.ts\n"
                "camber check --schema > scene.schema.json",
     .options = check_options,
     .size = sizeof(check_arguments),

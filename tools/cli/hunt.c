@@ -144,10 +144,12 @@ static int hunt_start(const void *given) {
                             .context = &bar};
     if (asked->entity && !asked->until)
         return output_misuse("--entity needs --until");
-    if ((asked->until && !event_filter_add(&options.wanted.events, asked->until, &error)) ||
-        !(options.scene =
-              scene_flags_open(asked->scene, &asked->flags, options.first_seed, &error)))
+    options.scene = scene_flags_open(asked->scene, &asked->flags, options.first_seed, &error);
+    if (!options.scene ||
+        (asked->until && !goal_read(&options.wanted, asked->until, options.scene, &error))) {
+        camber_scene_release(options.scene);
         return output_failure(&error);
+    }
     replay_doubt_entity(asked->entity, options.scene);
 
 #ifdef __GLIBC__
@@ -171,7 +173,7 @@ static const option hunt_flags[] = {
     OPTION(CUSTOM, hunt_arguments, seeds, "--seeds", .value = "A..B", .preset = "0..999",
            .parse = hunt_parse_seeds, .help = "The seeds to try, both ends included"),
     OPTION(TEXT, hunt_arguments, until, "--until", .value = "TYPE",
-           .help = "Look for an event of this type, not for a broken invariant"),
+           .help = "Look for this event, which may be a game's own, and not for a fault"),
     OPTION(TEXT, hunt_arguments, entity, "--entity", .value = "ID",
            .help = "The event must name this entity"),
     OPTION(INTEGER, hunt_arguments, ticks, "--ticks", .value = "N", .min = 1, .max = 1e9,
@@ -197,7 +199,8 @@ const verb hunt_verb = {
     .name = "hunt",
     .summary = "Drive a scene at random until something breaks or happens",
     .about =
-        "Each seed gives a world, random inputs and random commands. A find is written as a "
+        "Each seed gives a world, random inputs and random commands. A fault is a broken invariant "
+        "or a failure of the game's script. A find is written as a "
         "report that every replay verb reads, with a mark on its tick, and makes the status 1.",
     .example = "camber hunt highway --seeds 0..9999\n"
                "camber hunt drift.json --until car.contact --no-commands -o finds",

@@ -3,6 +3,7 @@
 #include "replays/play/rerun.h"
 #include "server/load/scenes.h"
 #include "server/report/log.h"
+#include "tools/cli/game_log.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 #include "tools/cli/scene_flags.h"
@@ -51,13 +52,16 @@ static int rerun_use(replay_source *source, const void *given) {
         if (!options.scene)
             return output_failure(&source->error);
     }
+    game_log game = game_log_of(options.scene ? options.scene : playback_scene(source->cursor));
+    options.listener = (camber_listener){game_log_hear, &game};
+    options.log = game_log_console(&game);
     rerun_result result;
     bool done = rerun_run(source->cursor, &options, &result, &source->error);
     camber_scene_release(options.scene);
     if (!done)
         return replay_source_fail(source);
     rerun_report(&source->run, &result, asked->json);
-    return STATUS_FINE;
+    return game_log_conclude(&game);
 }
 
 static int rerun_start(const void *given) {
@@ -83,8 +87,9 @@ const verb replay_rerun_verb = {
     .name = "rerun",
     .summary = "Feed a run's frames to a changed scene or other rules",
     .about = "The result is a new run that remembers its parent, and keeps its rules without "
-             "--rules. A clip opens from a saved state, "
-             "so there the changes to the scene are made as commands in its first tick.",
+             "--rules. A clip opens from a saved state, so there a changed script takes over at "
+             "once, and other changes are made as commands in its first tick. If a game's script "
+             "fails, the status is 1.",
     .example = "camber replay rerun report.db --scene fixed.json -o fixed.db",
     .options = rerun_flags,
     .size = sizeof(rerun_arguments),

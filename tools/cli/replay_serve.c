@@ -45,7 +45,7 @@ static bool replay_serve_listen(const replay_serve_arguments *asked, read_ahead 
     bool ours = chosen.database && access(chosen.database, F_OK) != 0;
     room_plan plan = {.name = ROOM_MAIN, .permanent = true};
     camber_world *world = playback_room_plan(source, &plan);
-    bool served = serve_until_stopped(&chosen, &plan, world, error);
+    bool served = serve_until_stopped(&chosen, &plan, world, NULL, error);
     if (!served && chosen.database && strstr(error->message, chosen.database) == error->message)
         error_prefix(error, "cannot record take-overs (see --db and --no-record)");
     if (ours)

@@ -41,7 +41,7 @@ static bool shrink_go_on(void *context, uint64_t attempts) {
 static bool shrink_choose_goal(replay_source *source, const shrink_arguments *asked, goal *wanted) {
     *wanted = (goal){.events.entity = asked->entity};
     if (asked->until)
-        return event_filter_add(&wanted->events, asked->until, &source->error);
+        return goal_read(wanted, asked->until, playback_scene(source->cursor), &source->error);
     camber_buffer facts = {0};
     bool described = catalog_describe(source->store, &source->run, &facts, &source->error);
     CAMBER_EACH (mark, camber_get(camber_value_in(&facts), "marks"))
@@ -166,7 +166,7 @@ static int shrink_run(const void *given) {
 static const option shrink_flags[] = {
     OPTION_REPLAY_RUN(shrink_arguments, choice),
     OPTION(TEXT, shrink_arguments, until, "--until", .value = "TYPE",
-           .help = "Keep an event of this type (default: a hunt's find, or a broken invariant)"),
+           .help = "Keep an event of this type (default: a hunt's find, or any fault)"),
     OPTION(TEXT, shrink_arguments, entity, "--entity", .value = "ID",
            .help = "The event must name this entity"),
     OPTION(TEXT, shrink_arguments, output, "--output", .letter = 'o', .value = "FILE",

@@ -3,6 +3,7 @@
 #include "proto/snapshot/snapshot.h"
 #include "proto/text/decimal.h"
 #include "proto/text/json.h"
+#include "tools/cli/game_log.h"
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 
@@ -244,6 +245,8 @@ static int trace_use(replay_source *source, const void *given) {
         return replay_source_fail(source);
     if (self.asked->csv)
         trace_print_row(&self, (camber_value){0}, NULL);
+    game_log game = game_log_of(playback_scene(source->cursor));
+    playback_set_log(source->cursor, game_log_console(&game));
     int status = replay_source_walk(source, self.from, self.to, trace_visit, &self);
     camber_sensors_destroy(self.sensors);
     camber_buffer_free(&self.extra);
@@ -278,6 +281,7 @@ static const option trace_options[] = {
 const verb replay_trace_verb = {
     .name = "trace",
     .summary = "Print a run tick by tick, as JSON Lines or CSV",
+    .about = "What a game's script passes to console.log goes to standard error.",
     .example = "camber replay trace report.db --from 1190 --to 1210 --inputs\n"
                "camber replay trace report.db --every 6 --network --csv > report.csv",
     .options = trace_options,

@@ -6,6 +6,7 @@
 #include "server/load/file.h"
 #include "server/load/scenes.h"
 #include "server/report/log.h"
+#include "tools/cli/game_log.h"
 #include "tools/cli/interrupt.h"
 #include "tools/cli/output.h"
 #include "tools/cli/progress.h"
@@ -48,6 +49,7 @@ typedef struct runner {
     event_log events; /* since the last line of the trace */
     camber_buffer snapshot;
     uint64_t refusals;
+    game_log game;
 } runner;
 
 static bool run_make_world(runner *self, camber_error *error) {
@@ -63,16 +65,20 @@ static bool run_make_world(runner *self, camber_error *error) {
     else if (asked->bots > about.seats)
         options.seats = (uint32_t)asked->bots;
     self->world = camber_world_create(scene, &options, error);
+    self->game = game_log_of(scene);
     camber_scene_release(scene);
+    if (!self->world)
+        return error_prefix(error, "%s", asked->scene);
+    camber_world_set_log(self->world, game_log_console(&self->game));
 
     self->minute_ticks = 60 * (uint64_t)about.tick_rate;
     self->last_tick = about.has_race ? UINT64_MAX : self->minute_ticks;
     camber_race race;
-    if (self->world && camber_world_race(self->world, &race) && !race.laps)
+    if (camber_world_race(self->world, &race) && !race.laps)
         self->last_tick = MATCH_MINUTES * self->minute_ticks;
     if (asked->ticks != OPTION_ABSENT)
         self->last_tick = (uint64_t)asked->ticks;
-    return self->world || error_prefix(error, "%s", asked->scene);
+    return true;
 }
 
 static void run_warn_of_script(void *context, const char *message) {
@@ -143,6 +149,7 @@ static bool run_start_recording(runner *self, camber_error *error) {
 static void run_hear(void *context, const camber_event *event) {
     runner *self = context;
     recording_hear(self->recorded, event);
+    game_log_hear(&self->game, event);
     if (self->arguments->trace)
         event_log_add(&self->events, event);
     if (strcmp(event->type, "command.refused") == 0 && self->refusals++ < MAX_REFUSALS_LOGGED)
@@ -157,7 +164,8 @@ static bool run_step(runner *self, camber_error *error) {
         return false;
     for (uint32_t seat = 0, seats = camber_world_seats(world); seat < seats; seat++)
         if (self->is_bot[seat] && camber_world_seat_taken(world, seat))
-            self->frame.inputs[seat] = camber_bot_drive(&self->bots[seat], world, seat);
+            self->frame.inputs[seat] = camber_bot_drive_heard(
+                &self->bots[seat], world, seat, &(camber_listener){game_log_hear, &self->game});
     camber_world_step(world, &self->frame, &(camber_listener){run_hear, self});
     recording_tick(self->recorded, &self->frame, world);
     camber_frame_clear_commands(&self->frame);
@@ -260,7 +268,7 @@ static int run_main(const void *given) {
     script_free(&self.lines);
     camber_frame_free(&self.frame);
     camber_world_destroy(self.world);
-    return fine ? STATUS_FINE : output_failure(&error);
+    return fine ? game_log_conclude(&self.game) : output_failure(&error);
 }
 
 static const option run_options[] = {
@@ -293,8 +301,9 @@ const verb run_verb = {
     .summary = "Step a scene as fast as possible, with a script or bots",
     .about = "All seats are taken. The run ends at --ticks or when its race is over, and with "
              "neither, after a simulated minute. A match gets ten. Without --ticks, a race in "
-             "which nobody has got "
-             "further for a minute is given up. Ctrl-C ends the run and finishes its recording.\n\n"
+             "which nobody has got further for a minute is given up. Ctrl-C ends the run and "
+             "finishes its recording. A game's console.log and its errors go to standard error, "
+             "and an error makes the status 1.\n\n"
              "A script has a line for each input or command, in tick order. An input holds until "
              "the next for its car:\n\n"
              "  {\"tick\": 1, \"car\": \"Car\", \"throttle\": 1, \"steer\": -0.25}\n"

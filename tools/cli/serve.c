@@ -23,7 +23,7 @@ typedef struct serve_arguments {
     scene_flags scene_flags;
     uint64_t seed;
     int64_t seats, bots, threads, max_rooms, max_connections;
-    bool no_record;
+    bool no_record, watch;
     option_texts bot_classes, origins, hosts;
     int log_level, log_format;
     settings settings;
@@ -54,6 +54,7 @@ static const option serve_options[] = {
     SERVE(TEXTS, bot_classes, "--bot-class", .value = "ID",
           .help = "The bots' class of car; several go to them in turn"),
     OPTION_SCENE_FLAGS(serve_arguments, scene_flags),
+    SERVE(SWITCH, watch, "--watch", .help = "Restart room main when its scene or script is saved"),
     SERVE(TEXT, settings.scenes, "--scenes", .value = "DIR",
           .help = "Let clients name the scenes and circuits in this folder"),
     SERVE(INTEGER, threads, "--threads", .value = "N", .min = 1, .max = MAX_THREADS,
@@ -125,7 +126,7 @@ static bool serve_settle(const serve_arguments *given, settings *chosen, camber_
            (!given->secret_file || token_read_secret(given->secret_file, &chosen->secret, error));
 }
 
-static camber_world *serve_plan_main(const serve_arguments *given, room_plan *plan,
+static camber_world *serve_plan_main(const serve_arguments *given, room_plan *plan, reload *files,
                                      camber_error *error) {
     *plan = (room_plan){.name = ROOM_MAIN,
                         .clock = &realtime_clock,
@@ -136,7 +137,8 @@ static camber_world *serve_plan_main(const serve_arguments *given, room_plan *pl
                         .permanent = true,
                         .lobby_seconds = given->settings.lobby_seconds};
     room_plan_name_scene(plan, scenes_label(given->scene));
-    camber_scene *scene = scene_flags_open(given->scene, &given->scene_flags, given->seed, error);
+    camber_scene *scene = given->watch ? reload_open(files, error)
+                                       : scenes_open(files->argument, &files->options, error);
     if (!scene)
         return NULL;
     room_plan_fit_seats(plan, scene, SERVE_LEAST_SEATS);
@@ -160,7 +162,7 @@ settings serve_defaults(void) {
 }
 
 bool serve_until_stopped(const settings *chosen, const room_plan *plan, camber_world *world,
-                         camber_error *error) {
+                         reload *watched, camber_error *error) {
     server *running = server_open(chosen, error);
     bool hosted = running && server_host(running, plan, world, error);
     if (!hosted)
@@ -174,6 +176,8 @@ bool serve_until_stopped(const settings *chosen, const room_plan *plan, camber_w
         server_run(running, NULL);
         return false;
     }
+    if (watched)
+        server_watch(running, watched, plan);
     printf("listening on %s\n", server_address(running));
     fflush(stdout);
     return server_run(running, error);
@@ -189,9 +193,13 @@ static int serve_run(const void *arguments) {
     mallopt(M_MMAP_THRESHOLD, SERVE_MAPPED_BYTES);
 #endif
     room_plan plan;
+    reload files = {.argument = given->scene,
+                    .options = scene_flags_options(&given->scene_flags, given->seed)};
     camber_world *world =
-        serve_settle(given, &chosen, &error) ? serve_plan_main(given, &plan, &error) : NULL;
-    bool served = world && serve_until_stopped(&chosen, &plan, world, &error);
+        serve_settle(given, &chosen, &error) ? serve_plan_main(given, &plan, &files, &error) : NULL;
+    bool served =
+        world && serve_until_stopped(&chosen, &plan, world, given->watch ? &files : NULL, &error);
+    reload_free(&files);
     camber_buffer_free(&chosen.secret);
     return served ? STATUS_FINE : output_failure(&error);
 }

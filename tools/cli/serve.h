@@ -8,8 +8,8 @@
 settings serve_defaults(void);
 
 /* Hosts room `main` with `world`, which it takes, says where it listens, and serves until it is
- * told to stop. The plan's read_ahead, if any, is taken too. */
+ * told to stop. The plan's read_ahead, if any, is taken too. `watched` may be NULL. */
 bool serve_until_stopped(const settings *chosen, const room_plan *plan, camber_world *world,
-                         camber_error *error);
+                         reload *watched, camber_error *error);
 
 #endif

@@ -44,7 +44,8 @@ $(WEB)/dist/camber.wasm: $(WASM_OBJECTS)
 	$(call show,link $@)$(WASM_CC) $(DETERMINISM) -nostartfiles $^ -o $@ \
 		-Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=1048576
 
-$(BUILD)/web/catalogue_types: $(BUILD)/obj/$(WEB)/catalogue_types.o $(CORE_OBJECTS)
+$(BUILD)/web/catalogue_types: $(BUILD)/obj/$(WEB)/catalogue_types.o $(CORE_OBJECTS) \
+		$(BUILD)/obj/proto/scene/typescript.o $(BUILD)/obj/proto/text/print.o
 	@mkdir -p $(@D)
 	$(call show,link $@)$(CC) $(LINK_FLAGS) $^ -lm -o $@
 

@@ -37,7 +37,8 @@ typedef struct realtime {
     timer_entry next_tick;
     bool ticking;
     bool rematched;
-    uint32_t roster_seated; /* the roster that the world's seats were last matched to */
+    camber_world *next_world; /* for the next run, or NULL to make one like the last */
+    uint32_t roster_seated;   /* the roster that the world's seats were last matched to */
     lobby lobby;
     uint64_t ticks; /* of all its runs */
     realtime_seat seats[];
@@ -84,7 +85,10 @@ static void realtime_publish(realtime *self) {
 static void realtime_rematch(realtime *self) {
     room *host = &self->room;
     camber_error error;
-    camber_world *world = room_plan_world(&host->plan, camber_world_scene(host->world), &error);
+    camber_world *world =
+        self->next_world ? self->next_world
+                         : room_plan_world(&host->plan, camber_world_scene(host->world), &error);
+    self->next_world = NULL;
     if (!world) {
         log_error("room %s: no rematch: %s", host->plan.name, error.message);
         return;
@@ -94,6 +98,7 @@ static void realtime_rematch(realtime *self) {
             realtime_send(self, member); /* with the old run's last events */
         member->needs_welcome = true;
     }
+    class_choice_keep_known(host, camber_world_scene(world));
     room_begin_run(host, world, true);
     for (uint32_t i = 0; i < host->plan.seats; i++) {
         self->seats[i].inputs = (input_queue){0};
@@ -103,6 +108,15 @@ static void realtime_rematch(realtime *self) {
     lobby_open(&self->lobby, host);
     self->rematched = true;
     host->roster++;
+}
+
+void realtime_restart(room *host, camber_world *world) {
+    realtime *self = realtime_of(host);
+    camber_world_destroy(self->next_world);
+    self->next_world = world;
+    self->lobby.restart = true;
+    if (!self->ticking && !room_is_closing(host))
+        realtime_rematch(self);
 }
 
 /* Has the frame bring in the cars of those who have come, and take out those of who have gone.
@@ -297,6 +311,7 @@ static void realtime_close(room *host) {
     self->ticking = false;
     list_remove(&self->next_tick.link);
     lobby_free(&self->lobby);
+    camber_world_destroy(self->next_world);
 }
 
 /* ---- Requests ---- */

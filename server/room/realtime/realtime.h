@@ -6,4 +6,8 @@
 
 extern const room_clock realtime_clock;
 
+/* Begins a new run with `world`, which it takes, once any results have gone out. Its scene may be
+ * another, at the same tick rate. */
+void realtime_restart(room *host, camber_world *world);
+
 #endif

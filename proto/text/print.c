@@ -1,4 +1,4 @@
-#include "server/net/print.h"
+#include "proto/text/print.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
-/* printf into a buffer, for HTTP heads and metrics. */
-#ifndef SERVER_NET_PRINT_H
-#define SERVER_NET_PRINT_H
+/* printf into a buffer. */
+#ifndef PROTO_TEXT_PRINT_H
+#define PROTO_TEXT_PRINT_H
 
 #include "core/data/error.h"
 

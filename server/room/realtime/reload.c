@@ -1,0 +1,109 @@
+#include "server/room/realtime/reload.h"
+
+#include "core/math/random.h"
+#include "server/load/scenes.h"
+#include "server/report/log.h"
+#include "server/room/realtime/realtime.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* A new world, on its way to the room's thread. */
+typedef struct reload_delivery {
+    task task;
+    room *to;
+    camber_world *world;
+} reload_delivery;
+
+/* It goes by name, since many editors save by putting a new file in the old one's place. */
+static uint64_t reload_stamp(const reload *self) {
+    uint64_t stamp = 0;
+    for (size_t at = 0; at < self->paths.size; at += strlen((char *)self->paths.data + at) + 1) {
+        struct stat file = {0};
+        stat((char *)self->paths.data + at, &file);
+        const uint64_t facts[] = {file.st_ino, (uint64_t)file.st_size,
+                                  (uint64_t)file.st_mtim.tv_sec, (uint64_t)file.st_mtim.tv_nsec};
+        for (size_t i = 0; i < COUNT_OF(facts); i++)
+            stamp = random_stream(stamp, facts[i]);
+    }
+    return stamp;
+}
+
+static camber_scene *reload_read(reload *self, camber_error *error) {
+    camber_buffer_clear(&self->paths);
+    camber_scene *scene = scenes_open_noting(self->argument, &self->options, &self->paths, error);
+    self->loaded = self->seen = reload_stamp(self);
+    return scene;
+}
+
+camber_scene *reload_open(reload *self, camber_error *error) {
+    camber_scene *scene = reload_read(self, error);
+    if (scene && !self->paths.size) {
+        error_set(error, CAMBER_INVALID, "--watch needs a file, but %s is bundled", self->argument);
+        camber_scene_release(scene);
+        return NULL;
+    }
+    if (scene)
+        self->tick_rate = camber_scene_about(scene).tick_rate;
+    return scene;
+}
+
+static camber_world *reload_make_world(reload *self, camber_error *error) {
+    camber_scene *scene = reload_read(self, error);
+    camber_world *world = NULL;
+    if (scene && camber_scene_about(scene).tick_rate != self->tick_rate)
+        error_set(error, CAMBER_INVALID, "another tick rate needs a restart of the server");
+    else if (scene)
+        world = room_plan_world(&self->plan, scene, error);
+    if (scene && !world)
+        error_prefix(error, "%s", self->argument);
+    camber_scene_release(scene);
+    return world;
+}
+
+static void reload_on_delivered(task *work) {
+    reload_delivery *self = OWNER_OF(work, reload_delivery, task);
+    realtime_restart(self->to, self->world);
+    directory_unreserve(&self->to->service->rooms, &self->to->listing);
+    free(self);
+}
+
+static void reload_deliver(reload *self, camber_world *world) {
+    reload_delivery *delivery = malloc(sizeof *delivery);
+    listing *entry = delivery ? directory_reserve(&self->service->rooms, self->plan.name) : NULL;
+    if (!entry) {
+        free(delivery);
+        camber_world_destroy(world);
+        return;
+    }
+    log_info("room %s: restarting, since %s has changed", self->plan.name, self->argument);
+    *delivery = (reload_delivery){.to = OWNER_OF(entry, room, listing), .world = world};
+    task_init(&delivery->task, reload_on_delivered);
+    loop_post(entry->loop, &delivery->task);
+}
+
+/* A save may take several writes, so the files must stay as they are from one look to the next. */
+static void reload_on_chore(task *chore) {
+    reload *self = OWNER_OF(chore, reload, chore);
+    uint64_t before = self->seen;
+    self->seen = reload_stamp(self);
+    if (self->seen != before || self->seen == self->loaded || self->service->draining)
+        return;
+    camber_error error;
+    camber_world *world = reload_make_world(self, &error);
+    if (world)
+        reload_deliver(self, world);
+    else
+        log_error("%s; room %s goes on as it was", error.message, self->plan.name);
+}
+
+void reload_start(reload *self, service *host, const room_plan *plan) {
+    self->service = host;
+    self->plan = *plan;
+    task_init(&self->chore, reload_on_chore);
+    loop_add_chore(host->front, &self->chore);
+}
+
+void reload_free(reload *self) {
+    camber_buffer_free(&self->paths);
+}

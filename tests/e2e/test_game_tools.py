@@ -1,0 +1,155 @@
+"""A game in the hands of its author: check, run, trace, hunt, shrink, rerun and --watch."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from harness import camber, camber_json, camber_lines
+from serving import enter, eventually, fetch
+
+SCENE = {
+    "Match": {"components": {"Game": {"script": "game.js", "buttons": ["fire"]}}},
+    "Car": {"tags": ["player"], "components": {"CarDrive": {}, "Vars": {"ammo": 3}}},
+}
+
+# The fourth press finds no name for the shot.
+FAULTY = """\
+const NAMES = ["last", "second", "first"];
+on("button.pressed", ({ entityId, button }) => {
+  if (button !== "fire") return;
+  const car = entity(entityId);
+  console.log("ammo", car.vars.ammo);
+  emit("shot", { entityId, length: NAMES[car.vars.ammo - 1].length });
+  car.vars.ammo -= 1;
+});
+"""
+FIXED = FAULTY.replace("  console.log", "  if (car.vars.ammo === 0) return;\n  console.log")
+
+
+def save(script, scene=SCENE):
+    Path("game.json").write_text(json.dumps(scene))
+    Path("game.js").write_text(script)
+
+
+def press_four_times(*words, **options):
+    lines = [{"tick": tick, "buttons": ["fire"] * (tick % 20 // 10)} for tick in range(10, 90, 10)]
+    Path("presses.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    return camber("run", "game.json", "--script", "presses.jsonl", "--ticks", 90, *words, **options)
+
+
+def test_a_run_prints_the_log_and_the_error_and_fails():
+    save(FAULTY)
+    *logged, error = press_four_times(status=1).stderr.splitlines()
+    assert logged == [f"tick {10 + 20 * i}: game.js:5: ammo {3 - i}" for i in range(4)]
+    assert error.startswith("camber: tick 70: game.js:6:") and "length" in error
+
+
+def test_a_failing_bot_handler_fails_the_run():
+    save('bot(() => ({ buttons: ["fi" + "er"] }));')
+    errors = camber("run", "game.json", "--bots", 1, "--ticks", 600, status=1).stderr.splitlines()
+    assert len(errors) == 11 and "game.js:1:" in errors[0] and "fier" in errors[0]
+    assert "times in all" in errors[-1]
+
+
+def test_a_trace_prints_the_log_of_its_ticks_alone_and_needs_no_other_file():
+    save(FAULTY)
+    press_four_times("--db", "run.db", status=1)
+    os.remove("game.js")
+    os.remove("game.json")
+    traced = camber("replay", "trace", "run.db", "--from", 30, "--to", 69)
+    assert traced.stderr == "tick 30: game.js:5: ammo 2\ntick 50: game.js:5: ammo 1\n"
+
+
+@pytest.mark.parametrize("start", [0, 35], ids=["whole", "clip"])
+def test_a_rerun_confirms_a_fix(start):
+    save(FAULTY)
+    press_four_times("--db", "run.db", status=1)
+    camber("replay", "export", "run.db", "--from", start, "-o", "report.db")
+    rerun = ["replay", "rerun", "report.db", "--scene", "game.json", "-o"]
+    assert "tick 70: game.js:6:" in camber(*rerun, "same.db", status=1).stderr
+    save(FIXED)
+    assert "tick 50: game.js:6: ammo 1" in camber(*rerun, "fixed.db").stderr
+    assert camber_json("replay", "verify", "fixed.db")[0]["ok"]
+    events = [each for line in camber_lines("replay", "trace", "fixed.db") for each in line["events"]]
+    shots = [each["tick"] for each in events if each["type"].startswith("game.")]
+    assert shots == [tick for tick in (10, 30, 50) if tick > start]
+
+
+def test_a_hunt_finds_the_error_and_shrinks_it_to_four_presses():
+    save(FAULTY)
+    words = ["game.json", "--seeds", "0..40", "--no-commands"]
+    [find] = camber_json("hunt", *words, "--max-finds", 1, status=1)["finds"]
+    assert find["event"] == "game.error" and "line 6," in find["note"]
+    camber("replay", "shrink", find["report"], "--script", "least.jsonl")
+    lines = list(map(json.loads, Path("least.jsonl").read_text().splitlines()))
+    assert [line.get("buttons", []) for line in lines] == ([["fire"], []] * 4)[:7]
+    camber("run", "game.json", "--script", "least.jsonl", status=1)
+    save(FIXED)
+    assert camber_json("hunt", *words)["finds"] == []
+
+
+def test_a_hunt_looks_for_a_games_own_event():
+    save(FIXED + 'on("open", () => emit("opened"));')
+    words = ["hunt", "game.json", "--seeds", "0..40", "--no-commands", "--max-finds", 1, "--until"]
+    [find] = camber_json(*words, "shot", "--entity", "Car", status=1)["finds"]
+    assert '"name":"shot"' in find["note"] and '"entityId":"Car"' in find["note"]
+    camber("replay", "shrink", find["report"], "--script", "least.jsonl")
+    assert json.loads(Path("least.jsonl").read_text())["buttons"] == ["fire"]
+    assert '"shto"' in camber(*words, "shto", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"\xef\xbb\xbf" + FIXED.encode(),
+        FIXED.replace("\n", "\r\n").encode(),
+        FIXED.replace("  ", "\t").encode(),
+        FIXED.encode("utf-16"),
+    ],
+    ids=["bom", "crlf", "tabs", "utf-16"],
+)
+def test_a_script_gives_the_same_run_however_it_was_saved(saved):
+    save(FIXED)
+    clean = press_four_times("--trace")
+    Path("game.js").write_bytes(saved)
+    other = press_four_times("--trace")
+    assert (other.stdout, other.stderr) == (clean.stdout, clean.stderr)
+
+
+def source_of(welcome):
+    return welcome["scene"]["Match"]["components"]["Game"]["source"]
+
+
+def test_a_save_restarts_the_room_and_a_broken_one_leaves_it(serve):
+    save(FAULTY)
+    server = serve("game.json", "--watch")
+    client, first, _ = enter(server)
+    Path("game.js").write_text(FAULTY.replace("button.pressed", "button.presed"))
+    eventually(lambda: "game.js: line 2" in server.log and "button.pressed" in server.log)
+    assert fetch(server, "/rooms/main").json["run"] == first["run"]
+
+    Path("saving").write_text(FIXED)
+    os.replace("saving", "game.js")
+    second = client.until("welcome", limit=100_000)
+    assert source_of(second) == FIXED and second["run"] != first["run"]
+    assert second["car"] == first["car"] and second["tick"] <= 1
+
+    save(FIXED, SCENE | {"Rules": {"components": {"Rules": {"tickRate": 30}}}})
+    eventually(lambda: "another tick rate" in server.log)
+    server.stop()
+    assert all(run["ok"] for run in camber_json("replay", "verify", server.db))
+
+
+def test_a_save_reaches_a_room_that_nobody_is_in(serve):
+    save(FAULTY)
+    server = serve("game.json", "--watch")
+    run = fetch(server, "/rooms/main").json["run"]
+    save(FIXED)
+    eventually(lambda: fetch(server, "/rooms/main").json["run"] != run)
+    assert source_of(server.connect().join()) == FIXED
+
+
+def test_a_bundled_scene_cannot_be_watched():
+    assert "bundled" in camber("serve", "karts", "--watch", status=2).stderr
