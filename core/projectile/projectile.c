@@ -72,7 +72,8 @@ static void projectile_fly(camber_world *world, entity *shot) {
     vec2 from = shot->from;
     flight_piece piece = {.drift = vec2_sub((vec2){b->x, b->z}, from)};
     strike_gather(world, shot);
-    for (; piece.begin < 1 && !props->spent; piece.begin = piece.end) {
+    while (piece.end < 1 && !props->spent) {
+        piece.begin = piece.end;
         piece.end = real_min(piece.begin + share, 1);
         shot->from = (vec2){b->x, b->z};
         guidance_advance(&world->road, shot, target, (piece.end - piece.begin) * world->dt);
