@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from delta_reader import DeltaReader
 from harness import ROOT, camber, camber_json
 from serving import fetch
