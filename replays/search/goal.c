@@ -4,6 +4,7 @@
 #include "core/scene/scene.h"
 #include "proto/text/json.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,12 +15,47 @@ typedef struct goal_watch {
     bool seen;
 } goal_watch;
 
-bool goal_read(goal *wanted, const char *text, const camber_scene *scene, camber_error *error) {
+const char *const goal_kind_names[] = {"invariant", "event", "variable"};
+
+/* PATH, and then perhaps one of < <= > >= and a number. */
+static bool goal_read_condition(const reader *at, const char *text, struct goal_condition *read) {
+    field_text name;
+    size_t length = strcspn(text, "<>");
+    *read = (struct goal_condition){.at_least = text[length] ? -INFINITY : 1, .at_most = INFINITY};
+    if ((size_t)snprintf(read->text, sizeof read->text, "%s", text) >= sizeof read->text)
+        return reader_fail(at, "may have %d bytes", CAMBER_MAX_ID_BYTES);
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    if (!text[length])
+        return variable_read_path(at, name, &read->path);
+    bool below = text[length] == '<', or_equal = text[length + 1] == '=';
+    const char *number = text + length + 1 + or_equal;
+    char *end;
+    double bound = strtod(number, &end);
+    if (end == number || *end || isnan(bound))
+        return reader_fail(at, "\"%s\" must end in a number", text);
+    *(below ? &read->at_most : &read->at_least) =
+        or_equal ? bound : nextafter(bound, below ? -INFINITY : INFINITY);
+    return variable_read_path(at, name, &read->path);
+}
+
+static bool goal_read_variable(goal *wanted, const char *text, camber_scene *scene,
+                               camber_error *error) {
+    reader root = {.error = error}, at = reader_key(&root, "--until");
+    camber_world *world = camber_world_create(scene, NULL, error);
+    bool known = world && goal_read_condition(&at, text, &wanted->condition) &&
+                 variable_check(&at, &wanted->condition.path, world);
+    camber_world_destroy(world);
+    return known;
+}
+
+bool goal_read(goal *wanted, const char *text, camber_scene *scene, camber_error *error) {
+    if (strpbrk(text, "<>="))
+        return goal_read_variable(wanted, text, scene, error);
     if (event_filter_add(&wanted->events, text, error))
         return true;
-    if (strlen(text) >= sizeof wanted->emitted || !scene_script_spells(scene, text))
-        return false;
     wanted->events = (event_filter){.entity = wanted->events.entity};
+    if (strlen(text) >= sizeof wanted->emitted || !scene_script_spells(scene, text))
+        return goal_read_variable(wanted, text, scene, NULL);
     snprintf(wanted->emitted, sizeof wanted->emitted, "%s", text);
     return event_filter_add(&wanted->events, "game.emit", error);
 }
@@ -53,7 +89,8 @@ static void goal_hear(void *context, const camber_event *event) {
     goal_watch *watch = context;
     if (watch->seen || !goal_is_met_by(watch->wanted, event))
         return;
-    watch->seen = watch->sighting->event = true;
+    watch->seen = true;
+    watch->sighting->kind = GOAL_EVENT;
     snprintf(watch->sighting->name, sizeof watch->sighting->name, "%s", event->type);
     goal_describe(event, watch->sighting);
 }
@@ -62,21 +99,55 @@ static bool goal_is_broken(const goal *wanted, const camber_world *world, goal_s
     camber_error broken;
     if (camber_world_check(world, &broken) || broken.status == CAMBER_NO_MEMORY)
         return false;
-    sighting->event = false;
+    sighting->kind = GOAL_INVARIANT;
     snprintf(sighting->name, sizeof sighting->name, "%.*s", (int)strcspn(broken.message, ":"),
              broken.message);
     snprintf(sighting->note, sizeof sighting->note, "invariant %s", broken.message);
     return !wanted->invariant[0] || strcmp(wanted->invariant, sighting->name) == 0;
 }
 
+static bool goal_holds(const goal *wanted, const camber_world *world, goal_sighting *sighting) {
+    const struct goal_condition *condition = &wanted->condition;
+    for (uint32_t seat = 0; seat < camber_world_seats(world); seat++) {
+        const char *car = camber_world_seat_id(world, seat);
+        double number = variable_number(&condition->path, world, seat);
+        if (!(number >= condition->at_least && number <= condition->at_most) ||
+            (wanted->events.entity && strcmp(wanted->events.entity, car) != 0))
+            continue;
+        sighting->kind = GOAL_VARIABLE;
+        snprintf(sighting->name, sizeof sighting->name, "%s", condition->text);
+        snprintf(sighting->note, sizeof sighting->note, "variable %s: for %s", condition->text,
+                 car);
+        text_make_printable(sighting->note);
+        return true;
+    }
+    return false;
+}
+
 bool goal_step(const goal *wanted, camber_world *world, const camber_frame *frame, bool check,
                goal_sighting *sighting) {
     goal_watch watch = {wanted, sighting, false};
-    bool by_event = wanted->events.by_type;
-    bool listens = by_event || camber_world_scene(world)->script;
+    bool by_event = wanted->events.by_type, by_variable = wanted->condition.text[0];
+    bool listens = by_event || (!by_variable && camber_world_scene(world)->script);
     camber_world_step(world, frame, listens ? &(camber_listener){goal_hear, &watch} : NULL);
     sighting->tick = camber_world_tick(world);
+    if (by_variable)
+        return goal_holds(wanted, world, sighting);
     return watch.seen || (!by_event && check && goal_is_broken(wanted, world, sighting));
+}
+
+/* The line of a `game.error`, or the name of a `game.emit`. */
+static void goal_read_detail(goal *wanted, const char *type, const char *note) {
+    static const char line[] = ": line ", name[] = "\"name\":\"";
+    const char *at;
+    if (strcmp(type, "game.error") == 0 && (at = strstr(note, line)))
+        wanted->line = (uint32_t)strtoul(at + strlen(line), NULL, 10);
+    if (strcmp(type, "game.emit") != 0 || !(at = strstr(note, name)))
+        return;
+    at += strlen(name);
+    size_t length = strcspn(at, "\"\\");
+    if (at[length] == '"')
+        snprintf(wanted->emitted, sizeof wanted->emitted, "%.*s", (int)length, at);
 }
 
 bool goal_read_note(goal *wanted, const char *note) {
@@ -86,14 +157,11 @@ bool goal_read_note(goal *wanted, const char *note) {
     goal narrowed = {.events.entity = wanted->events.entity};
     if (strcmp(kind, "invariant") == 0)
         memcpy(narrowed.invariant, name, strlen(name) + 1);
-    else if (strcmp(kind, "event") != 0 || !event_filter_add(&narrowed.events, name, NULL))
+    else if (strcmp(kind, "event") == 0 && event_filter_add(&narrowed.events, name, NULL))
+        goal_read_detail(&narrowed, name, note);
+    else if (strcmp(kind, "variable") != 0 ||
+             !goal_read_condition(&(reader){0}, name, &narrowed.condition))
         return false;
-    static const char failed[] = "event game.error: line ", emitted[] = "\"name\":\"";
-    const char *own = strcmp(name, "game.emit") == 0 ? strstr(note, emitted) : NULL;
-    if (strncmp(note, failed, strlen(failed)) == 0)
-        narrowed.line = (uint32_t)strtoul(note + strlen(failed), NULL, 10);
-    if (own && own[strcspn(own + strlen(emitted), "\"\\") + strlen(emitted)] == '"')
-        sscanf(own + strlen(emitted), "%63[^\"]", narrowed.emitted);
     *wanted = narrowed;
     return true;
 }

@@ -1,9 +1,9 @@
-/* What a hunt looks for, and what shrinking must keep: an event, a failure of the script, or an
- * invariant that is broken. */
+/* What a hunt looks for, and what shrinking must keep: an event, a value of a variable, a failure
+ * of the script, or an invariant that is broken. */
 #ifndef REPLAYS_SEARCH_GOAL_H
 #define REPLAYS_SEARCH_GOAL_H
 
-#include "core/data/field.h"
+#include "core/sensor/variable.h"
 #include "replays/play/event_filter.h"
 
 /* {0} is any broken invariant, or any failure of the script. */
@@ -12,16 +12,26 @@ typedef struct goal {
     char invariant[CAMBER_MAX_ID_BYTES + 1]; /* otherwise the one of this name */
     field_text emitted;                      /* if not "", the name that a `game.emit` must have */
     uint32_t line;                           /* if not 0, where a `game.error` must be */
+    struct goal_condition {
+        field_text text; /* as it was typed; "" if the goal is none */
+        variable_path path;
+        double at_least, at_most;
+    } condition; /* for the seat that `events` names, or else for any */
 } goal;
 
-/* Reads `--until`: types of event as event_filter_add has them, or the name of a game's own. */
-bool goal_read(goal *wanted, const char *text, const camber_scene *scene, camber_error *error);
+/* Reads `--until`: types of event as event_filter_add has them, the name of a game's own, or a
+ * variable as in `health<=0`, `Match.wave>3`, `item=shield` or `reloading`. */
+bool goal_read(goal *wanted, const char *text, camber_scene *scene, camber_error *error);
+
+typedef enum goal_kind { GOAL_INVARIANT, GOAL_EVENT, GOAL_VARIABLE } goal_kind;
+
+extern const char *const goal_kind_names[];
 
 typedef struct goal_sighting {
     uint64_t tick;
-    bool event;
-    char name[CAMBER_MAX_ID_BYTES + 1]; /* of the event's type or the invariant */
-    char note[1024];                    /* "event NAME: ..." or "invariant NAME: ...", for a mark */
+    goal_kind kind;
+    char name[CAMBER_MAX_ID_BYTES + 1]; /* of the event's type, the invariant or the condition */
+    char note[1024];                    /* "KIND NAME: ...", for a mark */
 } goal_sighting;
 
 /* Steps the world, and returns whether that shows the goal. Invariants are slow to check, so they

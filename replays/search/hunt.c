@@ -168,7 +168,7 @@ static void hunt_work(void *context, uint32_t worker) {
     for (hunt_find find = {0}; hunt_deal(shared, &find.seed);) {
         camber_error failure = {CAMBER_OK, ""};
         bool found = hunt_seed(shared, options->check_every, &find, &failure);
-        if (found && !find.sighting.event) /* again, for the very tick */
+        if (found && find.sighting.kind == GOAL_INVARIANT) /* again, for the very tick */
             hunt_seed(shared, 1, &find, &failure);
 
         pthread_mutex_lock(&shared->lock);

@@ -250,7 +250,7 @@ bool shrink_trial(trial *best, const goal *wanted, const shrink_options *options
                      .options = options,
                      .first_tick = camber_world_tick(best->opening),
                      .last_tick = best->sighting.tick};
-    if (!best->sighting.event) {
+    if (best->sighting.kind == GOAL_INVARIANT) {
         shrink_until_stuck(&self, ROUGH_STRIDE);
         shrink_find_first(&self);
         self.last_tick = best->sighting.tick; /* Checking every tick is too slow for detours. */

@@ -66,9 +66,10 @@ static bool trial_follow(trial *self, playback *cursor, camber_world *world, con
     }
     if (move == PLAYBACK_ENDED || move == PLAYBACK_JUMPED)
         error_set(error, CAMBER_INVALID, "run %s shows %s up to %s at tick %" PRIu64, id,
-                  wanted->events.by_type ? "no such event"
-                  : wanted->invariant[0] ? "that invariant unbroken"
-                                         : "no broken invariant",
+                  wanted->condition.text[0] ? "no such value"
+                  : wanted->events.by_type  ? "no such event"
+                  : wanted->invariant[0]    ? "that invariant unbroken"
+                                            : "no broken invariant",
                   move == PLAYBACK_ENDED ? "its end" : "a gap", camber_world_tick(world));
     return false;
 }

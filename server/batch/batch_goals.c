@@ -106,26 +106,10 @@ bool batch_goals_end_on_variable(batch_goals *self, const reader *at, camber_val
 
 /* ---- Checking ---- */
 
-static bool goals_is_quote(char letter) {
-    return letter == '"' || letter == '\'' || letter == '`';
-}
-
-/* Only the script can emit in a batch, so a name that it does not spell out is a mistake. */
-static bool goals_script_has_name(const camber_world *world, const char *name) {
-    CAMBER_EACH (item, scene_entities_of(camber_scene_document(camber_world_scene(world)))) {
-        camber_value props = camber_get(camber_get(item.value, "components"), "Game");
-        const char *source = camber_text(camber_get(props, "source"));
-        for (const char *at = source; *at && (at = strstr(at + 1, name));)
-            if (goals_is_quote(at[-1]) && at[strlen(name)] == at[-1])
-                return true;
-    }
-    return false;
-}
-
 static bool goals_check_pay(const batch_goals *self, const reader *at, const camber_world *world) {
     reader events_at = reader_key(at, "events"), variables_at = reader_key(at, "vars");
     for (uint32_t i = 0; i < self->event_pay_count; i++)
-        if (!goals_script_has_name(world, self->event_pays[i].name))
+        if (!scene_script_spells(camber_world_scene(world), self->event_pays[i].name))
             return reader_fail(&events_at, "the game's script names no event \"%s\"",
                                self->event_pays[i].name);
     for (uint32_t i = 0; i < self->variable_pay_count; i++)
@@ -138,7 +122,7 @@ bool batch_goals_check(const batch_goals *self, const camber_world *world, cambe
     reader root = {.error = error};
     reader pay_at = reader_key(&root, "reward"), endings_at = reader_key(&root, "terminateOn");
     for (uint32_t i = 0; i < self->event_ending_count; i++)
-        if (!goals_script_has_name(world, self->event_endings[i].name))
+        if (!scene_script_spells(camber_world_scene(world), self->event_endings[i].name))
             return reader_fail(&endings_at, "unknown event \"%s\"; the nearest known is \"%s\"",
                                self->event_endings[i].name, self->event_endings[i].nearest);
     for (uint32_t i = 0; i < self->variable_ending_count; i++)

@@ -100,6 +100,17 @@ def test_a_hunt_looks_for_a_games_own_event():
     assert '"shto"' in camber(*words, "shto", status=2).stderr
 
 
+@pytest.mark.parametrize(("until", "presses"), [("ammo<=1", 2), ("ammo<1", 3), ("Car.ammo<3", 1)])
+def test_a_hunt_looks_for_a_value_of_a_variable(until, presses):
+    save(FIXED)
+    words = ["hunt", "game.json", "--seeds", "0..40", "--no-commands", "--max-finds", 1, "--until"]
+    [find] = camber_json(*words, until, status=1)["finds"]
+    assert find["variable"] == until
+    camber("replay", "shrink", find["report"], "--script", "least.jsonl")
+    assert Path("least.jsonl").read_text().count("fire") == presses
+    assert 'nearest is "ammo"' in camber(*words, "amo<1", status=2).stderr
+
+
 @pytest.mark.parametrize(
     "saved",
     [

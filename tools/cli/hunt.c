@@ -81,7 +81,7 @@ static void hunt_put_find(const hunt_find *find, const char *path, camber_buffer
     size_t map = camber_open_map(out, NULL);
     camber_put_number(out, "seed", (double)find->seed);
     camber_put_number(out, "tick", (double)find->sighting.tick);
-    camber_put_text(out, find->sighting.event ? "event" : "invariant", find->sighting.name);
+    camber_put_text(out, goal_kind_names[find->sighting.kind], find->sighting.name);
     camber_put_text(out, "note", find->sighting.note);
     camber_put_text(out, "report", path);
     camber_close(out, map);
@@ -173,7 +173,7 @@ static const option hunt_flags[] = {
     OPTION(CUSTOM, hunt_arguments, seeds, "--seeds", .value = "A..B", .preset = "0..999",
            .parse = hunt_parse_seeds, .help = "The seeds to try, both ends included"),
     OPTION(TEXT, hunt_arguments, until, "--until", .value = "TYPE",
-           .help = "Look for this event, which may be a game's own, and not for a fault"),
+           .help = "Look for an event, or a variable such as 'health<=0', and not for a fault"),
     OPTION(TEXT, hunt_arguments, entity, "--entity", .value = "ID",
            .help = "The event must name this entity"),
     OPTION(INTEGER, hunt_arguments, ticks, "--ticks", .value = "N", .min = 1, .max = 1e9,

@@ -90,7 +90,7 @@ static void shrink_put_size(shrink_size size, camber_buffer *out) {
 static void shrink_report_json(const trial *best, shrink_size before, bool minimal) {
     camber_buffer out = {0};
     size_t map = camber_open_map(&out, NULL);
-    camber_put_text(&out, best->sighting.event ? "event" : "invariant", best->sighting.name);
+    camber_put_text(&out, goal_kind_names[best->sighting.kind], best->sighting.name);
     camber_put_number(&out, "tick", (double)best->sighting.tick);
     camber_put_number(&out, "seed", (double)camber_world_seed(best->opening));
     camber_put_number(&out, "seats", camber_world_seats(best->opening));
@@ -166,7 +166,8 @@ static int shrink_run(const void *given) {
 static const option shrink_flags[] = {
     OPTION_REPLAY_RUN(shrink_arguments, choice),
     OPTION(TEXT, shrink_arguments, until, "--until", .value = "TYPE",
-           .help = "Keep an event of this type (default: a hunt's find, or any fault)"),
+           .help =
+               "Keep this event or variable, as in a hunt (default: a hunt's find, or any fault)"),
     OPTION(TEXT, shrink_arguments, entity, "--entity", .value = "ID",
            .help = "The event must name this entity"),
     OPTION(TEXT, shrink_arguments, output, "--output", .letter = 'o', .value = "FILE",
