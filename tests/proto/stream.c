@@ -95,6 +95,29 @@ TEST(whoever_joins_a_match_at_any_tick_sees_its_effects_shots_and_scores) {
     churn(&room, 600);
 }
 
+/* Its Vars change in every way, and come and go with pooled shots and with classes. */
+static camber_world *restless_game(void) {
+    return fixture_world(
+        1, 3,
+        "{'Car': {'tags': ['player'], 'components': {'CarDrive': {},"
+        "  'Vars': {'n': 0, 'x': 0.5, 'on': true, 'word': '', 'bag': ['a', 'b'], 'far': [1, 2]}}},"
+        " 'Tank': {'tags': ['class'], 'components': {'Vars': {'armour': [false, true]}}},"
+        " 'Shot': {'components': {'Pool': {}, 'Projectile': {'seconds': 0.3}, 'Vars': {'n': 0}}},"
+        " 'Match': {'components': {'Vars': {}, 'Game': {'source': '%s'}}}}",
+        "on(`tick`, () => { const car = seats()[tick % 3], v = car.vars;"
+        " v.n -= tick; v.x = Math.random(); v.on = !v.on; v.bag[tick % 2] = v.word;"
+        " v.word = tick % 5 ? `ż${tick}` : ``; v.far[0] = tick % 4 ? -(2 ** 48) : 2 ** (tick % 70);"
+        " if (tick % 7 === 0) command(`pool.spawn`, {pool: `Shot`, owner: car}).vars.n = tick;"
+        " if (tick % 50 === 0) { command(`seat.leave`, {entityId: car});"
+        "  command(`seat.take`, {entityId: car, class: tick % 100 ? `Tank` : ``}) } })");
+}
+
+TEST(whoever_joins_a_game_at_any_tick_sees_its_exact_vars) {
+    rig_room room;
+    rig_open(&room, restless_game());
+    churn(&room, 900);
+}
+
 TEST(delta_is_within_a_centimetre_a_million_kilometres_out) {
     rig_room room;
     rig_open(&room, fixture_world(7, 1, "highway"));
@@ -361,9 +384,9 @@ TEST(in_a_crowd_delta_sends_what_is_near_the_followed_car) {
 }
 
 /* Bytes a second that the first seat's client takes, after its first snapshot. */
-static double standard_room_cost(stream_kind kind, uint32_t from_tick, uint32_t seconds) {
+static double room_cost(const char *scene, stream_kind kind, uint32_t from_tick, uint32_t seconds) {
     rig_room room;
-    open_highway(&room);
+    rig_open(&room, fixture_world(7, 8, "%s", scene));
     rig_step(&room, from_tick);
     rig_client client;
     rig_join(&client, &room, (stream_options){.kind = kind, .rate = 20});
@@ -381,10 +404,15 @@ static double standard_room_cost(stream_kind kind, uint32_t from_tick, uint32_t 
 }
 
 TEST(the_standard_room_stays_within_its_bytes) {
-    ck_assert_double_le(standard_room_cost(STREAM_DELTA, 0, 10), 2700);
-    ck_assert_double_le(standard_room_cost(STREAM_DELTA, 1800, 30), 2700);
-    ck_assert_double_le(standard_room_cost(STREAM_MIRROR, 0, 10), 1500);
-    ck_assert_double_le(standard_room_cost(STREAM_MIRROR, 1800, 30), 1500);
+    ck_assert_double_le(room_cost("highway", STREAM_DELTA, 0, 10), 2700);
+    ck_assert_double_le(room_cost("highway", STREAM_DELTA, 1800, 30), 2700);
+    ck_assert_double_le(room_cost("highway", STREAM_MIRROR, 0, 10), 1500);
+    ck_assert_double_le(room_cost("highway", STREAM_MIRROR, 1800, 30), 1500);
+}
+
+TEST(a_mirror_of_either_game_stays_within_its_bytes) {
+    ck_assert_double_le(room_cost("karts", STREAM_MIRROR, 180, 30), 1500);
+    ck_assert_double_le(room_cost("combat", STREAM_MIRROR, 180, 30), 1500);
 }
 
 TEST(sending_allocates_nothing_once_the_buffers_have_grown) {
@@ -455,11 +483,11 @@ static bool decodes(camber_value first, const camber_buffer *bytes, camber_error
     return read;
 }
 
-TEST(decoders_refuse_damaged_bytes_safely) {
+static void damage_each_stream(camber_world *(*make_world)(void)) {
     uint64_t seed = 1;
     for (stream_kind kind = STREAM_PLAIN; kind <= STREAM_MIRROR; kind++) {
         rig_room room;
-        rig_open(&room, fixture_world(7, 2, "highway"));
+        rig_open(&room, make_world());
         rig_step(&room, 200);
         rig_client client;
         rig_join(&client, &room, (stream_options){.kind = kind, .rate = 20});
@@ -490,4 +518,13 @@ TEST(decoders_refuse_damaged_bytes_safely) {
         rig_leave(&client);
         rig_close(&room);
     }
+}
+
+static camber_world *small_highway(void) {
+    return fixture_world(7, 2, "highway");
+}
+
+TEST(decoders_refuse_damaged_bytes_safely) {
+    damage_each_stream(small_highway);
+    damage_each_stream(restless_game);
 }

@@ -252,6 +252,19 @@ static void rig_check_race(const snapshot_tables *seen, const camber_world *worl
     RIG_EXPECT(count == snapshot_tables_count(seen, TABLE_STANDINGS), "too many standings");
 }
 
+static void rig_check_vars(camber_value got, const camber_world *world) {
+    const char *id;
+    camber_value own;
+    size_t count = 0;
+    for (uint32_t at = 0; camber_world_next_vars(world, &at, &id, &own); count++) {
+        camber_value seen = camber_get(got, id);
+        size_t size = camber_value_size(own);
+        RIG_EXPECT(camber_value_size(seen) == size && memcmp(seen.at, own.at, size) == 0,
+                   "an entity's vars differ");
+    }
+    RIG_EXPECT(camber_count(got) == count, "other entities have vars");
+}
+
 void rig_check_tables(const rig_client *client) {
     const decoder *end = &client->decoder;
     const camber_world *world = client->room->world;
@@ -267,4 +280,5 @@ void rig_check_tables(const rig_client *client) {
     rig_check_entities(&end->snapshot, world, TABLE_PROPS, CAMBER_ROLE_PROP, slack);
     rig_check_slabs(&end->snapshot, world, client->options.seat, slack);
     rig_check_race(&end->snapshot, world, slack);
+    rig_check_vars(camber_value_in(&end->snapshot.vars.map), world);
 }

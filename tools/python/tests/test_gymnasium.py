@@ -13,6 +13,7 @@ from gymnasium.wrappers import vector as vector_wrappers
 
 import camber
 from camber import picture
+from camber.env import CamberEnv
 
 IDS = ["Camber/Highway-v0", "Camber/Circuit-v0"]
 GO = np.array([1, 0, 0], np.float32)
@@ -187,3 +188,24 @@ def test_a_wrong_action_is_named_and_changes_nothing(address):
         with pytest.raises(camber.CamberError, match=r"brake .* NaN"):
             env.step(np.array([0, np.nan, 0]))
         assert env.step(GO)[4]["tick"] == 4
+
+
+def test_an_environment_sets_senses_pays_for_and_ends_on_a_games_vars():
+    game = {"source": 'on("tick", () => { seats()[0].vars.fuel -= 1 })'}
+    scene = {
+        "Car": {"tags": ["player"], "components": {"CarDrive": {}, "Vars": {"fuel": 99}}},
+        "Match": {"components": {"Game": game}},
+    }
+    with CamberEnv(
+        scene,
+        vars={"Car": {"fuel": 12}},
+        sensors={"vars": {"names": ["fuel"]}},
+        reward={"vars": {"fuel": 0.5}},
+        terminate_on=[{"var": "fuel", "atMost": 5}],
+    ) as env:
+        env.reset()
+        steps = [env.step([0, 0, 0]) for _ in range(2)]
+    assert [(seen[0], *rest) for seen, *rest, _, _ in steps] == [(8, -1.5, False), (5, -1.5, True)]
+    assert steps[1][4]["reason"] == "fuel"
+    with camber.Room(scene, vars={"Car": {"fuel": 12}}, car_vars={"fuel": 30}) as room:
+        assert room.step(ticks=2)["vars"] == {"Car": {"fuel": 28}}

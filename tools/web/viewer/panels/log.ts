@@ -33,7 +33,8 @@ export function describeEvent(client: Client, event: WorldEvent): string {
     if (typeof value === "number") return `${key} ${Number(value.toFixed(2))}`;
     return key === "otherEntityId" ? nameOf(client, String(value)) : String(value);
   });
-  return [event.entityId && nameOf(client, event.entityId), ...facts].filter(Boolean).join(" · ");
+  const about = event.entityId ?? (event.data as Partial<WorldEvent> | null)?.entityId;
+  return [about && nameOf(client, String(about)), ...facts].filter(Boolean).join(" · ");
 }
 
 export function eventLog(client: Client): HTMLElement {

@@ -4,7 +4,7 @@ import { Kit } from "./kit.js";
 import type { Size } from "./vehicle.js";
 
 const MARGIN_M = 0.35;
-const RING_GAP_M = 0.3;
+const RING_GAP_M = 0.15;
 
 export function effectColor(name: string): Color {
   const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 7);
@@ -19,7 +19,7 @@ export function buildAura(effects: string[], size: Partial<Size>): Object3D {
     new MeshBasicMaterial({ transparent: true, depthWrite: false, opacity });
   const rings = new Kit();
   for (const [index, name] of effects.entries()) {
-    const ring = new TorusGeometry(1, 0.05, 6, 40).rotateX(Math.PI / 2).scale(x, 1.5, z);
+    const ring = new TorusGeometry(1, 0.025, 6, 40).rotateX(Math.PI / 2).scale(x, 1.5, z);
     rings.add(ring, effectColor(name), [0, index * RING_GAP_M, 0]);
   }
   const dome = new SphereGeometry(1, 20, 8, 0, 2 * Math.PI, 0, Math.PI / 2);
