@@ -116,7 +116,7 @@ static uint32_t vars_slot(const snapshot_vars *all, const camber_item *row) {
 static void vars_put_edits(bits_writer *bits, const snapshot_vars *from, const snapshot_vars *to) {
     vars_writer writer = {.bits = bits};
     camber_item old = camber_items(camber_value_in(&from->map));
-    bool more = camber_next(&old);
+    bool more = from->slots.size && camber_next(&old);
     CAMBER_EACH (fresh, camber_value_in(&to->map)) {
         for (; more && vars_slot(from, &old) < vars_slot(to, &fresh); more = camber_next(&old))
             vars_put_edit(&writer, LEDGER_REMOVE);

@@ -173,7 +173,7 @@ test("a driver picks a class in the lobby, jumps a ramp, and presses each button
   await page.getByRole("button", { name: "Van", pressed: true }).waitFor();
   await logs(/seat\.taken.*Van/);
   const keys = await page.locator(".hint li").allTextContents();
-  assert.deepEqual(keys.slice(1), ["Spacehandbrake", "Rrescue", "1horn"]);
+  assert.deepEqual(keys.slice(1), ["Spacehandbrake", "Rrescue", "Ehorn"]);
 
   await page.keyboard.press("Enter");
   await page.keyboard.down("KeyW");
