@@ -146,9 +146,14 @@ def test_the_small_game_is_played_to_its_end():
 
 
 def test_the_clients_fragments_compile():
-    fragment = "".join(blocks("docs/client.md", "c")[1:])
+    parts = blocks("docs/client.md", "c")[1:]
+    functions = "".join(part for part in parts if part.startswith("void "))
+    fragment = "".join(part for part in parts if not part.startswith("void "))
     source = f"""#include <camber_client.h>
         void draw_car(const camber_entity *car);
+        void draw_health(double health);
+        void start_effect(uint64_t id, camber_value event), stop_effect(uint64_t id);
+        {functions}
         camber_error error;
         void draw(camber_client *client, const camber_client_view *view) {{ {fragment} }}"""
     includes = f"-I{ROOT}/core", f"-I{ROOT}/tools/client"
