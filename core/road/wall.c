@@ -42,7 +42,7 @@ static bool wall_is_level_with(const wall_point *piece, const entity *car) {
 static bool wall_juts(const wall_point *piece, int end, vec2 outward) {
     const wall_point *corner = piece + end, *beyond = end ? piece + 2 : piece - 1;
     bool last = !(end ? corner : beyond)->solid;
-    return last || vec2_dot(vec2_sub(beyond->at, corner->at), outward) >= 0;
+    return last ? !corner->seam : vec2_dot(vec2_sub(beyond->at, corner->at), outward) >= 0;
 }
 
 /* The shortest way to part a box from a piece. A joint between pieces must not catch a car that

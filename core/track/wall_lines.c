@@ -123,7 +123,7 @@ static wall_point wall_lines_point(const camber_station *station, double across,
     return (wall_point){
         {station->x + station->right_x * across, station->z + station->right_z * across},
         (float)station->y,
-        (int8_t)solid};
+        .solid = (int8_t)solid};
 }
 
 static wall_cut wall_lines_cut(const builder *job, size_t index, const row *own) {
@@ -134,6 +134,7 @@ static wall_cut wall_lines_cut(const builder *job, size_t index, const row *own)
          wall_lines_point(&own->station, real_clamp(high, own->left, own->right), -hand)},
         .stands = low < own->right && high > own->left,
         .sheer = low > own->right + TRIM_TAPER_M || high < own->left - TRIM_TAPER_M};
+    cut.sides[0].seam = cut.sides[1].seam = job->track->closed && own->number % job->last_row == 0;
     cut.foot = cut.sides[index < job->left_count];
     return cut;
 }

@@ -14,6 +14,7 @@ typedef struct wall_point {
     float y;      /* of the road beside it */
     int8_t solid; /* 1 if the wall up to the next point is on the side that vec2_turn gives, -1 if
                      it is on the other, and 0 at the end of a line */
+    bool seam;    /* a line ends or begins here, but the wall goes on over a circuit's start */
 } wall_point;
 
 /* A disc about a point of the centreline, with no wall in it. */

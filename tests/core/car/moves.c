@@ -204,8 +204,24 @@ TEST(riding_a_wall_round_a_bend_is_slower_than_driving_it) {
         rig_run(&r, 240);
         camber_world_standing(r.world, 0, &to);
         ck_assert_uint_gt(rig_events(&r, CONTACT), 0);
-        ck_assert_double_lt(to.distance - from.distance, 0.9 * 4 * driven);
+        ck_assert_double_lt(to.distance - from.distance, 0.95 * 4 * driven);
     }
+}
+
+/* A ring is the same all the way round, so the start line must feel like any other place. */
+TEST(a_wall_has_no_joint_at_the_start_line) {
+    double slowest[2] = {30, 30};
+    for (int i = 0; i < 400; i++) {
+        int half = i % 2;
+        RIG(r, 1, "{" CAR ", %s}", ring_of(60));
+        rig_do(&r, "{'command': 'entity.move', 'entityId': 'Car', 'along': %g, 'speed': 30}",
+               PI * 60 * (1 + half) - 16 - 0.02 * i);
+        rig_drive(&r, 1, 0, 0);
+        rig_run(&r, 55);
+        ck_assert_uint_gt(rig_events(&r, CONTACT), 0);
+        slowest[half] = fmin(slowest[half], car_of(&r).speed);
+    }
+    ck_assert_double_eq_tol(slowest[0], slowest[1], 1);
 }
 
 TEST(a_car_with_its_nose_in_a_wall_gets_out_within_3_seconds) {
