@@ -17,6 +17,7 @@ const BOOST_SECONDS = 1.8;
 const SHIELD_SECONDS = 8;
 const OIL_SECONDS = 25;
 const SPIN_SECONDS = 1.1;
+const MOST_SPEED_LOST = 20; // in m/s, to a spin-out
 const MERCY_SECONDS = 3; // after a spin-out, in which a kart cannot be hit again
 
 /** A drift is a slide of this many radians or more, at speed. */
@@ -127,13 +128,14 @@ function hit(kart, by) {
     return;
   }
   const spin = Math.random() < 0.5 ? -13 : 13;
-  command("car.impulse", { entityId, x: -0.55 * kart.vx, y: 2.5, z: -0.55 * kart.vz, spin });
+  const loss = Math.min(0.55, MOST_SPEED_LOST / kart.speed);
+  command("car.impulse", { entityId, x: -loss * kart.vx, y: 2.5, z: -loss * kart.vz, spin });
   command("car.effect", { entityId, name: "boost", seconds: 0 });
   command("car.effect", { entityId, name: "spin", seconds: SPIN_SECONDS, inputLocked: true });
   command("car.effect", { entityId, name: "mercy", seconds: MERCY_SECONDS });
   kart.vars.drift = 0;
   const attacker = entity(by);
-  if (attacker && attacker !== kart) attacker.vars.hits += 1;
+  if (attacker?.vars.hits !== undefined && attacker !== kart) attacker.vars.hits += 1;
   emit("spun", { entityId, by });
 }
 

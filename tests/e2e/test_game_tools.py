@@ -72,7 +72,9 @@ def test_a_rerun_confirms_a_fix(start):
     save(FIXED)
     assert "tick 50: game.js:6: ammo 1" in camber(*rerun, "fixed.db").stderr
     assert camber_json("replay", "verify", "fixed.db")[0]["ok"]
-    events = [each for line in camber_lines("replay", "trace", "fixed.db") for each in line["events"]]
+    events = [
+        each for line in camber_lines("replay", "trace", "fixed.db") for each in line["events"]
+    ]
     shots = [each["tick"] for each in events if each["type"].startswith("game.")]
     assert shots == [tick for tick in (10, 30, 50) if tick > start]
 

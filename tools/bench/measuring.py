@@ -21,9 +21,10 @@ def run(*words: object) -> Figures:
     return defaultdict(lambda: math.nan, json.loads(done.stdout) if done.returncode == 0 else {})
 
 
-def bench(workload: str, *flags: object) -> Figures:
+def bench(workload: str, *flags: object, program: str = "") -> Figures:
     """One workload of camber bench."""
-    given: object = run(os.environ["CAMBER"], "bench", workload, *flags, "--json")[workload]
+    program = program or os.environ["CAMBER"]
+    given: object = run(program, "bench", workload, *flags, "--json")[workload]
     return defaultdict(lambda: math.nan, given if isinstance(given, dict) else {})
 
 

@@ -1,4 +1,4 @@
-"""targets.py ECHO NODE: measures Camber and its peers in one sitting, and prints the table of
+"""targets.py ECHO NODE RELEASE_1: measures Camber and its peers in one sitting, and prints the table of
 docs/performance.md. The exit status is 1 if a target is missed or has no figure."""
 
 import math
@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from measuring import Figures, bench, in_turns, print_head, print_row, run, show
 
@@ -36,7 +37,33 @@ class Row:
         return [self.what, show(self.figure, self.unit), self.beside, ratio, bound, verdict]
 
 
-def stepping() -> Iterator[Row]:
+def against_release_1(program: str) -> Row:
+    """In many short turns, since the host's speed changes within seconds."""
+    rates = [
+        [
+            bench("standard", "--seconds", 0.3, program=each)["carUpdatesPerSecond"] / 1e6
+            for each in (os.environ["CAMBER"], program)
+        ]
+        for _ in range(25)
+    ]
+    ours, theirs = map(median, zip(*rates, strict=True))
+    ratio = median(new / old for new, old in rates)
+    beside = f"release 1: {show(theirs, ' M')}"
+    return Row("The same, in turns", ours, " M", least=1.3, beside=beside, ratio=ratio)
+
+
+def games() -> Iterator[Row]:
+    [karts] = in_turns(lambda: bench("game"))
+    cost, bare = karts["microsecondsPerTick"], karts["microsecondsWithoutScript"]
+    beside = f"without its script: {show(bare, ' µs')}"
+    yield Row("A step of `karts`", cost, " µs", most=2, beside=beside, ratio=cost / bare)
+    for scene in ("karts", "combat"):
+        mirror = bench("mirror", "--scene", scene, "--size", 16, "--seconds", 40)
+        down = mirror["bytesDownPerClientSecond"] / 1e3
+        yield Row(f"Bytes to a `mirror` client of `{scene}`", down, " kB/s", most=1.5)
+
+
+def stepping(release_1: str) -> Iterator[Row]:
     cars_1000, cars_200, standard, sumo, lockstep = in_turns(
         lambda: bench("cars", "--size", 1000),
         lambda: bench("cars", "--size", 200),
@@ -46,7 +73,8 @@ def stepping() -> Iterator[Row]:
     )
     ours, theirs = standard["carUpdatesPerSecond"] / 1e6, sumo["carUpdatesPerSecond"] / 1e6
     beside = f"SUMO: {show(theirs, ' M')}"
-    yield Row("Car-updates a second", ours, " M", least=12, beside=beside, ratio=ours / theirs)
+    yield Row("Car-updates a second", ours, " M", least=16, beside=beside, ratio=ours / theirs)
+    yield against_release_1(release_1)
     for cars, figures in ((200, cars_200), (1000, cars_1000)):
         rate = figures["carUpdatesPerSecond"] / 1e6
         what = f"The same with {cars:,} cars"
@@ -98,9 +126,9 @@ def recording() -> Iterator[Row]:
     yield Row("Seeking in 24 hours, at worst", bench("seek")["worstMilliseconds"], " ms", most=50)
 
 
-def main(echo: str, node: str) -> int:
+def main(echo: str, node: str, release_1: str) -> int:
     [floor] = in_turns(lambda: run(echo))
-    rows = [*stepping(), *serving(node), *recording()]
+    rows = [*stepping(release_1), *serving(node), *games(), *recording()]
     print_head("Workload", "Camber", "Beside", "Ratio", "Target", "Verdict")
     for row in rows:
         print_row(*row.cells())

@@ -9,8 +9,9 @@ BENCH_PYTHON = CAMBER=$(abspath $(BUILD)/camber) PYTHONPATH=tools/python \
 bench:
 	@tools/setup.sh
 	@tools/setup.sh sumo sumo-tools iproute2
-	@$(MAKE) all $(BUILD)/echo
-	@$(BENCH_PYTHON) tools/bench/targets.py $(BUILD)/echo "$$(tools/bench/colyseus/setup.sh)"
+	@$(MAKE) all release-1 $(BUILD)/echo
+	@$(BENCH_PYTHON) tools/bench/targets.py $(BUILD)/echo "$$(tools/bench/colyseus/setup.sh)" \
+		$(BUILD)/release-1/build/camber
 
 bench-growth:
 	@tools/setup.sh

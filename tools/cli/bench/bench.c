@@ -11,7 +11,8 @@
 #include <string.h>
 
 static const bench_workload *const bench_tables[] = {
-    bench_step_workloads, bench_net_workloads, bench_replay_workloads, bench_python_workloads, NULL,
+    bench_step_workloads,   bench_game_workloads,   bench_net_workloads,
+    bench_replay_workloads, bench_python_workloads, NULL,
 };
 
 /* The workloads of all tables, by number. Returns NULL after the last. */
@@ -113,6 +114,8 @@ static const option bench_options[] = {
            .help = "How long to measure each for"),
     OPTION(INTEGER, bench_settings, seats, "--seats", .value = "N", .min = 1,
            .max = CAMBER_MAX_SEATS, .help = "Seats in each room, in place of eight"),
+    OPTION(TEXT, bench_settings, scene, "--scene", .value = "NAME",
+           .help = "A bundled scene for `game` and the served workloads, in place of theirs"),
     OPTION(INTEGER, bench_settings, threads, "--threads", .value = "N", .min = 1, .max = 64,
            .help = "Threads that verify, or of the server that a workload starts"),
     OPTION_JSON(bench_settings, json),

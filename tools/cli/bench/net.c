@@ -90,10 +90,10 @@ static bool net_measure(const char *stream, const bench_settings *settings, camb
                         camber_error *error) {
     size_t seats = settings->seats == OPTION_ABSENT ? NET_SEATS : (size_t)settings->seats;
     uint32_t threads = settings->threads == OPTION_ABSENT ? 1 : (uint32_t)settings->threads;
-    uint8_t bytes[128];
+    uint8_t bytes[256];
     camber_buffer create = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
     size_t map = camber_open_map(&create, NULL);
-    camber_put_text(&create, "scene", "highway");
+    camber_put_text(&create, "scene", settings->scene ? settings->scene : "highway");
     camber_put_number(&create, "seats", (double)seats);
     camber_close(&create, map);
 

@@ -111,7 +111,7 @@ static camber_scene *bench_scene(const bench_world *workload, camber_error *erro
     return scene;
 }
 
-static double bench_processor_seconds(void) {
+double bench_processor_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;

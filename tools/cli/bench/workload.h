@@ -7,7 +7,8 @@
 /* The command line. A count that was not given is OPTION_ABSENT, and each workload has its own. */
 typedef struct bench_settings {
     option_texts names;
-    double seconds; /* NAN if not given */
+    const char *scene; /* NULL if not given */
+    double seconds;    /* NAN if not given */
     int64_t size, seats, threads;
     bool list, json;
 } bench_settings;
@@ -23,8 +24,12 @@ typedef struct bench_workload {
 
 /* Each is ended by a workload with no name. `measure` gets `size` and `seconds` filled in. */
 extern const bench_workload bench_step_workloads[];
+extern const bench_workload bench_game_workloads[];
 extern const bench_workload bench_net_workloads[];
 extern const bench_workload bench_replay_workloads[];
 extern const bench_workload bench_python_workloads[];
+
+/* The processor time that the calling thread has used. */
+double bench_processor_seconds(void);
 
 #endif
