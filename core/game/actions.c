@@ -10,7 +10,7 @@
 #include "core/race/ranking.h"
 #include "core/world/timers.h"
 
-enum { COMMAND_WORK = 200, EMIT_WORK = 50 };
+enum { COMMAND_WORK = 300, EMIT_WORK = 100 };
 
 /* Packs {command: name, ...given}. Returns the command if it is sound, and otherwise fails. */
 static camber_value actions_pack(js_machine *m, const char *name, js_value given,

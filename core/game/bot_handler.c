@@ -7,7 +7,7 @@
 #include "core/math/random.h"
 
 /* Any number of threads may read one world, so the memory is on the stack, and smaller. */
-enum { BOT_ITEMS = 1024, BOT_WORK = JS_MAX_WORK / 10 };
+enum { BOT_ITEMS = 1024, BOT_WORK = JS_MAX_WORK / 10, HANDLER_WORK = 50 };
 
 typedef struct bot_answer {
     double throttle, brake, steer;
@@ -96,5 +96,8 @@ void bot_handler_run(const camber_world *world, const entity *car, camber_input 
             bot_handler_obey(&m, world, returned, input);
         if (m.failed && listener && listener->hear)
             bot_handler_report(&m, world, listener);
+        m.work_left -= m.failed ? GAME_ERROR_WORK : HANDLER_WORK;
+        if (m.work_left < 0 && m.failed)
+            return;
     }
 }

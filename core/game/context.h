@@ -6,6 +6,7 @@
 #include "core/world/event.h"
 
 enum { GAME_MAX_HANDLERS = 256 };
+enum { GAME_ERROR_WORK = 10000 }; /* so that a tick has few errors */
 
 /* The keys of the random streams of handlers in the step, and of bots. */
 enum { GAME_STREAM = 0x67616d65, GAME_BOT_STREAM };

@@ -184,6 +184,7 @@ js_value entity_object_get(js_machine *m, js_value self, const js_text *key) {
     if (side == SIDE_PART)
         return entity_object_prop(
             m, e, part, field_find(components[part].props, js_name_of(key).utf8, scene->rules));
+    js_spend(m, key->atom ? 0 : 20);
     entity_key known = key->atom ? scene->script->keys[key->atom] : entity_object_key(key);
     struct key_range range = key_ranges[side];
     if (known >= range.first && known <= range.last)

@@ -7,8 +7,6 @@
 #include "core/math/random.h"
 #include "core/world/timers.h"
 
-enum { ERROR_WORK = 10000 }; /* so that a tick has few of them */
-
 typedef struct game_run {
     game_context context;
     js_machine machine;
@@ -57,8 +55,9 @@ static void handlers_call(game_run *run, int moment, camber_value event) {
         js_call(m, handler->function, &given, 1);
         if (!m->failed)
             continue;
-        m->work_left =
-            m->work_left < 0 ? -1 : real_floor_int(real_max((double)m->work_left - ERROR_WORK, 0));
+        m->work_left = m->work_left < 0
+                           ? -1
+                           : real_floor_int(real_max((double)m->work_left - GAME_ERROR_WORK, 0));
         EMIT(world, EVENT_GAME_ERROR, TEXT(m->error.message), NUMBER(m->place.line),
              NUMBER(m->place.column));
     }

@@ -23,47 +23,57 @@ static void literals_require(literals *job, const js_node *node, const char *wha
     js_name wanted = js_name_of(js_node_text(node));
     text_guess guess = {.wanted = wanted.utf8};
     names(job, context, &guess);
-    job->failed = !guess.exact;
-    if (job->failed)
-        error_set(job->error, CAMBER_INVALID, "line %u, column %u: no %s is called \"%s\"; %s%s%s",
-                  node->place.line, node->place.column, what, wanted.utf8,
-                  guess.best ? "the nearest known name is \"" : "the scene has none",
-                  guess.best ? guess.best : "", guess.best ? "\"" : "");
+    if (guess.exact)
+        return;
+    job->failed = true;
+    names(job, context, &guess);
+    error_set(job->error, CAMBER_INVALID, "line %u, column %u: no %s is called \"%s\"; %s%s%s",
+              node->place.line, node->place.column, what, wanted.utf8,
+              guess.best ? "the nearest known name is \"" : "the scene has none",
+              guess.best ? guess.best : "", guess.best ? "\"" : "");
 }
 
 /* ---- The names ---- */
+
+/* Guessing is slow, so it waits until the name is known to be wrong. */
+static void literals_offer(const literals *job, text_guess *guess, const char *name) {
+    if (job->failed)
+        text_guess_offer(guess, name);
+    else
+        guess->exact |= strcmp(guess->wanted, name) == 0;
+}
 
 static void literals_commands(const literals *job, const void *context, text_guess *guess) {
     (void)context;
     for (const command_type *type = command_types; type->name; type++)
         if (IN_RULES(type, job->scene->rules))
-            text_guess_offer(guess, type->name);
+            literals_offer(job, guess, type->name);
 }
 
 static void literals_fields(const literals *job, const void *table, text_guess *guess) {
     FIELD_EACH (row, (const field_table *)table, job->scene->rules)
-        text_guess_offer(guess, row->name);
+        literals_offer(job, guess, row->name);
 }
 
 static void literals_buttons(const literals *job, const void *context, text_guess *guess) {
     (void)context;
     CAMBER_EACH (name, camber_scene_buttons(job->scene))
-        text_guess_offer(guess, camber_text(name.value));
+        literals_offer(job, guess, camber_text(name.value));
 }
 
 static void literals_pools(const literals *job, const void *context, text_guess *guess) {
     (void)context;
     for (uint32_t i = 0; i < job->scene->entity_count && !guess->exact; i++)
         if (entity_has(job->scene->entities[i], PART_POOL))
-            text_guess_offer(guess,
-                             ((pool *)entity_part(job->scene->entities[i], PART_POOL))->name);
+            literals_offer(job, guess,
+                           ((pool *)entity_part(job->scene->entities[i], PART_POOL))->name);
 }
 
 static void literals_variables(const literals *job, const void *context, text_guess *guess) {
     (void)context;
     for (uint32_t i = 0; i < job->scene->entity_count && !guess->exact; i++)
         CAMBER_EACH (item, entity_vars(job->scene->entities[i]))
-            text_guess_offer(guess, item.key);
+            literals_offer(job, guess, item.key);
 }
 
 static void literals_require_variable(literals *job, const js_node *key) {

@@ -52,6 +52,7 @@ static void log_object(log_line *line, const js_object *object, int depth) {
 
 static void log_value(log_line *line, js_value value, int depth) {
     js_machine *m = line->machine;
+    js_spend(m, 4);
     const char *quote = depth && value.type == JS_TEXT ? "'" : "";
     if (depth && value.type == JS_HOST && game_side_of(value) == SIDE_ENTITY)
         value = m->host->packed(m, value);
@@ -82,7 +83,7 @@ js_value game_console_log(js_machine *m, const js_arguments *args) {
         log_put(&line, i ? " " : "");
         log_value(&line, args->values[i], 0);
     }
-    if (js_spend(m, (int64_t)line.size / 2) && world && world->log.hear) {
+    if (js_spend(m, (int64_t)line.size) && world && world->log.hear) {
         text_make_printable(line.text);
         world->log.hear(world->log.context, (uint64_t)world->state.tick, m->place.line, line.text);
     }

@@ -22,7 +22,7 @@ static js_array *vars_object_held(js_machine *m, js_value owner) {
 
 js_value vars_object_get(js_machine *m, const entity *e, const char *name) {
     camber_item item = vars_object_item(e, name, 0);
-    js_spend(m, (int64_t)camber_value_size(entity_vars(e)) / 32);
+    js_spend(m, (int64_t)(item.key ? item.index : camber_value_size(entity_vars(e)) / 3));
     if (camber_kind_of(item.value) != CAMBER_LIST)
         return js_unpack(m, item.value);
     js_value owner = game_handle(e, SIDE_LIST, (uint32_t)item.index);
@@ -45,7 +45,7 @@ static void vars_object_store(js_machine *m, entity *e, const char *name, js_val
     js_pack(m, &packed, NULL, value);
     if (packed.failed)
         js_fail(m, "%s.Vars.%s: this is too large for a variable", e->identity.id, name);
-    if (game_live_world(m) && js_spend(m, 5 + (int64_t)camber_value_size(entity_vars(e)) / 8) &&
+    if (game_live_world(m) && js_spend(m, 5 + (int64_t)camber_value_size(entity_vars(e)) / 4) &&
         !entity_set_var(e, name, camber_value_in(&packed), &error))
         js_fail(m, "%s", error.message);
 }

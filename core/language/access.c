@@ -2,6 +2,7 @@
 
 #include "core/language/collection.h"
 #include "core/language/convert.h"
+#include "core/language/library/library.h"
 #include "core/language/text.h"
 
 const js_native *js_native_find(const js_native *table, const js_text *name) {
@@ -35,16 +36,49 @@ static js_value access_refuse(js_machine *m, const char *verb, js_value self, js
                 : JS_NOTHING;
 }
 
-/* Whether every object has it in JavaScript. */
-static bool access_is_inherited(const js_text *key) {
-    static const char *const names[] = {
-        "constructor",      "hasOwnProperty",   "isPrototypeOf",    "propertyIsEnumerable",
-        "toLocaleString",   "toString",         "valueOf",          "__proto__",
-        "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"};
-    for (size_t i = 0; key->length >= 7 && i < COUNT_OF(names); i++)
-        if (js_text_is(key, names[i]))
+/* The names that JavaScript's prototypes have, beyond a script's own methods. */
+static const char *const access_inherited[] = {
+    [JS_BOOL] = "",
+    [JS_NUMBER] = "toExponential toPrecision ",
+    [JS_TEXT] = "anchor big blink bold codePointAt concat fixed fontcolor fontsize isWellFormed "
+                "italics link localeCompare match matchAll normalize search small strike sub "
+                "substr sup toLocaleLowerCase toLocaleUpperCase toWellFormed trimLeft trimRight ",
+    [JS_ARRAY] = "copyWithin entries keys reduceRight toSpliced values with ",
+    [JS_OBJECT] = "constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString "
+                  "toString valueOf __proto__ __defineGetter__ __defineSetter__ __lookupGetter__ "
+                  "__lookupSetter__ "};
+
+static bool access_is_listed(const char *list, const js_text *key) {
+    for (; *list; list = strchr(list, ' ') + 1) {
+        uint32_t same = 0;
+        while (list[same] != ' ' && same < key->length && key->units[same] == (uint8_t)list[same])
+            same++;
+        if (same == key->length && list[same] == ' ')
             return true;
+    }
     return false;
+}
+
+/* Whether JavaScript would find it on a prototype of a value that is no function or host. */
+static bool access_is_inherited(js_machine *m, js_type type, const js_text *key) {
+    if (type == JS_OBJECT)
+        return key->length >= 7 && js_spend(m, 8) && access_is_listed(access_inherited[type], key);
+    const js_native *methods = type == JS_ARRAY    ? js_array_methods
+                               : type == JS_TEXT   ? js_text_methods
+                               : type == JS_NUMBER ? js_number_methods
+                                                   : NULL;
+    return js_spend(m, 30) &&
+           (js_native_find(methods, key) || access_is_listed(access_inherited[type], key) ||
+            access_is_inherited(m, JS_OBJECT, key));
+}
+
+/* What a key gives that the value does not have itself. */
+static js_value access_lacking(js_machine *m, js_value self, js_value key) {
+    const js_text *name = access_key(m, key);
+    bool is_plain = !js_is_nullish(self) && self.type <= JS_OBJECT;
+    return name && is_plain && !access_is_inherited(m, self.type, name)
+               ? JS_NOTHING
+               : access_refuse(m, "read", self, key);
 }
 
 static js_value access_sequence(js_machine *m, js_value self, js_value key) {
@@ -56,7 +90,7 @@ static js_value access_sequence(js_machine *m, js_value self, js_value key) {
                    : js_of_text(js_text_part(m, self.text, (uint32_t)index, (uint32_t)index + 1));
     if (key.type == JS_TEXT && js_text_is(key.text, "length"))
         return js_number(length);
-    return index >= 0 || key.type < JS_TEXT ? JS_NOTHING : access_refuse(m, "read", self, key);
+    return index >= 0 || key.type < JS_TEXT ? JS_NOTHING : access_lacking(m, self, key);
 }
 
 static js_value access_native(js_machine *m, js_value self, const js_text *key) {
@@ -78,11 +112,7 @@ js_value js_get(js_machine *m, js_value self, js_value key) {
     if (self.type == JS_NATIVE)
         return access_native(m, self, name);
     const js_property *own = self.type == JS_OBJECT ? js_object_find(m, self.object, name) : NULL;
-    if (own)
-        return own->value;
-    return self.type == JS_OBJECT && !access_is_inherited(name)
-               ? JS_NOTHING
-               : access_refuse(m, "read", self, key);
+    return own ? own->value : access_lacking(m, self, js_of_text(name));
 }
 
 static void access_set_item(js_machine *m, js_array *array, js_value key, js_value value) {
@@ -153,7 +183,8 @@ bool js_has(js_machine *m, js_value self, js_value key, bool own_only) {
     if (self.type != JS_OBJECT && self.type != JS_HOST)
         access_refuse(m, "look for", self, key);
     const js_object *own = js_own_properties(m, self);
-    return own && (js_object_find(m, own, name) || (!own_only && access_is_inherited(name)));
+    return own &&
+           (js_object_find(m, own, name) || (!own_only && access_is_inherited(m, JS_OBJECT, name)));
 }
 
 void js_spread_into(js_machine *m, js_object *to, js_value from) {

@@ -79,7 +79,7 @@ js_object *js_object_make(js_machine *m) {
 }
 
 js_property *js_object_find(js_machine *m, const js_object *object, const js_text *key) {
-    if (!js_spend(m, (int64_t)object->count * (1 + key->length / 64) / 4))
+    if (!js_spend(m, (int64_t)object->count * (1 + key->length / 64) / (key->atom ? 4 : 2)))
         return NULL;
     for (js_property *own = object->properties; own < object->properties + object->count; own++)
         if (js_text_same(own->key, key))
@@ -91,9 +91,13 @@ js_property *js_object_find(js_machine *m, const js_object *object, const js_tex
 static uint32_t collection_place_for(const js_object *object, const js_text *key) {
     int64_t index = js_text_index(key);
     uint32_t at = index < 0 ? object->count : 0;
-    while (at < object->count &&
-           (uint64_t)js_text_index(object->properties[at].key) < (uint64_t)index)
-        at++;
+    for (uint32_t end = object->count; at < end;) {
+        uint32_t middle = (at + end) / 2;
+        if ((uint64_t)js_text_index(object->properties[middle].key) < (uint64_t)index)
+            at = middle + 1;
+        else
+            end = middle;
+    }
     return at;
 }
 

@@ -27,7 +27,8 @@ const js_text *js_array_to_text(js_machine *m, const js_array *array, const js_t
 }
 
 static bool convert_is_plain(js_machine *m, const js_object *object) {
-    js_spend(m, object->count);
+    if (!js_spend(m, object->count))
+        return false;
     for (const js_property *own = object->properties; own < object->properties + object->count;
          own++)
         if (js_text_is(own->key, "toString") || js_text_is(own->key, "valueOf"))
@@ -66,7 +67,7 @@ typedef struct unread {
 } unread;
 
 static unread convert_trim(js_machine *m, const js_text *text) {
-    unread left = {text->units, text->units + (js_spend(m, text->length / 8) ? text->length : 0)};
+    unread left = {text->units, text->units + (js_spend(m, text->length / 2) ? text->length : 0)};
     while (left.at < left.end && js_is_space(*left.at))
         left.at++;
     while (left.at < left.end && js_is_space(left.end[-1]))
@@ -91,8 +92,9 @@ static double convert_take_decimal(js_machine *m, unread *left) {
     double sign = convert_take_sign(left), number = NAN;
     if (convert_take(left, "Infinity"))
         return sign * INFINITY;
-    left->at += numeral_read(left->at, (size_t)(left->end - left->at), &number);
-    js_spend(m, number == 0 ? 100 : numeral_work(real_clamp(number, 1e-320, DBL_MAX)));
+    int64_t work = 4;
+    left->at += numeral_read(left->at, (size_t)(left->end - left->at), &number, &work);
+    js_spend(m, work);
     return sign * number;
 }
 

@@ -7,6 +7,9 @@
 
 #define SKIPPED ((js_value){.type = JS_SKIPPED})
 
+/* Inlined, these would all take their room on the C stack at each level of an expression. */
+#define APART __attribute__((noinline))
+
 /* Says where a failure would be, unless there has been one. */
 static inline js_machine *evaluate_at(js_machine *m, const js_node *node) {
     if (!m->failed)
@@ -23,7 +26,7 @@ static inline js_value *evaluate_slot(const js_machine *m, const js_node *name) 
     return slot->type == JS_BOX ? slot->box : slot;
 }
 
-static js_value evaluate_too_early(js_machine *m, const js_node *name) {
+static APART js_value evaluate_too_early(js_machine *m, const js_node *name) {
     return js_fail(evaluate_at(m, name), "\"%s\" is used before its declaration",
                    js_name_of(name->value.text).utf8);
 }
@@ -149,7 +152,7 @@ void js_bind_entry(js_machine *m, const js_node *entry, js_value value) {
 
 /* ---- Changes ---- */
 
-static js_value evaluate_assign(js_machine *m, const js_node *node) {
+static APART js_value evaluate_assign(js_machine *m, const js_node *node) {
     reference target = evaluate_reference(m, node->a);
     js_value old = node->op ? evaluate_load(m, &target) : JS_NOTHING;
     if (node->op >= OP_AND && js_settles(node->op, old))
@@ -161,7 +164,7 @@ static js_value evaluate_assign(js_machine *m, const js_node *node) {
     return value;
 }
 
-static js_value evaluate_update(js_machine *m, const js_node *node) {
+static APART js_value evaluate_update(js_machine *m, const js_node *node) {
     reference target = evaluate_reference(m, node->a);
     double old = js_to_number(m, evaluate_load(m, &target));
     js_value value = js_number(node->op == OP_ADD ? old + 1 : old - 1);
@@ -169,7 +172,7 @@ static js_value evaluate_update(js_machine *m, const js_node *node) {
     return node->postfix ? js_number(old) : value;
 }
 
-static js_value evaluate_delete(js_machine *m, const js_node *node) {
+static APART js_value evaluate_delete(js_machine *m, const js_node *node) {
     reference target = evaluate_reference(m, node->a);
     js_delete(evaluate_at(m, node), target.self, target.key);
     return js_bool(true);
@@ -197,14 +200,14 @@ static js_value *evaluate_items(js_machine *m, js_node *list) {
     return first;
 }
 
-static js_value evaluate_array(js_machine *m, const js_node *node) {
+static APART js_value evaluate_array(js_machine *m, const js_node *node) {
     js_value *items = evaluate_items(m, node->a);
     js_array *array = js_array_make(evaluate_at(m, node), items, (double)(m->top - items));
     m->top = items;
     return js_of_array(array);
 }
 
-static js_value evaluate_template(js_machine *m, const js_node *node) {
+static APART js_value evaluate_template(js_machine *m, const js_node *node) {
     js_value *parts = m->top;
     JS_EACH (part, node->a) {
         js_value value = evaluate(m, part);
@@ -215,7 +218,7 @@ static js_value evaluate_template(js_machine *m, const js_node *node) {
     return js_of_text(whole);
 }
 
-static js_value evaluate_object(js_machine *m, const js_node *node) {
+static APART js_value evaluate_object(js_machine *m, const js_node *node) {
     js_object *object = js_object_make(evaluate_at(m, node));
     JS_EACH (entry, node->a) {
         js_value first = evaluate(m, entry->a);
@@ -249,7 +252,7 @@ static const js_native *evaluate_method(const js_method *method, js_value self) 
                                     : NULL;
 }
 
-static js_value evaluate_call(js_machine *m, const js_node *node) {
+static APART js_value evaluate_call(js_machine *m, const js_node *node) {
     bool of_member = node->a->kind == NODE_MEMBER;
     js_value self = evaluate(m, of_member ? node->a->a : node->a);
     const js_native *method = evaluate_method(&node->method, self);
@@ -267,7 +270,7 @@ static js_value evaluate_call(js_machine *m, const js_node *node) {
     return result;
 }
 
-static js_value evaluate_binary(js_machine *m, const js_node *node) {
+static APART js_value evaluate_binary(js_machine *m, const js_node *node) {
     js_value first = evaluate(m, node->a);
     js_value second = evaluate(m, node->b);
     return js_apply_binary(evaluate_at(m, node), node->op, first, second);

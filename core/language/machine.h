@@ -5,7 +5,7 @@
  *
  * The bounds are part of the rules, so they are counted on the source and never on this code:
  *
- *     work    a token of each statement that runs, and an item or 8 characters that are touched
+ *     work    a token of each statement that runs, and an item or a few characters that are touched
  *     items   an array, an object, a closure, a shared variable, an item of an array, or 16
  *             characters of a text; a property is two. Each is a unit of work too.
  *     depth   of the functions that are running, each as deep as its source nests

@@ -171,11 +171,12 @@ static bool numeral_rounds_above(const digit_string *n, uint64_t bits) {
     return numeral_compare(n, &midpoint) >= (bits & 1 ? 0 : 1);
 }
 
-static double numeral_value(const digit_string *n) {
+static double numeral_value(const digit_string *n, int64_t *work) {
     if (!n->count || n->point < -330 || n->point > 310)
         return n->count && n->point > 0 ? INFINITY : 0;
     bool is_right;
     uint64_t bits = real_bits(numeral_guess(n, &is_right));
+    *work += is_right ? 0 : 200 + n->point * n->point / 4;
     while (!is_right && bits < INFINITE_BITS && numeral_rounds_above(n, bits))
         bits++;
     while (!is_right && bits > 0 && !numeral_rounds_above(n, bits - 1))
@@ -193,7 +194,7 @@ static size_t numeral_read_exponent(const uint16_t *units, size_t count, int *ex
     return digits ? start + digits : 0;
 }
 
-size_t numeral_read(const uint16_t *units, size_t count, double *number) {
+size_t numeral_read(const uint16_t *units, size_t count, double *number, int64_t *work) {
     digit_string n;
     n.count = n.point = 0;
     bool fraction = false;
@@ -218,7 +219,7 @@ size_t numeral_read(const uint16_t *units, size_t count, double *number) {
     at += numeral_read_exponent(units + at, count - at, &exponent);
     n.point += exponent;
     numeral_trim(&n);
-    *number = numeral_value(&n);
+    *number = numeral_value(&n, work);
     return at;
 }
 

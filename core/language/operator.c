@@ -42,10 +42,9 @@ static double operator_on_bits(js_operator op, uint32_t a, uint32_t b) {
     }
 }
 
-/* One for each doubling from the divisor to the dividend, past the first 32. */
+/* One for every two doublings from the divisor to the dividend. */
 static int64_t operator_remainder_work(double a, double b) {
-    bool long_way = real_finite(a) && fabs(a) > 0x1p32 * fabs(b);
-    return long_way ? (int64_t)(real_bits(fabs(a)) >> 52) - (int64_t)(real_bits(fabs(b)) >> 52) : 0;
+    return fabs(a) > fabs(b) ? (int64_t)((real_bits(fabs(a)) - real_bits(fabs(b))) >> 53) : 0;
 }
 
 static js_value operator_on_numbers(js_machine *m, js_operator op, double a, double b) {

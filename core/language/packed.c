@@ -45,7 +45,8 @@ static void packed_any(js_machine *m, camber_buffer *out, const char *key, js_va
 
 static void packed_properties(js_machine *m, camber_buffer *out, js_value from, int depth) {
     const js_object *own = js_own_properties(m, from);
-    for (uint32_t i = 0; own && i < own->count && js_spend(m, 1); i++) {
+    for (uint32_t i = 0;
+         own && i < own->count && js_spend(m, 1 + own->properties[i].key->length / 2); i++) {
         js_name key;
         if (!js_text_to_utf8(own->properties[i].key, key.utf8, sizeof key.utf8))
             js_fail(m, "the key \"%s...\" is too long to leave the script", key.utf8);
@@ -58,7 +59,7 @@ static void packed_any(js_machine *m, camber_buffer *out, const char *key, js_va
                        int depth) {
     if (depth > MAX_DEPTH)
         js_fail(m, "what leaves a script may nest %d deep", MAX_DEPTH);
-    if (out->failed || !js_spend(m, value.type == JS_TEXT ? 1 + value.text->length / 8 : 1))
+    if (out->failed || !js_spend(m, value.type == JS_TEXT ? 4 + value.text->length / 2 : 4))
         return;
     if (value.type == JS_HOST)
         value = m->host->packed(m, value);
@@ -72,7 +73,7 @@ static void packed_any(js_machine *m, camber_buffer *out, const char *key, js_va
         packed_text(out, key, value.text);
     } else if (value.type == JS_ARRAY) {
         size_t list = camber_open_list(out, key);
-        for (uint32_t i = 0; i < value.array->count && !out->failed; i++)
+        for (uint32_t i = 0; i < value.array->count && !out->failed && !m->failed; i++)
             packed_any(m, out, NULL, value.array->items[i], depth + 1);
         camber_close(out, list);
     } else if (value.type == JS_OBJECT) {

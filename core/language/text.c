@@ -3,7 +3,8 @@
 #include "core/data/text.h"
 
 js_text *js_text_make(js_machine *m, double length) {
-    if (!js_count_items(m, 1 + real_floor_int(length / 16)))
+    if (!js_count_items(m, 1 + real_floor_int(length / 16)) ||
+        !js_spend(m, 1 + (int64_t)length / 8))
         return NULL;
     js_text *text = js_allocate(m, sizeof *text + 2 * (size_t)length);
     *text = (js_text){.length = (uint32_t)length};
@@ -34,7 +35,7 @@ const js_text *js_text_from(js_machine *m, const char *utf8) {
     uint32_t length = 0;
     for (const uint8_t *byte = (const uint8_t *)utf8; *byte; byte++)
         length += (*byte & 0xc0) == 0x80 ? 0 : *byte >= 0xf0 ? 2 : 1;
-    js_text *text = js_text_make(m, length);
+    js_text *text = js_spend(m, length / 4) ? js_text_make(m, length) : NULL;
     for (uint32_t at = 0; text && at < length;)
         at += js_units_put(text->units + at, js_utf8_take(&utf8));
     return text;

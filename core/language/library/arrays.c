@@ -138,7 +138,7 @@ static js_value arrays_reverse(js_machine *m, const js_arguments *args) {
 }
 
 static bool arrays_goes_before(js_machine *m, js_value order, js_value a, js_value b) {
-    if (a.type == JS_UNDEFINED || b.type == JS_UNDEFINED)
+    if (!js_spend(m, 4) || a.type == JS_UNDEFINED || b.type == JS_UNDEFINED)
         return a.type != JS_UNDEFINED;
     if (order.type != JS_UNDEFINED)
         return js_to_number(m, js_call(m, order, (js_value[]){a, b}, 2)) < 0;

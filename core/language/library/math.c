@@ -64,6 +64,8 @@ static js_value math_angle(js_machine *m, const js_arguments *args) {
         return js_number(args->variant == ASIN ? math_atan2(x, other) : math_atan2(other, x));
     if (!real_finite(x))
         return js_number(NAN);
+    if (fabs(x) > 1e15)
+        return js_fail(m, "an angle must be within 1e15 radians of 0");
     sin_cos of = x == 0 ? (sin_cos){x, 1} : real_sin_cos(x);
     return js_number(args->variant == SIN   ? of.sin
                      : args->variant == COS ? of.cos

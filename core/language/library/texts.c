@@ -25,7 +25,7 @@ static bool texts_match(js_machine *m, const js_text *text, int64_t at, const js
     if (m->failed || at < 0 || at + part->length > text->length)
         return false;
     bool may = !part->length || text->units[at] == part->units[0];
-    return js_spend(m, may ? 1 + part->length / 8 : (uint32_t)(at % 8 == 0)) && may &&
+    return js_spend(m, may ? 1 + part->length / 8 : (uint32_t)(at % 4 == 0)) && may &&
            memcmp(text->units + at, part->units, 2 * (size_t)part->length) == 0;
 }
 
@@ -131,7 +131,7 @@ static js_value texts_replace(js_machine *m, const js_arguments *args) {
 static js_value texts_fill(js_machine *m, const js_text *unit, double length) {
     js_text *filled = unit ? js_text_make(m, unit->length ? real_max(length, 0) : 0) : NULL;
     for (uint32_t i = 0; filled && unit->length && i < filled->length; i++)
-        filled->units[i] = unit->units[i % unit->length];
+        filled->units[i] = i < unit->length ? unit->units[i] : filled->units[i - unit->length];
     return js_of_text(filled);
 }
 
@@ -153,7 +153,7 @@ static js_value texts_pad(js_machine *m, const js_arguments *args) {
 
 static js_value texts_trim(js_machine *m, const js_arguments *args) {
     const js_text *self = args->self.text;
-    uint32_t from = 0, to = js_spend(m, self->length / 8) ? self->length : 0;
+    uint32_t from = 0, to = js_spend(m, self->length / 4) ? self->length : 0;
     while (args->variant & AT_START && from < to && js_is_space(self->units[from]))
         from++;
     while (args->variant & AT_END && from < to && js_is_space(self->units[to - 1]))

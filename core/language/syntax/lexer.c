@@ -107,7 +107,7 @@ static void lexer_number(lexer *l) {
     size_t count = lexer_take_numeral(l);
     int radix = numeral_radix(l->units, count);
     double number = 0;
-    bool sound = radix == 10 ? numeral_read(l->units, count, &number) == count
+    bool sound = radix == 10 ? numeral_read(l->units, count, &number, &(int64_t){0}) == count
                              : count > 2 && numeral_read_whole(l->units + 2, count - 2, radix,
                                                                &number) == count - 2;
     if (!sound || (radix != 10 && number >= 0x1p53))

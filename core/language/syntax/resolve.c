@@ -172,8 +172,11 @@ static void resolve_name(resolver *r, js_node *node) {
 }
 
 /* What is assigned to, before it is resolved. */
-static void resolve_check_target(resolver *r, const js_node *target) {
-    if (!target || target->kind == NODE_MEMBER)
+static void resolve_check_target(resolver *r, js_node *target) {
+    if (!target)
+        return;
+    target->changed = target->kind == NODE_MEMBER;
+    if (target->changed)
         return;
     if (target->kind != NODE_NAME) {
         JS_EACH (entry, target->a)
@@ -191,17 +194,17 @@ static void resolve_check_target(resolver *r, const js_node *target) {
 /* ---- Members and calls ---- */
 
 /* `Math.floor` is known at once, and so is a name that `Math` lacks. */
-static void resolve_member(resolver *r, js_node *node, bool is_target) {
+static void resolve_member(resolver *r, js_node *node) {
     const js_text *key = js_node_text(node->b);
     if (node->a->kind != NODE_CONSTANT || node->a->value.type != JS_NATIVE || !key)
         return;
     const js_native *space = node->a->value.native, *member = js_native_find(space->members, key);
     resolve_guess g = {.wanted = js_name_of(key)};
-    if (member && !is_target) {
+    if (member && !node->changed) {
         resolve_as_native(node, member);
-    } else if (is_target || !space->members) {
+    } else if (node->changed || !space->members) {
         compiler_fail(r->compiler, node->place, "%s.%s cannot be %s", space->name, g.wanted.utf8,
-                      is_target ? "changed" : "used");
+                      node->changed ? "changed" : "used");
     } else {
         resolve_offer_all(&g, space->members);
         compiler_fail(r->compiler, node->place,
@@ -289,17 +292,6 @@ static void resolve_scope(resolver *r, js_node *node) {
     resolve_leave(r, node);
 }
 
-static void resolve_change(resolver *r, js_node *node) {
-    resolve_check_target(r, node->a);
-    if (node->a->kind == NODE_MEMBER) {
-        resolve_children(r, node->a);
-        resolve_member(r, node->a, true);
-    } else {
-        resolve_node(r, node->a);
-    }
-    resolve_list(r, node->b);
-}
-
 static void resolve_by_kind(resolver *r, js_node *node) {
     switch (node->kind) {
     case NODE_NAME:
@@ -317,12 +309,13 @@ static void resolve_by_kind(resolver *r, js_node *node) {
     case NODE_ASSIGN:
     case NODE_UPDATE:
     case NODE_DELETE:
-        resolve_change(r, node);
+        resolve_check_target(r, node->a);
+        resolve_children(r, node);
         break;
     default:
         resolve_children(r, node);
         if (node->kind == NODE_MEMBER)
-            resolve_member(r, node, false);
+            resolve_member(r, node);
         else if (node->kind == NODE_CALL)
             resolve_call(r, node);
     }

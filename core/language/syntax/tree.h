@@ -80,6 +80,7 @@ struct js_node {
     bool postfix;     /* an update */
     bool constant;    /* a declaration */
     bool declares;    /* a name, which is then given its first value */
+    bool changed;     /* a member that is assigned to or deleted */
     bool with_places; /* a `for…of` over `entries()` */
     uint32_t work;    /* of a statement or a function: its own tokens, and its variables */
     uint32_t slot;
