@@ -69,9 +69,9 @@ static const char *main_argument(char *const *arguments, const char *start) {
 }
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments) {
-    static const fuzz_target *const targets[] = {&fuzz_circuit,  &fuzz_client,    &fuzz_http,
-                                                 &fuzz_messages, &fuzz_recording, &fuzz_scene,
-                                                 &fuzz_script,   &fuzz_state,     &fuzz_token};
+    static const fuzz_target *const targets[] = {
+        &fuzz_circuit,   &fuzz_client, &fuzz_game,   &fuzz_http,  &fuzz_messages,
+        &fuzz_recording, &fuzz_scene,  &fuzz_script, &fuzz_state, &fuzz_token};
     (void)count;
     REQUIRE((folder = main_argument(*arguments, "--folder=")) && strchr(folder, '/'));
     for (size_t i = 0; i < COUNT_OF(targets); i++)
@@ -91,6 +91,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
-    size_t mutated = target->of_values && seed % 8 ? mutate_values(bytes, size, room, seed) : 0;
+    size_t mutated = target->of_values && seed % 8   ? mutate_values(bytes, size, room, seed)
+                     : target->of_tokens && seed % 4 ? mutate_tokens(bytes, size, room, seed)
+                                                     : 0;
     return mutated ? mutated : LLVMFuzzerMutate(bytes, size, room);
 }

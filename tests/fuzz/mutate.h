@@ -14,6 +14,9 @@ void mutate_learn(const char *dictionary);
  * size, or 0, with the bytes as they were, if they are none of those or it would pass `room`. */
 size_t mutate_values(uint8_t *bytes, size_t size, size_t room, uint64_t seed);
 
+/* The same for JavaScript: puts another operand, method or operator in place of one. */
+size_t mutate_tokens(uint8_t *bytes, size_t size, size_t room, uint64_t seed);
+
 /* Appends a value for each line of JSON. */
 bool mutate_read_lines(const uint8_t *bytes, size_t size, camber_buffer *out);
 
