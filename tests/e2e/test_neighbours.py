@@ -127,3 +127,15 @@ def test_spectators_of_a_large_world_take_turns_and_none_is_left_out(server):
     for _ in range(3):
         for client in crowd:
             assert len(client.until("snapshot")["obstacles"]) == BLOCKS
+
+
+def test_a_script_that_never_ends_is_stopped_in_each_tick_and_its_neighbour_goes_on(server):
+    game = {"Game": {"source": 'on("tick", () => { for (;;); })'}}
+    scene = {"Car": CAR, "Match": {"components": game}}
+    neighbour, _, _ = enter(server, rate=10)
+    driver, _, _ = enter(server, room="endless", rate=10, create={"scene": scene})
+    start = rooms(server)["main"]["tick"]
+    later = driver.until("snapshot", lambda each: each["tick"] > 60 and each.get("events"))
+    assert "used up its work" in later["events"][-1]["message"]
+    neighbour.until("snapshot", lambda each: each["tick"] > start + 60)
+    assert is_sanitized(server) or metrics(server)["overrun_rooms_total"] == 0
