@@ -12,6 +12,15 @@
 
 enum { COMMAND_WORK = 300, EMIT_WORK = 100 };
 
+/* Each variable that a command names is looked for among the others. */
+static int64_t actions_vars_work(camber_value command) {
+    bool sets = strcmp(camber_text(camber_get(command, "component")), "Vars") == 0;
+    int64_t count =
+        (int64_t)camber_count(sets ? camber_get(command, "props")
+                                   : camber_get(camber_get(command, "components"), "Vars"));
+    return count * (count + 100);
+}
+
 /* Packs {command: name, ...given}. Returns the command if it is sound, and otherwise fails. */
 static camber_value actions_pack(js_machine *m, const char *name, js_value given,
                                  camber_buffer *out) {
@@ -26,7 +35,8 @@ static camber_value actions_pack(js_machine *m, const char *name, js_value given
     camber_error error;
     if (out->failed)
         js_fail(m, "%s: may take %d bytes", name, CAMBER_MAX_COMMAND_BYTES);
-    else if (!m->failed && !command_check(camber_value_in(out), world->rules, &error))
+    else if (!m->failed && js_spend(m, actions_vars_work(camber_value_in(out))) &&
+             !command_check(camber_value_in(out), world->rules, &error))
         js_fail(m, "%s", error.message);
     return m->failed ? (camber_value){0} : camber_value_in(out);
 }

@@ -31,9 +31,9 @@ static const struct key_range {
                   [SIDE_STANDING] = {KEY_position, KEY_wrongWay}};
 
 uint8_t entity_object_key(const js_text *name) {
-    for (uint8_t key = KEY_id; key < KEY_COUNT; key++)
+    for (entity_key key = KEY_id; key < KEY_COUNT; key++)
         if (js_text_is(name, key_names[key]))
-            return key;
+            return (uint8_t)key;
     return KEY_NONE;
 }
 

@@ -16,6 +16,9 @@ bool js_equal(js_machine *m, js_value a, js_value b) {
         return js_spend(m, a.text->length / 8) && js_text_same(a.text, b.text);
     case JS_HOST:
         return a.tag == b.tag && a.id == b.id;
+    case JS_NATIVE: /* parseInt is Number.parseInt */
+        return a.native->call == b.native->call && a.native->variant == b.native->variant &&
+               a.native->members == b.native->members;
     default:
         return js_is_nullish(a) || a.array == b.array;
     }

@@ -110,7 +110,9 @@ double real_remainder(double x, double y) {
         rest = (uint32_t)rest % (uint32_t)divisor;
     while (step * 2 <= rest)
         step *= 2;
-    for (; rest >= divisor; step /= 2) /* long division, in which each subtraction is exact */
+    while (rest >= divisor) { /* long division, in which each subtraction is exact */
         rest -= rest >= step ? step : 0;
+        step /= 2;
+    }
     return real_bits(x) >> 63 ? -rest : rest;
 }

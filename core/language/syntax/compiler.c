@@ -24,8 +24,10 @@ void *compiler_allocate(js_compiler *c, size_t bytes) {
     if (!c->failed && (!c->blocks || c->blocks->used + bytes > c->blocks->size)) {
         size_t size = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
         js_block *block = malloc(sizeof *block + size);
-        c->failed = !block && !error_no_memory(c->error);
-        if (block) {
+        c->failed = !block;
+        if (!block) {
+            error_no_memory(c->error);
+        } else {
             *block = (js_block){.previous = c->blocks, .size = size};
             c->blocks = block;
         }

@@ -324,7 +324,7 @@ static void resolve_by_kind(resolver *r, js_node *node) {
 static void resolve_node(resolver *r, js_node *node) {
     if (++r->depth > JS_MAX_NESTING)
         compiler_fail(r->compiler, node->place, "a script may nest %d deep", JS_MAX_NESTING);
-    if (r->frame && r->depth - r->frame->depth > r->frame->function->depth)
+    if (r->depth - r->frame->depth > r->frame->function->depth)
         r->frame->function->depth = r->depth - r->frame->depth;
     if (!r->compiler->failed)
         resolve_by_kind(r, node);
@@ -343,12 +343,12 @@ static void resolve_find_keys(resolver *r) {
 }
 
 uint32_t resolve_program(js_compiler *c, js_node *program, const js_host *host) {
-    resolver r = {.compiler = c, .host = host, .top = program->b};
+    resolver r = {.compiler = c, .host = host, .top = program->b, .depth = 1};
     r.visible = compiler_allocate(c, (c->atom_count + 1) * sizeof(js_variable *));
     r.is_key = compiler_allocate(c, c->atom_count + 1);
     if (c->failed)
         return 0;
     resolve_find_keys(&r);
-    resolve_node(&r, program);
+    resolve_function(&r, program);
     return r.global_count;
 }

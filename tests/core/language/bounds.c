@@ -1,3 +1,4 @@
+#include "core/game/bot_handler.h"
 #include "core/math/real.h"
 #include "tests/core/game/game_rig.h"
 
@@ -58,6 +59,9 @@ TEST(the_library_ends_what_is_huge_or_holds_itself) {
         {"let a = []; for (let i = 0; i < 30; i++) a = [a, a]; a.flat(31)", "used up its work"},
         {"let a = []; for (let i = 0; i < 25; i++) a = [a, a]; a.join()", "16384 items"},
         {"let a = []; for (let i = 0; i < 15; i++) a = [a, a, a]; emit(`a`, a)", "4096 bytes"},
+        {"const props = {}; for (let i = 0; i < 500; i++) props[i] = true; command(`set`, { "
+         "entityId: `Car`, component: `Vars`, props })",
+         "used up its work"},
         {"const o = {}; o.o = o; for (;;) console.log(o)", "used up its work"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -87,12 +91,20 @@ static void *step_once(void *world) {
     return errors == 1 ? world : NULL;
 }
 
+TEST(a_bots_handlers_share_their_work_and_running_out_is_reported_once) {
+    GAME_RIG(r, 1, "", "for (let i = 0; i < 200; i++) bot(() => { for (;;); })");
+    int errors = 0;
+    bot_handler_run(r.world, world_entity(r.world, 0), &(camber_input){0},
+                    &(camber_listener){count_errors, &errors});
+    ck_assert_int_eq(errors, 1);
+}
+
 /* The wasm build has as much. A sanitizer's frames are several times the size. */
 TEST(the_deepest_calls_fit_a_stack_of_1_mib) {
 #if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
     enum { STACK_BYTES = 1 << 20 };
 #else
-    enum { STACK_BYTES = 8 << 20 };
+    enum { STACK_BYTES = 32 << 20 };
 #endif
     static const char *const ways[][2] = {{"[0].map(() => ", ")"},
                                           {"[1, 2].sort(() => ", ")"},

@@ -36,6 +36,7 @@ const FORMS = {
   b: [
     ...["#v #q #v", "#n #q #n", "#t #q #t", "!#v", "#k in #o", "#n in #a", "Object.hasOwn(#o, #k)"],
     ...["(#b && #b || #b)", "Array.isArray(#v)", "Boolean(#v)", "isNaN(#v)", "isFinite(#v)"],
+    ...["parseInt === Number.parseInt", "isNaN === Number.isNaN", "Math === Object"],
     ...calls("Number", "isNaN isFinite isInteger", ["#v"]),
     ...calls("#A", "some every", ["#f"]),
     ...calls("#A", "includes", ["#v", "#v, #j"]),
@@ -43,7 +44,7 @@ const FORMS = {
   ],
   n: [
     ...["#n #p #n", "#n #p #n #p #n", "(#v - #v)", "(#v #p #n) * 1", "- #v", "+ #v", "~#v"],
-    ...["(#n) ** 2", "(2 ** 3 ** 2)", "@n++", "--@n", "(@n #p= #n)", "#A.length", "#T.length"],
+    ...["((#n) ** 2)", "(2 ** 3 ** 2)", "@n++", "--@n", "(@n #p= #n)", "#A.length", "#T.length"],
     ...["Number(#v)", "parseInt(#t)", "parseInt(#t, #i)", "parseInt(#t, 16)", "parseFloat(#v)"],
     ...calls("Math", "abs ceil floor fround round sign sqrt trunc", ["#n", "#v"]),
     ...calls("Math", "min max imul", ["#n, #v", "...#a"]),
