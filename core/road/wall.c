@@ -8,12 +8,12 @@
 #include "core/track/wall_lines.h"
 
 #define LEAST_HALF_M 0.05     /* to a wall, no car is smaller */
-#define LARGEST_RADIUS_M 50.0 /* of a car that walls are sure to stop */
+#define LARGEST_RADIUS_M 50.0 /* and none is wider or longer than twice this */
+#define SLIMMEST 20.0         /* or has a radius of more than so many half widths */
 #define LONGEST_MOVE_M 600.0  /* in a tick, unless a larger one hurls it */
 #define OPPOSED (-0.995) /* the cosine between two faces that squeeze a car and cannot expel it */
 
-/* Enough for the smallest car at the greatest speed; and only one that dwarfs the track has more
- * pieces to look at on its way. */
+/* Enough for the smallest car at the greatest speed, unless the track lies over itself often. */
 enum { MAX_STEPS = 32768, MAX_VISITS = 8192, VISITS_PER_STEP = 64 };
 
 static wall_face wall_beside_endless_road(const road *way, const entity *car) {
@@ -115,17 +115,19 @@ static void wall_share_squeeze(wall_face faces[WALL_MAX_FACES]) {
 static size_t wall_faces_on_track(const wall_lines *lines, const entity *car, double margin,
                                   wall_face faces[WALL_MAX_FACES]) {
     vec2 to = {car->body.x, car->body.z}, travel = vec2_sub(to, car->from);
-    double reach = car->hull.radius + 2 * LEAST_HALF_M + margin;
+    double radius = real_min(car->hull.radius, 1.5 * LARGEST_RADIUS_M);
+    double least = real_max(radius / SLIMMEST, LEAST_HALF_M);
+    double reach = radius + 2 * LEAST_HALF_M + margin;
     if (wall_is_far(lines, car, reach + fabs(travel.x) + fabs(travel.z)))
         return 0;
     wall_search near = {{to, reach * reach, wall_visit}, lines->points, car, .shell = obb_of(car)};
-    near.shell.half = (vec2){real_max(near.shell.half.x, LEAST_HALF_M),
-                             real_max(near.shell.half.z, LEAST_HALF_M)};
+    near.shell.half = (vec2){real_clamp(near.shell.half.x, least, LARGEST_RADIUS_M),
+                             real_clamp(near.shell.half.z, least, LARGEST_RADIUS_M)};
     double stride = real_min(near.shell.half.x, near.shell.half.z) / 2;
     double steps = 1 + floor(real_length(travel.x, travel.z) / stride), left = steps;
     for (int step = 0; left > 0; step++) {
-        bool may_go_on =
-            step < MAX_STEPS && near.visits < MAX_VISITS + VISITS_PER_STEP * (uint32_t)step;
+        bool may_go_on = step < MAX_STEPS &&
+                         near.visits < MAX_VISITS + VISITS_PER_STEP * (1 + radius / 2) * step;
         left = may_go_on ? steps - step : 0;
         near.search.at = near.shell.centre = vec2_step(to, travel, -left / steps);
         near.faces[0] = near.faces[1] = (wall_face){.depth = -DBL_MAX};
@@ -167,14 +169,17 @@ bool wall_was_crossed(const road *way, const entity *car) {
     obb centre = {car->from, real_sin_cos(car->from_yaw), {0, 0}}, shell = centre;
     shell.half = (vec2){real_max(car->hull.half_width - LEAST_HALF_M, LEAST_HALF_M / 2),
                         real_max(car->hull.half_depth - LEAST_HALF_M, LEAST_HALF_M / 2)};
-    bool crossed = false;
+    /* A car that a wall has turned aside may cut a corner of it, and so cross one line twice. */
+    bool crossed = false, odd = false;
     for (size_t i = 0; i < lines->tree.items; i++) {
         const wall_point *piece = &lines->points[i];
+        crossed |= odd && !piece->solid;
+        odd &= piece->solid != 0;
         if (!piece->solid || !wall_is_level_with(piece, car))
             continue;
         if (obb_meets(shell, (vec2){0}, wall_piece_box(piece)))
             return false;
-        crossed |= obb_meets(centre, travel, wall_piece_box(piece));
+        odd ^= obb_meets(centre, travel, wall_piece_box(piece));
     }
     return crossed && car->hull.radius <= LARGEST_RADIUS_M &&
            real_length(travel.x, travel.z) <= LONGEST_MOVE_M;

@@ -1,5 +1,5 @@
-"""targets.py ECHO NODE RELEASE_1: measures Camber and its peers in one sitting, and prints the table of
-docs/performance.md. The exit status is 1 if a target is missed or has no figure."""
+"""targets.py ECHO NODE RELEASE_1: measures Camber and its peers in one sitting, and prints the
+table of docs/performance.md. The exit status is 1 if a target is missed or has no figure."""
 
 import math
 import os
