@@ -169,17 +169,19 @@ bool wall_was_crossed(const road *way, const entity *car) {
     obb centre = {car->from, real_sin_cos(car->from_yaw), {0, 0}}, shell = centre;
     shell.half = (vec2){real_max(car->hull.half_width - LEAST_HALF_M, LEAST_HALF_M / 2),
                         real_max(car->hull.half_depth - LEAST_HALF_M, LEAST_HALF_M / 2)};
-    /* A car that a wall has turned aside may cut a corner of it, and so cross one line twice. */
-    bool crossed = false, odd = false;
+    bool crossed = false;
+    int entered = 0; /* less the times that it left, since a car turned aside may cut a corner */
     for (size_t i = 0; i < lines->tree.items; i++) {
         const wall_point *piece = &lines->points[i];
-        crossed |= odd && !piece->solid;
-        odd &= piece->solid != 0;
-        if (!piece->solid || !wall_is_level_with(piece, car))
-            continue;
-        if (obb_meets(shell, (vec2){0}, wall_piece_box(piece)))
-            return false;
-        odd ^= obb_meets(centre, travel, wall_piece_box(piece));
+        if (!piece->solid) {
+            crossed |= entered > 0;
+            entered = 0;
+        } else if (wall_is_level_with(piece, car)) {
+            if (obb_meets(shell, (vec2){0}, wall_piece_box(piece)))
+                return false;
+            if (obb_meets(centre, travel, wall_piece_box(piece)))
+                entered += vec2_dot(travel, wall_normal(piece)) > 0 ? 1 : -1;
+        }
     }
     return crossed && car->hull.radius <= LARGEST_RADIUS_M &&
            real_length(travel.x, travel.z) <= LONGEST_MOVE_M;

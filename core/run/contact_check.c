@@ -119,8 +119,12 @@ static outside check_outside(const camber_world *world) {
         else
             check_toucher(world, world_entity(world, touch_other(*pair)), &found);
     }
-    EACH_WITH (car, world, PART_CAR_DRIVE) /* whose touches of walls are not kept */
-        found.pushes |= car->identity.ghost;
+    EACH_WITH (car, world, PART_CAR_DRIVE) {
+        if (!car->identity.ghost) /* whose touches of walls are not kept */
+            continue;
+        found.pushes = true;
+        check_toucher(world, car, &found);
+    }
     return found;
 }
 
