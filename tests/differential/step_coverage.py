@@ -18,7 +18,7 @@ import corpus
 from builds import ROOT, Build
 
 ROOTS = [
-    *("camber_world_create", "camber_world_step", "camber_world_hash", "camber_bot_drive"),
+    *("camber_world_create", "camber_world_step", "camber_world_hash", "camber_bot_drive_heard"),
     *("camber_world_next", "camber_world_next_slab", "camber_world_race", "camber_world_standing"),
 ]
 UNREACHED = Path(__file__).with_name("unreached.txt")
@@ -97,7 +97,8 @@ def line_counts(objects: list[Path]) -> Counter[Line]:
         for file in json.loads(report)["files"]:
             name = str(Path(file["file"]))
             for line in file["lines"] if name.startswith("core/") else []:
-                counts[Line(name, line["line_number"], line["function_name"])] += line["count"]
+                function = line.get("function_name", "")
+                counts[Line(name, line["line_number"], function)] += line["count"]
     return counts
 
 

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from harness import CAMBER, ROOT, TIMEOUT, camber_lines
+from harness import CAMBER, ROOT, TIMEOUT, camber_json, camber_lines
 
 RUNS = sorted((ROOT / "replays/corpus").glob("*.db"))
 
@@ -48,3 +48,15 @@ def test_the_corpus_has_every_component_command_and_event_of_rules_1():
     for kind, names in seen.items():
         assert names_of_rules_1(kind), f"release 1 lists no {kind}"
         assert names_of_rules_1(kind) - names == set()
+
+
+@pytest.mark.parametrize(
+    ("game", "played"),
+    [("karts", {"item.used", "spun", "car.landed"}), ("combat", {"kill", "hurt", "race.ranked"})],
+)
+def test_a_recorded_game_replays_to_its_end(game, played):
+    run = ROOT / f"replays/corpus/games/{game}.db"
+    assert camber_json("replay", "verify", run)[0]["ok"]
+    lines = camber_lines("replay", "trace", run, "--every", 1000)
+    seen = {event.get("name", event["type"]) for line in lines for event in line["events"]}
+    assert played | {"race.over"} <= seen and "game.error" not in seen

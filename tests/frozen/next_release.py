@@ -64,15 +64,15 @@ CHOICE = [
 ]
 
 COMPONENTS = [
-    before("core/component/component.h", "    PART_COUNT,", "PART_VARS,"),
+    before("core/component/component.h", "    PART_COUNT,", "PART_CARGO,"),
     before("core/component/component.h", "    COMPONENT_COUNT\n", "SCENE_SEASON,"),
     before(
         "core/component/component.c",
         "const component components[",
-        f"""typedef struct vars {{ field_flag enabled; double health; }} vars;
-        static const field vars_rows[] = {{
-            ENABLED_ROW(vars), {prop("vars", "health", ".max = 1")}}};
-        static const field_table vars_table = {{FIELD_ROWS(vars, vars_rows)}};
+        f"""typedef struct cargo {{ field_flag enabled; double health; }} cargo;
+        static const field cargo_rows[] = {{
+            ENABLED_ROW(cargo), {prop("cargo", "health", ".max = 1")}}};
+        static const field_table cargo_table = {{FIELD_ROWS(cargo, cargo_rows)}};
         typedef struct season {{ field_flag enabled; double mode; }} season;
         static const field season_rows[] = {{
             ENABLED_ROW(season), {prop("season", "mode", ".max = 1")}}};
@@ -81,7 +81,7 @@ COMPONENTS = [
     before(
         "core/component/component.c",
         "[SCENE_SETTINGS]",
-        f'[PART_VARS] = {{"Vars", "", .props = &vars_table, {SINCE}}},'
+        f'[PART_CARGO] = {{"Cargo", "", .props = &cargo_table, {SINCE}}},'
         f'[SCENE_SEASON] = {{"Season", "", .props = &season_table, {SINCE}}},',
     ),
 ]
@@ -161,7 +161,7 @@ LAW = [
     last_row(
         "core/car/law.h",
         "/* The last law",
-        f"{{law_hover, BIT(PART_CAR_DRIVE) | BIT(PART_VARS), {SINCE}}}",
+        f"{{law_hover, BIT(PART_CAR_DRIVE) | BIT(PART_CARGO), {SINCE}}}",
     ),
 ]
 
@@ -169,16 +169,17 @@ SENSOR = [
     ("core/sensor/kinds.h", "SENSOR_KIND_COUNT = ", "SENSOR_KIND_COUNT = 1 + "),
     (
         "core/sensor/kinds.c",
-        "waypoint_distances)}};",
-        f'waypoint_distances)}}, {{"pace", footing_speed, 1, {{{{.high = 1e4}}}}, {SINCE}}}}};',
+        "}};\n\nstatic void kinds_add_ray",
+        f'}}, {{"pace", footing_speed, 1, {{{{.high = 1e4}}}}, {SINCE}}}}};'
+        "static void kinds_add_ray",
     ),
 ]
 
 STRUCT = [
     (
         "core/camber.h",
-        "    CAMBER_RESERVED(12);\n} camber_entity;",
-        "double ballast; CAMBER_RESERVED(11);\n} camber_entity;",
+        "    CAMBER_RESERVED(11);\n} camber_entity;",
+        "double ballast; CAMBER_RESERVED(10);\n} camber_entity;",
     ),
     before("core/run/view.c", ".kind = view_kind(world, e),", ".ballast = 1000,"),
 ]

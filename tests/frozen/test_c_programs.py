@@ -12,7 +12,7 @@ RELEASE_1 = "5061e3b"
 
 # Values that are whole as they are, and what programs fill in by position.
 CLOSED = {"value", "item", "buffer", "error", "listener", "handling", "bot"}
-CLOSED |= {"station", "place", "vertex", "client_entities"}
+CLOSED |= {"station", "place", "vertex", "client_entities", "log", "rollback_listener"}
 
 
 def released(path):

@@ -29,10 +29,10 @@ def add(components):
 # Each uses a name that only the next rules have, in a way that they would refuse or obey.
 EARLY_USES = {
     "prop": ({"Car": CAR | {"components": {"CarDrive": {"ballast": 1.2}}}}, {}),
-    "part": ({"Car": CAR | {"components": {"CarDrive": {}, "Vars": {"health": 3}}}}, {}),
+    "part": ({"Car": CAR | {"components": {"CarDrive": {}, "Cargo": {"health": 3}}}}, {}),
     "component": ({"Car": CAR, "Match": {"components": {"Season": {"mode": "arcade"}}}}, {}),
     "added prop": ({"Car": CAR}, add({"CarDrive": {"ballast": 1.2}})),
-    "added part": ({"Car": CAR}, add({"Obstacle": {"center": [0, 0]}, "Vars": {"health": 0.5}})),
+    "added part": ({"Car": CAR}, add({"Obstacle": {"center": [0, 0]}, "Cargo": {"health": 0.5}})),
     "added component": ({"Car": CAR}, add({"Season": {}})),
     "added default": ({"Car": CAR}, add({"CarDrive": {}, "Driver": {}})),
     "range": ({"Car": CAR | {"components": {"CarDrive": {}, "Driver": {"skill": 0.9}}}}, {}),
@@ -109,7 +109,7 @@ def test_the_next_rules_do_refuse_or_obey_each_of_those(later, use):
     camber(*words, "--db", "old.db")
     if later(*words, "--db", "new.db", status=None).returncode == 0:
         differences = later("replay", "diff", "old.db", "new.db", "--at", 120, status=1).stdout
-        wanted = {"added part": "Vars", "added default": "skill", "argument": "cone:0 body.z"}
+        wanted = {"added part": "Cargo", "added default": "skill", "argument": "cone:0 body.z"}
         assert wanted.get(use, "Car body.") in differences
 
 
@@ -128,8 +128,8 @@ def test_a_later_command_prop_or_choice_is_refused_under_older_rules_as_today(la
 
 
 def test_a_new_law_moves_just_the_cars_that_have_its_part(later):
-    hoverer = {"components": {"CarDrive": {}, "Vars": {}, "MeshPrimitive": {"position": [9, 0, 0]}}}
-    words = write_case({"Car": CAR, "Hoverer": hoverer, "Parked": {"components": {"Vars": {}}}})
+    hoverer = {"components": {"CarDrive": {}, "Cargo": {}, "MeshPrimitive": {"position": [9, 0, 0]}}}
+    words = write_case({"Car": CAR, "Hoverer": hoverer, "Parked": {"components": {"Cargo": {}}}})
     car, other = json.loads(later(*words, "--trace").stdout.splitlines()[-1])["cars"]
     assert (car["y"], other["y"], other["z"]) == (0, pytest.approx(2), 0)
     assert car["z"] == json.loads(camber(*words, "--trace").stdout.splitlines()[-1])["cars"][0]["z"]
@@ -198,7 +198,7 @@ def test_this_release_replays_the_next_one_s_runs_under_old_rules(later):
     ],
 )
 def test_this_release_says_that_the_next_one_s_files_need_it(later, words):
-    later(*write_case({"Car": CAR}, {"horn": 1}, add({"Vars": {}})), "--db", "new.db")
+    later(*write_case({"Car": CAR}, {"horn": 1}, add({"Cargo": {}})), "--db", "new.db")
     later("replay", "show", "new.db", "--at", 9, "--save", "new.state")
     done = camber("replay", *words.split(), status=2)
     assert f"needs a newer Camber: it has rules {NEXT}" in done.stdout + done.stderr
@@ -206,7 +206,7 @@ def test_this_release_says_that_the_next_one_s_files_need_it(later, words):
 
 
 def test_this_release_lists_and_copies_the_next_one_s_runs_whole(later):
-    later(*write_case({"Car": CAR}, {"horn": 1}, add({"Vars": {}})), "--db", "new.db")
+    later(*write_case({"Car": CAR}, {"horn": 1}, add({"Cargo": {}})), "--db", "new.db")
     assert camber_json("replay", "verify", "new.db", status=2)[0]["verdict"] == "newer"
     camber("replay", "export", "new.db", "-o", "copy.db")
     camber("replay", "import", "all.db", "copy.db")

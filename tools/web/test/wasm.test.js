@@ -9,7 +9,7 @@ import { Session } from "../dist/session.js";
 import { camber, ROOT } from "./harness.js";
 
 const CORPUS = join(ROOT, "replays/corpus");
-const recordings = readdirSync(CORPUS).filter((name) => name.endsWith(".db"));
+const recordings = readdirSync(CORPUS, { recursive: true }).filter((name) => name.endsWith(".db"));
 
 /** Hashes and mirror messages, in turn. */
 function streamOf(name) {
