@@ -1,6 +1,8 @@
 #include "server/load/first_vars.h"
 
 #include "core/component/vars.h"
+#include "core/scene/classes.h"
+#include "core/world/world.h"
 
 static bool first_vars_refuse_entity(const reader *at, const camber_world *world, const char *id) {
     text_guess guess = {.wanted = id};
@@ -86,4 +88,24 @@ bool first_vars_add_all(camber_frame *frame, camber_value all, camber_error *err
         if (!first_vars_add(frame, item.key, item.value, error))
             return false;
     return true;
+}
+
+bool first_vars_add_fitting(camber_frame *frame, const camber_world *world, uint32_t seat,
+                            const char *class_name, camber_value values) {
+    const entity *car = world_entity(world, seat), *plain = classes_plain_seat(world->scene, car);
+    const reader unheard = {0};
+    camber_value none = {0};
+    vars trial = {0};
+    vars_merge(&unheard, &trial, none, entity_vars(plain));
+    vars_merge(&unheard, &trial, none, class_name[0] ? camber_world_vars(world, class_name) : none);
+
+    uint8_t bytes[VARS_BYTES];
+    camber_buffer fitting = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
+    size_t map = camber_open_map(&fitting, NULL);
+    CAMBER_EACH (item, values)
+        if (vars_set(&unheard, &trial, item.key, item.value))
+            camber_put(&fitting, item.key, item.value);
+    camber_close(&fitting, map);
+    return !camber_count(camber_value_in(&fitting)) ||
+           first_vars_add(frame, car->identity.id, camber_value_in(&fitting), NULL);
 }

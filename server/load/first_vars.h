@@ -20,4 +20,9 @@ bool first_vars_read(const camber_world *world, camber_value given, camber_buffe
 bool first_vars_add(camber_frame *frame, const char *id, camber_value values, camber_error *error);
 bool first_vars_add_all(camber_frame *frame, camber_value all, camber_error *error);
 
+/* As first_vars_add, for a seat, less those that its car will lack as a `class_name`. They may have
+ * been checked for another class, and one that did not fit would have the `set` refused whole. */
+bool first_vars_add_fitting(camber_frame *frame, const camber_world *world, uint32_t seat,
+                            const char *class_name, camber_value values);
+
 #endif

@@ -39,6 +39,7 @@ void seat_vars_apply(room *host) {
         /* A full frame leaves them for the next. */
         each->awaits_vars =
             !(opening || first_vars_add(&host->frame, car, camber_get(of_room, car), NULL)) ||
-            !first_vars_add(&host->frame, car, camber_value_in(&each->first_vars), NULL);
+            !first_vars_add_fitting(&host->frame, host->world, i, each->class_name,
+                                    camber_value_in(&each->first_vars));
     }
 }
