@@ -18,17 +18,11 @@ static episode_seat *episode_driver(const episode *self, const camber_event *eve
 
 /* What befalls traffic or a built-in driver does not end an episode. */
 static bool episode_is_about_a_car(const camber_event *event) {
-    static const char *const types[] = {"car.contact",
-                                        "car.reset",
-                                        "surfacePatch.entered",
-                                        "surfacePatch.exited",
-                                        "trigger.entered",
-                                        "race.lap",
-                                        "race.finished",
-                                        "race.wrongWay",
-                                        "button.pressed",
-                                        "button.released",
-                                        NULL};
+    static const char *const types[] = {
+        "car.contact",         "car.reset",       "car.tookOff",     "car.landed",
+        "seat.taken",          "seat.left",       "seat.eliminated", "surfacePatch.entered",
+        "surfacePatch.exited", "trigger.entered", "race.lap",        "race.finished",
+        "race.wrongWay",       "button.pressed",  "button.released", NULL};
     return field_choice(types, event->type) >= 0;
 }
 

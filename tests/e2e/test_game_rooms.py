@@ -156,6 +156,15 @@ def test_a_posted_room_keeps_its_vars_for_a_rematch_and_a_seat_for_its_driver_al
     assert enter(server, room="r")[2]["vars"]["Car"] == OWN
 
 
+def test_a_change_of_class_sheds_none_of_the_first_vars_that_the_car_still_has(serve):
+    join = {"create": {"scene": game(base=ENDLESS_SPRINT)}, "class": "Tank"}
+    driver, _, _ = enter(serve(), vars={"ammo": 1, "armour": 2}, **join)
+    driver.until("snapshot", lambda each: each["vars"].get("Car", {}).get("armour") == 2)
+    driver.send(type="choose", **{"class": ""})
+    plain = driver.until("snapshot", lambda each: "armour" not in each["vars"]["Car"])
+    assert plain["vars"]["Car"] == OWN | {"ammo": 1}
+
+
 @pytest.mark.parametrize(
     ("join", "complaint"),
     [
@@ -235,6 +244,27 @@ def test_a_games_event_or_variable_ends_an_episode(serve, ending, reason, tick):
     open_batch(client, terminateOn=[ending], autoReset=False)
     ended = [each for _ in range(4) for each in tap(client, 1)["ended"]]
     assert [(each["reason"], each["tick"]) for each in ended] == [(reason, tick)]
+
+
+@pytest.mark.parametrize(
+    ("ending", "action"),
+    [
+        ("car.tookOff", 'command("car.impulse", { entityId, y: 2 })'),
+        ("car.landed", 'command("car.impulse", { entityId, y: 2 })'),
+        ("seat.eliminated", 'command("seat.eliminate", { entityId })'),
+        ("seat.left", 'command("seat.leave", { entityId })'),
+    ],
+)
+def test_what_a_game_does_to_a_bot_ends_no_episode(serve, ending, action):
+    source = f"""on("tick", () => {{
+      const entityId = tick === 2 ? "Car#2" : tick === 60 ? "Car" : null;
+      if (entityId) {action};
+    }});"""
+    client = serve().connect()
+    open_batch(client, scene=game(source), seats=2, bots=1, terminateOn=[ending], autoReset=False)
+    client.send(type="batch.step", actions=bytes(16), ticks=120)
+    (ended,) = client.until("batch.stepped")["ended"]
+    assert ended["reason"] == ending and ended["tick"] >= 60
 
 
 @pytest.mark.parametrize(
