@@ -99,6 +99,7 @@ static void realtime_rematch(realtime *self) {
         member->needs_welcome = true;
     }
     class_choice_keep_known(host, camber_world_scene(world));
+    camber_frame_clear_commands(&host->frame); /* which an idle room has yet to take */
     room_begin_run(host, world, true);
     for (uint32_t i = 0; i < host->plan.seats; i++) {
         self->seats[i].inputs = (input_queue){0};
