@@ -27,9 +27,25 @@ const isOn = () => race?.phase === "running";
 // ---- The match ----
 
 function endMatch() {
-  const scores = seats().map((car) => ({ entityId: car.id, score: car.vars.score }));
-  finish(scores.sort((a, b) => b.score - a.score));
+  const fallen = tagged("record").map(({ vars }) => ({ entityId: vars.car, score: vars.score }));
+  const rest = seats()
+    .filter((car) => !fallen.some(({ entityId }) => entityId === car.id))
+    .map((car) => ({ entityId: car.id, score: car.vars.score }));
+  finish([...rest, ...fallen].sort((a, b) => b.score - a.score));
 }
+
+// A seat's Vars go when its driver leaves, so a knocked-out player's score is kept apart.
+on("seat.eliminated", ({ entityId }) => {
+  const [car, record] = [entity(entityId), command("pool.spawn", { pool: "record" })];
+  if (!car || !record) return;
+  record.vars.car = car.id;
+  record.vars.score = car.vars.score;
+});
+
+// The last who was alive has left.
+on("race.over", ({ reason }) => {
+  if (reason === "eliminated") endMatch();
+});
 
 /** @param {Entity} car */
 function setPace(car) {

@@ -164,5 +164,32 @@ def test_a_save_reaches_a_room_that_nobody_is_in(serve):
     assert source_of(server.connect().join()) == FIXED
 
 
+def test_a_save_drops_the_commands_that_waited_for_the_old_run(serve):
+    save(FAULTY, SCENE | {"Race": {"components": {"Race": {}}}})
+    server = serve("game.json", "--watch")
+    run = fetch(server, "/rooms/main").json["run"]
+    save(FAULTY)
+    eventually(lambda: fetch(server, "/rooms/main").json["run"] != run)
+    _, welcome, _ = enter(server)
+    server.stop()
+    events = camber("replay", "trace", server.db, "--run", welcome["run"]).stdout
+    assert "seat.taken" in events and "command.refused" not in events
+
+
+@pytest.mark.parametrize("leaver", ["Car", "Car#2"])
+def test_in_combat_a_knocked_out_player_keeps_its_score_whoever_leaves(leaver):
+    score = {"component": "Vars", "props": {"score": 5000}}
+    lines = [
+        {"tick": 200, "command": "set", "entityId": "Car", **score},
+        {"tick": 201, "command": "seat.eliminate", "entityId": "Car"},
+        {"tick": 202, "command": "seat.leave", "entityId": leaver},
+        {"tick": 203, "command": "game.emit", "name": "time"},
+    ]
+    Path("fall.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    last = camber_lines("run", "combat", "--seats", 2, "--script", "fall.jsonl", "--trace")[-1]
+    winner = last["race"]["standings"][0]
+    assert (winner["id"], winner.get("score")) == ("Car", 5000)
+
+
 def test_a_bundled_scene_cannot_be_watched():
     assert "bundled" in camber("serve", "karts", "--watch", status=2).stderr
