@@ -298,3 +298,24 @@ bool command_apply(camber_world *world, camber_value command, uint32_t checked) 
     command_follow_road(world);
     return applied;
 }
+
+static bool command_sets_only_looks(camber_value command, uint32_t rules) {
+    int part = component_find(camber_text(camber_get(command, "component")), rules);
+    if (part < 0 || part == PART_VARS)
+        return false;
+    CAMBER_EACH (item, camber_get(command, "props")) {
+        const field *row = field_find(components[part].props, item.key, rules);
+        if (row && row->type != FIELD_COLOR && !row->drawn)
+            return false;
+    }
+    return true;
+}
+
+bool command_tunes(const camber_scene *scene, camber_value command) {
+    const char *name = command_name(command);
+    if (strcmp(name, "set") == 0)
+        return !command_sets_only_looks(command, scene->rules);
+    if (strcmp(name, "game.emit") == 0)
+        return scene->program != NULL;
+    return strcmp(name, "race.wait") != 0 && strcmp(name, "race.start") != 0;
+}

@@ -22,4 +22,8 @@ const command_type *command_check(camber_value command, uint32_t rules, camber_e
  * `command.refused` and returns false. */
 bool command_apply(camber_world *world, camber_value command, uint32_t checked);
 
+/* Whether a sound command changes how a race can go. One that only changes what is drawn or when
+ * the race starts does not, nor does an event that no script hears. */
+bool command_tunes(const camber_scene *scene, camber_value command);
+
 #endif

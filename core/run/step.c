@@ -30,10 +30,13 @@ static void step_after_commands(camber_world *world) {
 
 static void step_commands(camber_world *world) {
     const camber_frame *frame = world->frame;
+    world->last_tuning = 0;
     if (!frame->commands.size)
         return;
     CAMBER_EACH (item, camber_frame_commands(frame))
-        command_apply(world, item.value, frame_rules(frame));
+        if (command_apply(world, item.value, frame_rules(frame)) &&
+            command_tunes(world->scene, item.value))
+            world->last_tuning = (uint32_t)item.index + 1;
     step_after_commands(world);
 }
 

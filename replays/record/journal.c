@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-enum { MAX_COLUMNS = 12, MAX_TEXT_BYTES = 4095 };
+enum { MAX_COLUMNS = 16, MAX_TEXT_BYTES = 4095 };
 
 /* A journal never leaves the process, so its entries can be led by plain structs. */
 typedef struct journal_head {
@@ -47,19 +47,22 @@ void journal_put_text(camber_buffer *journal, const char *text, size_t max_bytes
     camber_put_text(journal, NULL, kept);
 }
 
-int64_t journal_store_run(archive *store, const run_info *run, camber_scene *scene,
-                          double started_at, int64_t lease) {
+int64_t journal_store_run(archive *store, const run_info *run, const journal_origin *origin,
+                          camber_scene *scene, double started_at, int64_t lease) {
     static const char insertion[] =
         "INSERT OR IGNORE INTO runs(id, room, scene, scene_key, seed, rules, build, seats,"
-        " tick_rate, parent, parent_tick, first_tick, writer, state, bytes, started_at)"
+        " tick_rate, parent, parent_tick, first_tick, writer, state, bytes, started_at,"
+        " clock, restored, board)"
         " VALUES (?, nullif(?, ''), nullif(?, ''), ?, ?, ?, ?, ?, ?, nullif(?10, ''),"
-        " iif(?10 = '', NULL, ?), ?, ?, 'recording', 0, " SQL_TIME("?") ") RETURNING key";
+        " iif(?10 = '', NULL, ?), ?, ?, 'recording', 0, " SQL_TIME(
+            "?") ", ?, ?, nullif(?, '')) RETURNING key";
     int64_t scene_key = stored_scene_put(store, scene);
     return SQL_RUN(store, insertion, sql_text(run->id), sql_text(run->room), sql_text(run->scene),
                    sql_int(scene_key), sql_u64(run->seed), sql_int(run->rules),
                    sql_text(run->build), sql_int(run->seats), sql_int(run->tick_rate),
                    sql_text(run->parent), sql_u64(run->parent_tick), sql_u64(run->first_tick),
-                   sql_int(lease), sql_real(started_at));
+                   sql_int(lease), sql_real(started_at), sql_text(origin->clock),
+                   sql_int(origin->restored), sql_text(origin->board.text));
 }
 
 /* A lap belongs to whoever last took the car. */
@@ -74,7 +77,9 @@ static void journal_store_fact(archive *store, int64_t run, const journal_head *
         [JOURNAL_GAP] = "REPLACE INTO gaps VALUES (?, ?, ?)",
         [JOURNAL_DRIVER] = "REPLACE INTO drivers VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [JOURNAL_LAP] = ("REPLACE INTO laps" WITH_DRIVER),
-        [JOURNAL_RESULT] = "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [JOURNAL_RESULT] =
+            "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [JOURNAL_TAG] = "UPDATE runs SET label = ?2, data = ?3 WHERE key = ?1",
         [JOURNAL_OUTCOME] = "UPDATE runs SET outcome = ?2 WHERE key = ?1",
         [JOURNAL_MARK] = "REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"};
     sql_value columns[MAX_COLUMNS] = {sql_int(run)};
@@ -90,8 +95,8 @@ static void journal_store_fact(archive *store, int64_t run, const journal_head *
     sql_run(store, insertions[head->kind], columns, count);
 }
 
-void journal_store(archive *store, int64_t run, const camber_buffer *journal, bool ended,
-                   int64_t *used_bytes) {
+void journal_store(archive *store, int64_t run, const camber_buffer *journal, bool tuned,
+                   bool ended, int64_t *used_bytes) {
     sql_value last_tick = sql_text(NULL), hash = sql_text(NULL);
     journal_head head;
     for (size_t at = 0; at < journal->size && !sql_failed(store); at += sizeof head + head.size) {
@@ -114,7 +119,7 @@ void journal_store(archive *store, int64_t run, const camber_buffer *journal, bo
             "UPDATE runs SET last_tick = ifnull(?2, last_tick), bytes = bytes + ?6,"
             " hash = iif(?2 IS NULL, hash, printf('%016x', ?3)),"
             " state = iif(?4, 'finished', 'recording'), writer = iif(?4, NULL, writer),"
-            " ended_at = " SQL_TIME("?5") " WHERE key = ?1",
+            " tuned = iif(clock IS NULL, NULL, ?7), ended_at = " SQL_TIME("?5") " WHERE key = ?1",
             sql_int(run), last_tick, hash, sql_int(ended), sql_real(sql_now()),
-            sql_int(*used_bytes - used_before));
+            sql_int(*used_bytes - used_before), sql_int(tuned));
 }

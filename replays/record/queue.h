@@ -28,6 +28,8 @@ typedef struct queue_run {
     queue *queue;
     camber_scene *scene;
     double started_at;
+    journal_origin origin;
+    atomic_bool tuned;
     size_t journal_bytes; /* that each of its two journals starts with */
 
     pthread_mutex_t lock; /* for what follows */

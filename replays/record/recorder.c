@@ -113,10 +113,10 @@ static bool recorder_commit(recorder *writer, camber_error *error) {
         if (!recorder_has_work(run))
             continue;
         if (!run->stored)
-            run->key = journal_store_run(store, &run->info, run->scene, run->started_at,
-                                         writer->lease.number);
+            run->key = journal_store_run(store, &run->info, &run->origin, run->scene,
+                                         run->started_at, writer->lease.number);
         if (run->key)
-            journal_store(store, run->key, &run->taken, run->taken_whole, &used_bytes);
+            journal_store(store, run->key, &run->taken, run->tuned, run->taken_whole, &used_bytes);
         else if (!sql_failed(store))
             writer->shared.lost_any = true;
     }

@@ -97,6 +97,10 @@ typedef struct recording_options {
     const char *room, *scene; /* names for people; either may be NULL */
     const char *parent;       /* the run that this one branches from, or NULL */
     uint64_t parent_tick;
+    /* A room's: its clock, which makes the run's race a match; its tag; and its leaderboard. */
+    const char *clock;
+    const run_tag *tag;
+    board_key board;
     /* The world is just as camber_world_create made it, so its state need not be saved. */
     bool fresh;
     /* recording_begin and recording_tick block until recorder_has_room. A thread that must not
@@ -113,6 +117,13 @@ recording *recording_begin(recorder *writer, const camber_world *world,
 
 const char *recording_id(const recording *run); /* "" for NULL */
 
+/* Replaces the run's tag. Call it before the race starts. */
+void recording_set_tag(recording *run, const run_tag *tag);
+
+/* Notes that a command from outside has changed the world, unless the race had already ended. Call
+ * it between that step and recording_tick. */
+void recording_note_tuning(recording *run);
+
 /* Takes laps and results from the events of a step. Call it with each, from the step's listener. */
 void recording_hear(recording *run, const camber_event *event);
 
@@ -124,7 +135,9 @@ typedef enum recording_change {
     RECORDING_JOINED,
     RECORDING_DISCONNECTED, /* the seat is kept for a while */
     RECORDING_RESUMED,
+    RECORDING_TOOK_OVER, /* with its car and progress, in the tick that another gave the seat up */
     /* The rest give the seat up. */
+    RECORDING_GAVE_WAY, /* to one who takes over; for a person it is the same as leaving */
     RECORDING_LEFT,
     RECORDING_KICKED,
     RECORDING_TIMED_OUT /* after a disconnection */
@@ -134,6 +147,7 @@ typedef struct recording_driver {
     const char *car;            /* the seat's id */
     const char *name, *account; /* either may be NULL; an account is a token's `sub` */
     bool bot;                   /* a built-in driver */
+    board_key board;            /* that their times are for */
 } recording_driver;
 
 /* Notes a change at the tick last recorded. Those who are seated when a run begins join it then. */

@@ -105,6 +105,10 @@ static void recording_note_result(void *context, const scoreboard_row *row) {
     recording_put_number_or_null(out, row->standing.best_lap_seconds > 0,
                                  row->standing.best_lap_seconds);
     recording_put_number_or_null(out, row->standing.scored, row->standing.score);
+    journal_put_text(out, row->class_name[0] ? row->class_name : NULL, CAMBER_MAX_ID_BYTES);
+    journal_put_text(out, driver->board.text[0] ? driver->board.text : NULL, BOARD_KEY_DIGITS);
+    journal_put_text(out, row->handover.from[0] ? row->handover.from : NULL, MAX_NAME_BYTES);
+    recording_put_number_or_null(out, row->handover.lap, row->handover.seconds);
     recording_close_fact(context, entry);
 }
 
@@ -144,6 +148,7 @@ recording *recording_begin(recorder *writer, const camber_world *world,
         .started_at = sql_now(),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .draft = {.seats = camber_world_seats(world), .rules = camber_world_rules(world)},
+        .origin = {options->clock, !options->fresh, options->board},
         .waits = options->wait,
         .held = true};
     recording_describe(&queued->info, world, options);
@@ -161,7 +166,25 @@ recording *recording_begin(recorder *writer, const camber_world *world,
     if (!recording_put_keyframe(run, world, camber_world_hash(world), options->fresh))
         queue_start_gap(queued);
     pthread_mutex_unlock(&queued->lock);
+    if (options->tag && (options->tag->label[0] || options->tag->data[0]))
+        recording_set_tag(run, options->tag);
     return run;
+}
+
+void recording_set_tag(recording *run, const run_tag *tag) {
+    if (!run)
+        return;
+    size_t entry;
+    camber_buffer *out = recording_open_fact(run, JOURNAL_TAG, &entry);
+    journal_put_text(out, tag->label[0] ? tag->label : NULL, RUN_MAX_LABEL_BYTES);
+    journal_put_text(out, tag->data[0] ? tag->data : NULL, RUN_MAX_DATA_BYTES);
+    recording_close_fact(run, entry);
+}
+
+/* It is no entry of the journal, which a full queue could refuse while later laps were kept. */
+void recording_note_tuning(recording *run) {
+    if (run && scoreboard_outcome_of(run->scoreboard) <= SCOREBOARD_RACING)
+        run->queued.tuned = true;
 }
 
 const char *recording_id(const recording *run) {
@@ -219,15 +242,22 @@ void recording_tell_scoreboard(scoreboard *board, recording_change change,
     static const scoreboard_ending endings[] = {[RECORDING_LEFT] = SCOREBOARD_LEFT,
                                                 [RECORDING_KICKED] = SCOREBOARD_KICKED,
                                                 [RECORDING_TIMED_OUT] = SCOREBOARD_DISCONNECTED};
+    scoreboard_driver who = {.bot = driver->bot, .board = driver->board};
+    run_copy_name(who.name, sizeof who.name, driver->name);
+    run_copy_name(who.account, sizeof who.account, driver->account);
     if (change == RECORDING_JOINED)
-        scoreboard_seat(board, driver->car, driver->name, driver->account, driver->bot);
+        scoreboard_seat(board, driver->car, &who);
+    else if (change == RECORDING_TOOK_OVER)
+        scoreboard_take_over(board, driver->car, &who);
+    else if (change == RECORDING_GAVE_WAY)
+        scoreboard_give_way(board, driver->car);
     else if (change >= RECORDING_LEFT)
         scoreboard_unseat(board, driver->car, endings[change]);
 }
 
 void recording_note_driver(recording *run, recording_change change,
                            const recording_driver *driver) {
-    static const char *const changes[] = {"joined", "disconnected", "resumed", "left"};
+    static const char *const changes[] = {"joined", "disconnected", "resumed", "joined", "left"};
     if (!run)
         return;
     size_t entry;
@@ -235,7 +265,7 @@ void recording_note_driver(recording *run, recording_change change,
     journal_put_text(out, driver->car ? driver->car : "", CAMBER_MAX_ID_BYTES);
     camber_put_number(out, NULL, (double)++run->driver_changes);
     camber_put_number(out, NULL, (double)run->queued.info.last_tick);
-    camber_put_text(out, NULL, changes[change < RECORDING_LEFT ? change : RECORDING_LEFT]);
+    camber_put_text(out, NULL, changes[change < RECORDING_GAVE_WAY ? change : RECORDING_GAVE_WAY]);
     journal_put_text(out, driver->name, MAX_NAME_BYTES);
     journal_put_text(out, driver->account, MAX_NAME_BYTES);
     camber_put_bool(out, NULL, driver->bot);

@@ -1,13 +1,16 @@
 #include "replays/record/scoreboard.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct scoreboard_slot {
     char car[CAMBER_MAX_ID_BYTES + 1];
-    scoreboard_driver holder;
-    bool given_up;      /* the car in the world is still that of someone who has left */
+    scoreboard_driver holder, last_holder;
+    scoreboard_handover handover; /* by which the holder came */
+    uint32_t laps;                /* of the car */
+    bool given_up;                /* the car in the world is still that of someone who has left */
     uint64_t free_from; /* the first tick at which it may get a row: no two of a car share one */
     int row;            /* of whoever drives it or finished in it, or -1 */
     bool late;          /* that row began after the green light */
@@ -17,6 +20,7 @@ struct scoreboard {
     scoreboard_listener listener;
     scoreboard_outcome outcome;
     uint64_t tick;
+    double green_tick;
     uint32_t tick_rate;
     bool stale; /* something has happened since it last looked at the world */
     bool ranked;
@@ -62,13 +66,18 @@ static scoreboard_row *scoreboard_on_road(const scoreboard *self, const scoreboa
     return row && row->ending == SCOREBOARD_ON_ROAD ? row : NULL;
 }
 
-static void scoreboard_enter(scoreboard *self, scoreboard_slot *slot) {
+static void scoreboard_enter(scoreboard *self, scoreboard_slot *slot, const camber_world *world) {
     slot->row = (int)self->row_count++;
     slot->late = self->outcome == SCOREBOARD_RACING;
     scoreboard_row *row = &self->rows[slot->row];
-    *row =
-        (scoreboard_row){.driver = slot->holder, .ending = SCOREBOARD_ON_ROAD, .tick = self->tick};
+    *row = (scoreboard_row){.driver = slot->holder,
+                            .handover = slot->handover,
+                            .ending = SCOREBOARD_ON_ROAD,
+                            .tick = self->tick};
     memcpy(row->car, slot->car, sizeof row->car);
+    camber_entity car;
+    if (camber_world_find(world, slot->car, &car))
+        run_copy_name(row->class_name, sizeof row->class_name, car.class_name);
 }
 
 static bool scoreboard_grow(scoreboard *self) {
@@ -104,16 +113,28 @@ static bool scoreboard_is_settled(const camber_standing *standing) {
     return standing->finished || standing->eliminated;
 }
 
-static void scoreboard_update(scoreboard *self, scoreboard_slot *slot,
+static double scoreboard_best_own_lap(const scoreboard_row *row, const camber_standing *standing) {
+    double best = row->standing.best_lap_seconds;
+    if (!row->handover.lap)
+        return standing->best_lap_seconds;
+    return standing->laps > row->handover.lap && (best == 0 || standing->last_lap_seconds < best)
+               ? standing->last_lap_seconds
+               : best;
+}
+
+static void scoreboard_update(scoreboard *self, scoreboard_slot *slot, const camber_world *world,
                               const camber_standing *standing) {
     bool enters = slot->row < 0 && !slot->given_up && self->tick >= slot->free_from;
+    slot->laps = standing->laps;
     if (enters)
-        scoreboard_enter(self, slot);
+        scoreboard_enter(self, slot, world);
     if (slot->row < 0)
         return;
     scoreboard_row *row = &self->rows[slot->row];
     bool lapped = standing->laps != row->standing.laps;
+    double best_lap_seconds = scoreboard_best_own_lap(row, standing);
     row->standing = *standing;
+    row->standing.best_lap_seconds = best_lap_seconds;
     if (row->ending != SCOREBOARD_ON_ROAD)
         return;
     if (scoreboard_is_settled(standing)) {
@@ -132,10 +153,11 @@ static void scoreboard_look(scoreboard *self, const camber_world *world) {
         scoreboard_slot *slot = &self->slots[seat];
         camber_standing standing;
         if (camber_world_standing(world, seat, &standing)) {
-            scoreboard_update(self, slot, &standing);
+            scoreboard_update(self, slot, world, &standing);
             continue;
         }
         slot->given_up = false;
+        slot->laps = 0;
         if (scoreboard_on_road(self, slot))
             scoreboard_retire(self, slot, SCOREBOARD_REMOVED);
     }
@@ -220,6 +242,7 @@ void scoreboard_tick(scoreboard *self, const camber_frame *frame, const camber_w
         scoreboard_set_outcome(self, SCOREBOARD_WAITING);
     if (!scoreboard_has_begun(world, &race))
         return;
+    self->green_tick = (double)self->tick - race.seconds * self->tick_rate;
     scoreboard_look(self, world);
     if (race.phase == CAMBER_RACE_OVER)
         scoreboard_conclude(self, NULL, SCOREBOARD_COMPLETE);
@@ -242,21 +265,49 @@ static scoreboard_slot *scoreboard_find(scoreboard *self, const char *car) {
     return NULL;
 }
 
-void scoreboard_seat(scoreboard *self, const char *car, const char *name, const char *account,
-                     bool bot) {
-    scoreboard_slot *slot = scoreboard_find(self, car);
-    if (!slot)
-        return;
-    run_copy_name(slot->holder.name, sizeof slot->holder.name, name);
-    run_copy_name(slot->holder.account, sizeof slot->holder.account, account);
-    slot->holder.bot = bot;
+static void scoreboard_hold(scoreboard *self, scoreboard_slot *slot) {
     slot->given_up = false;
     scoreboard_row *row = scoreboard_on_road(self, slot);
-    if (row) { /* nobody had claimed the car */
+    if (row) { /* nobody had claimed the car, or a bot has given way */
         row->driver = slot->holder;
+        row->handover = slot->handover;
+        row->standing.best_lap_seconds = slot->handover.lap ? 0 : row->standing.best_lap_seconds;
         scoreboard_report(self, row);
     }
     self->stale = true;
+}
+
+void scoreboard_seat(scoreboard *self, const char *car, const scoreboard_driver *driver) {
+    scoreboard_slot *slot = scoreboard_find(self, car);
+    if (!slot)
+        return;
+    slot->holder = *driver;
+    slot->handover = (scoreboard_handover){0};
+    scoreboard_hold(self, slot);
+}
+
+void scoreboard_take_over(scoreboard *self, const char *car, const scoreboard_driver *driver) {
+    scoreboard_slot *slot = scoreboard_find(self, car);
+    if (!slot)
+        return;
+    slot->holder = *driver;
+    slot->handover = (scoreboard_handover){0};
+    /* The car still has the Vars that it was given for another. */
+    if (strcmp(slot->last_holder.board.text, driver->board.text) != 0)
+        slot->holder.board = (board_key){""};
+    if (self->outcome == SCOREBOARD_RACING) {
+        slot->handover.lap = slot->laps + 1;
+        slot->handover.seconds = round((double)self->tick - self->green_tick) / self->tick_rate;
+        memcpy(slot->handover.from, slot->last_holder.name, sizeof slot->handover.from);
+    }
+    scoreboard_hold(self, slot);
+}
+
+static void scoreboard_release(scoreboard *self, scoreboard_slot *slot) {
+    slot->last_holder = slot->holder;
+    slot->holder = (scoreboard_driver){0};
+    slot->handover = (scoreboard_handover){0};
+    slot->given_up = self->stale = true;
 }
 
 void scoreboard_unseat(scoreboard *self, const char *car, scoreboard_ending why) {
@@ -265,8 +316,15 @@ void scoreboard_unseat(scoreboard *self, const char *car, scoreboard_ending why)
         return;
     if (scoreboard_on_road(self, slot))
         scoreboard_retire(self, slot, why);
-    slot->holder = (scoreboard_driver){0};
-    slot->given_up = self->stale = true;
+    scoreboard_release(self, slot);
+}
+
+void scoreboard_give_way(scoreboard *self, const char *car) {
+    scoreboard_slot *slot = scoreboard_find(self, car);
+    if (slot && slot->holder.bot)
+        scoreboard_release(self, slot);
+    else
+        scoreboard_unseat(self, car, SCOREBOARD_LEFT);
 }
 
 /* ---- Its life ---- */
@@ -293,7 +351,7 @@ scoreboard *scoreboard_create(const camber_world *world, const scoreboard_listen
         /* A finish from before a saved state is nobody's in this run. */
         camber_standing standing;
         if (camber_world_standing(world, seat, &standing) && scoreboard_is_settled(&standing))
-            scoreboard_update(self, slot, &standing);
+            scoreboard_update(self, slot, world, &standing);
     }
     return self;
 }

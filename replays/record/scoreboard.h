@@ -6,6 +6,7 @@
 #ifndef REPLAYS_RECORD_SCOREBOARD_H
 #define REPLAYS_RECORD_SCOREBOARD_H
 
+#include "replays/board/board_key.h"
 #include "replays/store/run.h"
 
 /* Of those who came late and left again. Any more are reported as they leave, but never placed. */
@@ -42,15 +43,25 @@ const char *scoreboard_ending_name(scoreboard_ending ending);
 typedef struct scoreboard_driver {
     char name[RUN_NAME_SIZE], account[RUN_NAME_SIZE]; /* "" if unknown */
     bool bot;
+    board_key board; /* that their times are for */
 } scoreboard_driver;
+
+/* How a driver came by a car that was already racing. */
+typedef struct scoreboard_handover {
+    uint32_t lap; /* that the two shared; 0 if there was no handover */
+    double seconds;
+    char from[RUN_NAME_SIZE];
+} scoreboard_handover;
 
 typedef struct scoreboard_row {
     char car[CAMBER_MAX_ID_BYTES + 1];
+    char class_name[CAMBER_MAX_ID_BYTES + 1];
     scoreboard_driver driver;
+    scoreboard_handover handover;
     scoreboard_ending ending;
     uint64_t tick;            /* of its ending, or until then of its start */
     uint32_t position;        /* 0 until it is certain */
-    camber_standing standing; /* as last seen */
+    camber_standing standing; /* as last seen, but the best lap is one of the driver's own */
 } scoreboard_row;
 
 /* Told of each change as it happens: the rows first, and then the outcome. */
@@ -66,10 +77,13 @@ typedef struct scoreboard scoreboard;
 scoreboard *scoreboard_create(const camber_world *world, const scoreboard_listener *listener);
 void scoreboard_destroy(scoreboard *self);
 
-/* Someone takes or gives up the seat called `car`. `name` and `account` may be NULL. */
-void scoreboard_seat(scoreboard *self, const char *car, const char *name, const char *account,
-                     bool bot);
+/* Someone takes or gives up the seat called `car`. */
+void scoreboard_seat(scoreboard *self, const char *car, const scoreboard_driver *driver);
 void scoreboard_unseat(scoreboard *self, const char *car, scoreboard_ending why);
+
+/* The same for a car that races on. A person who gives way has left, and a bot leaves no row. */
+void scoreboard_give_way(scoreboard *self, const char *car);
+void scoreboard_take_over(scoreboard *self, const char *car, const scoreboard_driver *driver);
 
 /* Call the first with each event of a step, and the second after it. Neither allocates,
  * except when a command removes a car. */

@@ -123,7 +123,9 @@ static void catalog_put_results(archive *store, const run_info *run, camber_buff
         "  laps DESC, tick DESC, car)) AS position,"
         " car, driver AS name, account, bot AS \"bot?\", seconds IS NOT NULL AS \"finished?\","
         " seconds, laps, best_lap_seconds AS bestLapSeconds, score,"
-        " iif(ending = 'racing', 'unfinished', ending) AS ending"
+        " iif(ending = 'racing', 'unfinished', ending) AS ending,"
+        " class AS \"class~\", iif(took_over_seconds IS NULL, NULL,"
+        "  json_object('from', took_over_from, 'seconds', took_over_seconds)) AS \"tookOver{~\""
         " FROM results WHERE run = ? AND (? OR position IS NOT NULL) ORDER BY 1, tick";
     sqlite3_stmt *row =
         SQL_QUERY(store, query, sql_int(run->key), sql_int(run->state != RUN_RECORDING));
@@ -151,7 +153,8 @@ static const char catalog_run_query[] =
     "SELECT id AS run, started_at AS startedAt,"
     " iif(" STATE " = 'recording', NULL, ended_at) AS endedAt, room, scene, seed, rules, build,"
     " seats, tick_rate AS tickRate, parent, parent_tick AS parentTick, first_tick AS \"from\","
-    " last_tick AS \"to\", last_tick - first_tick AS ticks, hash, " PROGRESS
+    " last_tick AS \"to\", last_tick - first_tick AS ticks, hash, " PROGRESS ","
+    " clock, restored AS \"restored?\", tuned AS \"tuned?\", label, data AS \"data{\", board"
     " FROM runs WHERE key = ?";
 
 /* The run's own query stays open until the rest is read, so that all is of one moment, whatever

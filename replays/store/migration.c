@@ -24,11 +24,21 @@ void migration_apply(archive *store) {
     sql_script(store, "ALTER TABLE runs ADD outcome TEXT;"
                       "ALTER TABLE runs ADD pruned INT DEFAULT 0;"
                       "ALTER TABLE runs ADD bytes INT;"
+                      "ALTER TABLE runs ADD clock TEXT;"
+                      "ALTER TABLE runs ADD restored INT;"
+                      "ALTER TABLE runs ADD tuned INT;"
+                      "ALTER TABLE runs ADD label TEXT;"
+                      "ALTER TABLE runs ADD data TEXT;"
+                      "ALTER TABLE runs ADD board TEXT;"
                       "ALTER TABLE results ADD ending TEXT;"
                       "ALTER TABLE results ADD bot INT;"
                       "ALTER TABLE results ADD laps INT;"
                       "ALTER TABLE results ADD best_lap_seconds REAL;"
                       "ALTER TABLE results ADD score REAL;"
+                      "ALTER TABLE results ADD class TEXT;"
+                      "ALTER TABLE results ADD board TEXT;"
+                      "ALTER TABLE results ADD took_over_from TEXT;"
+                      "ALTER TABLE results ADD took_over_seconds REAL;"
                       "UPDATE results AS result SET ending = " ENDING ", bot = " BOT
                       ", laps = " LAPS ", best_lap_seconds = " BEST_LAP);
 }
@@ -36,12 +46,16 @@ void migration_apply(archive *store) {
 /* Should a writer migrate the file meanwhile, its own columns come first and keep the names. */
 void migration_pretend(archive *store) {
     store->pretending = true;
-    sql_script(store, "CREATE TEMP VIEW runs AS"
-                      " SELECT *, NULL AS outcome, 0 AS pruned, NULL AS bytes FROM main.runs;"
-                      "CREATE TEMP VIEW migrated_results AS"
-                      " SELECT *, " ENDING " AS ending, " BOT " AS bot, " LAPS " AS laps, " BEST_LAP
-                      " AS best_lap_seconds, NULL AS score FROM main.results AS result;"
-                      "CREATE TEMP VIEW results AS SELECT * FROM migrated_results");
+    sql_script(store,
+               "CREATE TEMP VIEW runs AS"
+               " SELECT *, NULL AS outcome, 0 AS pruned, NULL AS bytes, NULL AS clock,"
+               " NULL AS restored, NULL AS tuned, NULL AS label, NULL AS data, NULL AS board"
+               " FROM main.runs;"
+               "CREATE TEMP VIEW migrated_results AS"
+               " SELECT *, " ENDING " AS ending, " BOT " AS bot, " LAPS " AS laps, " BEST_LAP
+               " AS best_lap_seconds, NULL AS score, NULL AS class, NULL AS board,"
+               " NULL AS took_over_from, NULL AS took_over_seconds FROM main.results AS result;"
+               "CREATE TEMP VIEW results AS SELECT * FROM migrated_results");
 }
 
 const char *migration_results(const archive *store) {

@@ -9,6 +9,14 @@ enum {
     RUN_NAME_SIZE = 256 /* the same for rooms, scenes, drivers and accounts; longer ones are cut */
 };
 
+enum { RUN_MAX_LABEL_BYTES = 127, RUN_MAX_DATA_BYTES = 1024 };
+
+/* What a backend attaches to a match. Each is "" for none. */
+typedef struct run_tag {
+    char label[RUN_MAX_LABEL_BYTES + 1];
+    char data[RUN_MAX_DATA_BYTES + 1]; /* a map, as JSON */
+} run_tag;
+
 typedef enum run_state {
     RUN_RECORDING,
     RUN_FINISHED,

@@ -1,6 +1,8 @@
 #include "replays/store/sql.h"
 
+#include "core/data/field.h"
 #include "core/data/text.h"
+#include "proto/text/json.h"
 
 #include <assert.h>
 #include <stdarg.h>
@@ -8,6 +10,7 @@
 #include <time.h>
 
 enum { MAX_KEY_SIZE = 32, MAX_TEXT_SIZE = 4096 /* of a name or a note that is handed on */ };
+enum { MAX_JSON_DEPTH = 16 };
 
 static double sql_read_clock(clockid_t clock) {
     struct timespec now;
@@ -220,24 +223,45 @@ void sql_get_text(sqlite3_stmt *row, int column, char *text, size_t size) {
     text[length] = '\0';
 }
 
+/* A stranger's file may hold anything, which then reads as null. */
+static void sql_put_json(const char *key, const char *text, camber_buffer *out) {
+    camber_buffer parsed = {0};
+    camber_error error = {0};
+    if (json_read(text, strlen(text), &parsed, &error) &&
+        field_nests_within(camber_value_in(&parsed), MAX_JSON_DEPTH))
+        camber_put(out, key, camber_value_in(&parsed));
+    else
+        camber_put_null(out, key);
+    out->failed |= error.status == CAMBER_NO_MEMORY;
+    camber_buffer_free(&parsed);
+}
+
+static void sql_put_column(sqlite3_stmt *row, int column, const char *name, camber_buffer *out) {
+    int type = sqlite3_column_type(row, column);
+    char key[MAX_KEY_SIZE], text[MAX_TEXT_SIZE];
+    snprintf(key, sizeof key, "%.*s", (int)strcspn(name, "?{~"), name);
+    if (type == SQLITE_NULL || type == SQLITE_BLOB) {
+        if (!strchr(name, '~'))
+            camber_put_null(out, key);
+    } else if (strchr(name, '?')) {
+        camber_put_bool(out, key, sqlite3_column_int(row, column));
+    } else if (type != SQLITE_TEXT) {
+        camber_put_number(out, key, sqlite3_column_double(row, column));
+    } else {
+        sql_get_text(row, column, text, sizeof text);
+        if (strchr(name, '{'))
+            sql_put_json(key, text, out);
+        else
+            camber_put_text(out, key, text);
+    }
+}
+
 void sql_put_columns(sqlite3_stmt *row, camber_buffer *out) {
     for (int column = 0; column < sqlite3_column_count(row); column++) {
         const char *name = sqlite3_column_name(row, column);
-        int type = sqlite3_column_type(row, column);
-        if (!name) {
+        if (name)
+            sql_put_column(row, column, name, out);
+        else
             out->failed = true;
-        } else if (strchr(name, '?')) {
-            char key[MAX_KEY_SIZE];
-            snprintf(key, sizeof key, "%.*s", (int)strcspn(name, "?"), name);
-            camber_put_bool(out, key, sqlite3_column_int(row, column));
-        } else if (type == SQLITE_INTEGER || type == SQLITE_FLOAT) {
-            camber_put_number(out, name, sqlite3_column_double(row, column));
-        } else if (type == SQLITE_TEXT) {
-            char text[MAX_TEXT_SIZE];
-            sql_get_text(row, column, text, sizeof text);
-            camber_put_text(out, name, text);
-        } else {
-            camber_put_null(out, name);
-        }
     }
 }

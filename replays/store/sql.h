@@ -131,8 +131,8 @@ static inline uint64_t sql_get_u64(sqlite3_stmt *row, int column) {
 /* Copies as much as is valid and fits. Null gives "". */
 void sql_get_text(sqlite3_stmt *row, int column, char *text, size_t size);
 
-/* Writes the columns into an open map, under their names. SQLite has no booleans, so a name such
- * as "bot?" asks for one. */
+/* Writes the columns into an open map, under their names. Signs after a name ask for more: "bot?"
+ * for a boolean, "data{" for the value that its JSON holds, and "class~" to be left out if null. */
 void sql_put_columns(sqlite3_stmt *row, camber_buffer *out);
 
 /* ---- Failure ---- */

@@ -12,7 +12,8 @@ static const char tables[] =
     "CREATE TABLE runs(key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, started_at TEXT,"
     " ended_at TEXT, room TEXT, scene TEXT, scene_key INT, seed INT, rules INT, build TEXT,"
     " seats INT, tick_rate INT, parent TEXT, parent_tick INT, first_tick INT, last_tick INT,"
-    " hash TEXT, state TEXT, writer INT, outcome TEXT, pruned INT DEFAULT 0, bytes INT);"
+    " hash TEXT, state TEXT, writer INT, outcome TEXT, pruned INT DEFAULT 0, bytes INT,"
+    " clock TEXT, restored INT, tuned INT, label TEXT, data TEXT, board TEXT);"
     "CREATE TABLE chunks(run INT, from_tick INT, to_tick INT, hash INT, checksum INT, data BLOB,"
     " UNIQUE(run, from_tick));"
     "CREATE TABLE keyframes(run INT, tick INT, hash INT, checksum INT, data BLOB,"
@@ -24,8 +25,9 @@ static const char tables[] =
     "CREATE TABLE laps(run INT, tick INT, car TEXT, lap INT, seconds REAL, driver TEXT,"
     " account TEXT, PRIMARY KEY(run, tick, car)) WITHOUT ROWID;"
     "CREATE TABLE results(run INT, tick INT, car TEXT, position INT, seconds REAL, driver TEXT,"
-    " account TEXT, ending TEXT, bot INT, laps INT, best_lap_seconds REAL, score REAL,"
-    " PRIMARY KEY(run, tick, car)) WITHOUT ROWID;"
+    " account TEXT, ending TEXT, bot INT, laps INT, best_lap_seconds REAL, score REAL, class TEXT,"
+    " board TEXT, took_over_from TEXT, took_over_seconds REAL, PRIMARY KEY(run, tick, car)) "
+    "WITHOUT ROWID;"
     "CREATE TABLE marks(run INT, mark INT, tick INT, note TEXT, car TEXT, driver TEXT,"
     " account TEXT, state BLOB, UNIQUE(run, mark));";
 

@@ -19,7 +19,8 @@ static const char privacy_views[] =
 
     "DROP VIEW IF EXISTS temp.results;"
     "CREATE TEMP VIEW results AS SELECT run, tick, car, position, seconds, driver, ending, bot,"
-    " laps, best_lap_seconds, score, iif(account IN reader, account, NULL) AS account FROM %s;"
+    " laps, best_lap_seconds, score, class, board, took_over_from, took_over_seconds,"
+    " iif(account IN reader, account, NULL) AS account FROM %s;"
     "PRAGMA query_only = ON";
 
 bool privacy_restrict(archive *store, const char *account, camber_error *error) {

@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_COLUMNS = 17 };
+enum { MAX_COLUMNS = 23 };
 
 /* A stretch of a run that is on its way. */
 typedef struct copy {
@@ -101,11 +101,14 @@ static int64_t transfer_row_of_run(const transfer *job) {
         "  min(julianday(ended_at), julianday(started_at) + (?4 - first_tick) / 86400.0 / "
         "tick_rate))),"
         " room, scene, seed, rules, build, seats, tick_rate, iif(id = ?2, parent, id),"
-        " iif(id = ?2, parent_tick, ?3), ?3, ?4, ?5, outcome, ?6 FROM runs WHERE key = ?1";
+        " iif(id = ?2, parent_tick, ?3), ?3, ?4, ?5, outcome, ?6,"
+        " clock, restored, tuned, label, data, board FROM runs WHERE key = ?1";
     static const char insertion[] =
         "INSERT INTO runs(scene_key, id, started_at, ended_at, room, scene, seed, rules, build,"
-        " seats, tick_rate, parent, parent_tick, first_tick, last_tick, state, outcome, pruned)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key";
+        " seats, tick_rate, parent, parent_tick, first_tick, last_tick, state, outcome, pruned,"
+        " clock, restored, tuned, label, data, board)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+        "RETURNING key";
     const run_info *run = job->run;
     bool finished = run->state == RUN_FINISHED || job->to < run->last_tick;
     sql_value scene = run->pruned ? sql_text(NULL)
@@ -153,10 +156,12 @@ static void transfer_facts(const transfer *job, int64_t key) {
     transfer_facts_of(job, key,
                       "SELECT tick, car, lap, seconds, driver, account FROM laps" IN_RANGE,
                       "INSERT INTO laps VALUES (?, ?, ?, ?, ?, ?, ?)");
-    transfer_facts_of(job, key,
-                      "SELECT tick, car, position, seconds, driver, account, ending, bot, laps,"
-                      " best_lap_seconds, score FROM results" IN_RANGE,
-                      "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    transfer_facts_of(
+        job, key,
+        "SELECT tick, car, position, seconds, driver, account, ending, bot, laps,"
+        " best_lap_seconds, score, class, board, took_over_from,"
+        " took_over_seconds FROM results" IN_RANGE,
+        "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     transfer_facts_of(job, key,
                       "SELECT from_tick, to_tick FROM gaps"
                       " WHERE run = ?1 AND from_tick >= ?2 AND to_tick <= ?3",

@@ -105,8 +105,7 @@ static bool handlers_command(client *director, camber_value message, refusal *wh
     request_copy(message, envelope, command);
     if (command->failed)
         return error_no_memory(&why->error);
-    return command_queue_add(&host->commands, tick, camber_value_in(command), room_rules(host),
-                             &why->error) &&
+    return room_send_command(host, tick, camber_value_in(command), &why->error) &&
            client_send_ok(director, tick);
 }
 

@@ -4,13 +4,14 @@
 #include "server/load/scenes.h"
 #include "server/playback/playback_room.h"
 #include "server/room/lockstep/lockstep.h"
+#include "server/room/match_tag.h"
 #include "server/room/realtime/realtime.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 typedef struct create_options {
-    camber_value scene, seed, replay, bot_classes, vars;
+    camber_value scene, seed, replay, bot_classes, vars, label, data;
     int64_t seats, bots, clock, rules;
     field_flag record, listed;
     double lobby_seconds, stall_seconds;
@@ -27,6 +28,8 @@ static const field creation_rows[] = {
     FIELD(INTEGER, create_options, bots, "bots", .max = CAMBER_MAX_SEATS),
     FIELD(ANY, create_options, bot_classes, "botClasses"),
     FIELD(ANY, create_options, vars, "vars"),
+    FIELD(ANY, create_options, label, "label"),
+    FIELD(ANY, create_options, data, "data"),
     FIELD(CHOICE, create_options, clock, "clock", .choices = creation_clock_names),
     FIELD(INTEGER, create_options, rules, "rules", .min = 1, .max = CAMBER_RULES),
     FIELD(BOOL, create_options, record, "record", .preset = true),
@@ -143,6 +146,7 @@ static bool creation_read(creation *self, const settings *chosen, refusal *why) 
     if (!request_read(&creation_table, camber_value_in(&self->options), &given, why) ||
         !request_read_seed(given.seed, &plan->seed, why) ||
         !request_check_kind("replay", given.replay, CAMBER_TEXT, why) ||
+        !match_tag_read(camber_value_in(&self->options), &plan->tag, why) ||
         !creation_name_scene(given.scene, plan->scene_name, why))
         return false;
     self->scene = given.scene;
@@ -208,13 +212,11 @@ static void creation_finish(job *work) {
         refuse(&self->why, REFUSAL_ROOM_EXISTS, "room \"%s\" is already there", self->plan.name);
         camber_world_destroy(self->world);
     } else if (self->world) {
+        self->plan.first_vars = camber_value_in(&self->first_vars);
         made = room_create(host, &self->plan, self->world, &self->why);
     }
-    if (made) {
+    if (made)
         made->listing.listed = self->listed;
-        made->first_vars = self->first_vars;
-        self->first_vars = (camber_buffer){0};
-    }
     if (!made && self->plan.read_ahead) {
         self->plan.read_ahead->lane = &host->reading;
         read_ahead_abandon(self->plan.read_ahead);

@@ -95,6 +95,8 @@ void directory_write_one(const listing *entry, camber_buffer *out) {
     put_text_or_null(out, "run", status->run);
     camber_put_text(out, "scene", entry->scene_name);
     camber_put_number(out, "seed", (double)status->seed);
+    if (status->board.text[0])
+        camber_put_text(out, "board", status->board.text);
     camber_put_text(out, "clock", entry->clock);
     camber_put_text(out, "phase", status->phase);
     camber_put_number(out, "tick", (double)entry->tick);

@@ -6,6 +6,7 @@
 #define SERVER_ROOM_DIRECTORY_H
 
 #include "core/data/field.h"
+#include "replays/board/board_key.h"
 #include "replays/store/run.h"
 #include "server/thread/loop.h"
 
@@ -14,6 +15,7 @@ typedef struct listing_status {
     camber_scene *scene; /* of the room's world, which keeps it */
     char run[RUN_ID_SIZE];
     uint64_t seed;
+    board_key board;
     const char *phase;
     uint32_t bots, drivers, spectators;
     bool racing; /* people are in a realtime race that has begun, which a drain waits for */

@@ -1,5 +1,6 @@
 #include "server/room/room.h"
 
+#include "core/run/last_step.h"
 #include "server/report/log.h"
 
 #include <inttypes.h>
@@ -55,6 +56,7 @@ static bool room_race_is_on(const room *self) {
 void room_relist(room *self) {
     listing_status status = {.scene = camber_world_scene(self->world),
                              .seed = camber_world_seed(self->world),
+                             .board = self->board,
                              .phase = room_phase_name(self),
                              .spectators = self->client_count};
     snprintf(status.run, sizeof status.run, "%s", recording_id(self->recording));
@@ -87,8 +89,14 @@ recording_driver room_driver(const room *self, uint32_t index) {
     return driver;
 }
 
+board_key room_board_of(const room *self, uint32_t index) {
+    return board_key_with_vars(self->board, camber_world_scene(self->world),
+                               camber_value_in(&self->seats[index].first_vars));
+}
+
 void room_note_seat(room *self, uint32_t index, recording_change change) {
     recording_driver driver = room_driver(self, index);
+    driver.board = room_board_of(self, index);
     recording_note_driver(self->recording, change, &driver);
     recording_tell_scoreboard(self->scoreboard, change, &driver);
     self->roster++;
@@ -155,6 +163,17 @@ void room_advance(room *self, const camber_frame *frame, const camber_listener *
     room_move_world(self, frame, listener);
 }
 
+bool room_send_command(room *self, uint64_t tick, camber_value command, camber_error *error) {
+    return command_queue_add(&self->commands, tick, command, room_rules(self), error);
+}
+
+void room_set_tag(room *self, const run_tag *tag) {
+    const char *phase = room_phase_name(self);
+    self->plan.tag = *tag;
+    if (strcmp(phase, "waiting") == 0 || strcmp(phase, "open") == 0)
+        recording_set_tag(self->recording, tag);
+}
+
 /* Bots run the game's script too, so their time counts as the step's. */
 void room_step(room *self) {
     uint64_t tick = room_tick(self) + 1;
@@ -167,8 +186,11 @@ void room_step(room *self) {
         else
             self->frame.inputs[i].buttons = button_latch_next(&self->seats[i].buttons);
     }
+    size_t own_commands = camber_count(camber_frame_commands(&self->frame));
     command_queue_take(&self->commands, tick, &self->frame);
     room_move_world(self, &self->frame, &(camber_listener){room_hear, self});
+    if (last_step_tuned(self->world, own_commands))
+        recording_note_tuning(self->recording);
     recording_tick(self->recording, &self->frame, self->world);
     scoreboard_tick(self->scoreboard, &self->frame, self->world);
     script_errors_report(&self->script_errors, self->plan.name, self->recording, tick,
@@ -179,6 +201,9 @@ void room_step(room *self) {
 static void room_record(room *self, bool fresh) {
     recording_options options = {.room = self->plan.name,
                                  .scene = self->plan.scene_name,
+                                 .clock = self->plan.clock->name,
+                                 .tag = &self->plan.tag,
+                                 .board = self->board,
                                  .fresh = fresh,
                                  .parent = self->plan.parent[0] ? self->plan.parent : NULL,
                                  .parent_tick = room_tick(self)};
@@ -191,12 +216,22 @@ static void room_record(room *self, bool fresh) {
         log_error("room %s: a run is not recorded: %s", self->plan.name, error.message);
 }
 
+static bool room_has_lobby(const room *self) {
+    return !self->plan.clock->opens_full && !self->plan.read_ahead;
+}
+
+static board_key room_find_board(const room *self) {
+    const camber_scene *scene = camber_world_scene(self->world);
+    return room_has_lobby(self) ? board_key_with_vars(board_key_of(scene, self->plan.seed), scene,
+                                                      camber_value_in(&self->first_vars))
+                                : (board_key){""};
+}
+
 /* The recording has a scoreboard of its own, since a room need not be recorded. */
 static void room_open_scoreboard(room *self) {
-    bool has_lobby = !self->plan.clock->opens_full && !self->plan.read_ahead;
     scoreboard_destroy(self->scoreboard);
     self->scoreboard = NULL;
-    if (has_lobby && camber_scene_about(camber_world_scene(self->world)).has_race &&
+    if (room_has_lobby(self) && camber_scene_about(camber_world_scene(self->world)).has_race &&
         !(self->scoreboard = scoreboard_create(self->world, NULL)))
         log_error("room %s: a race will have no results: out of memory", self->plan.name);
 }
@@ -208,6 +243,7 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
     self->world = world;
     self->first_tick = camber_world_tick(world);
     self->plan.seed = camber_world_seed(world);
+    self->board = room_find_board(self);
     room_record(self, fresh);
     room_open_scoreboard(self);
     mark_quota_free(&self->mark_quota);
@@ -327,7 +363,8 @@ static room *room_allocate(const room_plan *plan, camber_world *world) {
     if (self) {
         self->seats = calloc(plan->seats + 1, sizeof *self->seats); /* a scene may have none */
         self->source = stream_source_create();
-        if (self->seats && self->source)
+        camber_put(&self->first_vars, NULL, plan->first_vars);
+        if (self->seats && self->source && !self->first_vars.failed)
             return self;
         room_free(self);
     }
@@ -347,6 +384,7 @@ room *room_create(service *host, const room_plan *plan, camber_world *world, ref
         return NULL;
     }
     self->plan = *plan;
+    self->plan.first_vars = (camber_value){0};
     self->plan.rules = camber_world_rules(world);
     self->service = host;
     self->loop = owner;

@@ -65,6 +65,8 @@ typedef struct room_plan {
     double hold_seconds;           /* for which it waits, empty, for its first driver */
     struct read_ahead *read_ahead; /* of a playback room */
     char parent[RUN_ID_SIZE];      /* the run that its first world was taken from, or "" */
+    camber_value first_vars;       /* which room_create copies */
+    run_tag tag;                   /* of its next match */
 } room_plan;
 
 typedef enum seat_holder {
@@ -120,6 +122,7 @@ struct room {
     camber_frame frame;  /* the next */
     command_queue commands;
     camber_buffer first_vars; /* {ENTITY: {KEY: VALUE}}, for each fresh run */
+    board_key board;          /* of the run, if it is a realtime race */
     script_errors script_errors;
     recording *recording;
     stream_source *source;
@@ -192,6 +195,16 @@ void room_advance(room *self, const camber_frame *frame, const camber_listener *
 
 /* Ends the run, and begins another with `world`, which is `fresh` if it was not restored. */
 void room_begin_run(room *self, camber_world *world, bool fresh);
+
+/* Queues a command from outside the room for a tick. All of those come this way, and only they can
+ * make a run count as tuned. The room's own go straight into its frame. */
+bool room_send_command(room *self, uint64_t tick, camber_value command, camber_error *error);
+
+/* Sets the tag of the matches to come, from the present one on if that has yet to count down. */
+void room_set_tag(room *self, const run_tag *tag);
+
+/* The leaderboard for a seat's holder, whose first Vars may give them another than the room's. */
+board_key room_board_of(const room *self, uint32_t index);
 
 /* Brings the room's listing up to date. */
 void room_relist(room *self);

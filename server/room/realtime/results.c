@@ -40,9 +40,9 @@ static void results_write_row(const scoreboard_row *row, const client *member, c
     const camber_standing *standing = &row->standing;
     size_t map = camber_open_map(out, NULL);
     camber_put_number(out, "position", row->position);
-    welcome_write_driver(
-        &(recording_driver){row->car, row->driver.name, row->driver.account, row->driver.bot},
-        member, out);
+    welcome_write_driver(&(recording_driver){row->car, row->driver.name, row->driver.account,
+                                             .bot = row->driver.bot},
+                         member, out);
     camber_put_bool(out, "finished", standing->finished);
     put_number_or_null(out, "seconds", standing->finished, standing->finish_seconds);
     camber_put_number(out, "laps", standing->laps);
@@ -50,6 +50,14 @@ static void results_write_row(const scoreboard_row *row, const client *member, c
                        standing->best_lap_seconds);
     put_number_or_null(out, "score", standing->scored, standing->score);
     camber_put_text(out, "ending", scoreboard_ending_name(row->ending));
+    if (row->class_name[0])
+        camber_put_text(out, "class", row->class_name);
+    if (row->handover.lap) {
+        size_t handover = camber_open_map(out, "tookOver");
+        put_text_or_null(out, "from", row->handover.from);
+        camber_put_number(out, "seconds", row->handover.seconds);
+        camber_close(out, handover);
+    }
     camber_close(out, map);
 }
 

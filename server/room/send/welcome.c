@@ -71,6 +71,10 @@ static void welcome_write_head(const client *member, camber_buffer *out) {
     camber_put_number(out, "seats", self->plan.seats);
     camber_put_number(out, "tick", (double)room_tick(self));
     camber_put_number(out, "tickRate", room_tick_rate(self));
+    board_key board =
+        member->seat == CLIENT_NO_SEAT ? self->board : room_board_of(self, (uint32_t)member->seat);
+    if (board.text[0])
+        camber_put_text(out, "board", board.text);
     camber_put_text(out, "role", role_names[member->role]);
     camber_put_text(out, "stream", stream_kind_names[member->stream.kind]);
     camber_put_number(out, "rate", member->stream.rate);

@@ -328,10 +328,11 @@ TEST(results_name_the_account_and_those_who_did_not_finish) {
     recorder *writer = record_open((recorder_options){0});
     record_begin(&rig, writer, world, (recording_options){0});
     recording_note_driver(rig.run, RECORDING_JOINED,
-                          &(recording_driver){"Fast", "Old", "u0", false});
-    recording_note_driver(rig.run, RECORDING_LEFT, &(recording_driver){"Fast", "Old", "u0", false});
+                          &(recording_driver){"Fast", "Old", "u0", .bot = false});
+    recording_note_driver(rig.run, RECORDING_LEFT,
+                          &(recording_driver){"Fast", "Old", "u0", .bot = false});
     recording_note_driver(rig.run, RECORDING_JOINED,
-                          &(recording_driver){"Fast", "Ana", "u1", false});
+                          &(recording_driver){"Fast", "Ana", "u1", .bot = false});
     record_drive(&rig, 600);
     camber_standing winner;
     ck_assert(camber_world_standing(world, 0, &winner) && winner.finished);

@@ -32,8 +32,8 @@ static void open_race(void) {
         " 'B': {'tags': ['player'], 'components': {'MeshPrimitive': {'position': [9, 0, 0]},"
         "  'CarDrive': {}}}}");
     board = scoreboard_create(world, &(scoreboard_listener){.row = count_leaver});
-    scoreboard_seat(board, "A", "Ada", NULL, false);
-    scoreboard_seat(board, "B", "Bob", NULL, false);
+    scoreboard_seat(board, "A", &(scoreboard_driver){.name = "Ada"});
+    scoreboard_seat(board, "B", &(scoreboard_driver){.name = "Bob"});
 }
 
 static void close_race(void) {
@@ -59,7 +59,7 @@ TEST(a_stream_of_passers_by_is_bounded_and_costs_no_starter_a_place) {
     step(200);
     for (int i = 0; i <= PASSERS_BY; i++) {
         scoreboard_unseat(board, "A", SCOREBOARD_LEFT);
-        scoreboard_seat(board, "A", "Eve", NULL, false);
+        scoreboard_seat(board, "A", &(scoreboard_driver){.name = "Eve"});
         step(1);
     }
     scoreboard_conclude(board, world, SCOREBOARD_STOPPED);
@@ -77,11 +77,33 @@ TEST(a_finish_from_before_a_saved_state_is_not_its_next_drivers) {
     step(200);
     scoreboard_destroy(board);
     board = scoreboard_create(world, NULL);
-    scoreboard_seat(board, "B", "Eve", "eve", false);
+    scoreboard_seat(board, "B", &(scoreboard_driver){.name = "Eve", .account = "eve"});
     step(1);
     scoreboard_conclude(board, world, SCOREBOARD_STOPPED);
     const scoreboard_row *winner = scoreboard_placed(board, 1);
     ck_assert(strcmp(winner->car, "B") == 0 && winner->standing.finished);
     ck_assert_str_eq(winner->driver.account, "");
+    close_race();
+}
+
+TEST(a_car_that_changes_hands_says_who_drove_it_and_a_bot_that_gave_way_has_no_row) {
+    open_race();
+    step(36); /* The green light is at tick 30. */
+    scoreboard_give_way(board, "B");
+    scoreboard_take_over(board, "B", &(scoreboard_driver){.name = "Robo", .bot = true});
+    step(9);
+    scoreboard_give_way(board, "B");
+    scoreboard_take_over(board, "B", &(scoreboard_driver){.name = "Eve"});
+    step(200);
+    scoreboard_conclude(board, world, SCOREBOARD_STOPPED);
+    const scoreboard_row *winner = scoreboard_placed(board, 1), *last = scoreboard_placed(board, 3);
+    ck_assert_str_eq(winner->driver.name, "Eve");
+    ck_assert_int_eq(winner->ending, SCOREBOARD_FINISHED);
+    ck_assert_str_eq(winner->handover.from, "Robo");
+    ck_assert_double_eq(winner->handover.seconds, 15.0 / 60);
+    ck_assert_double_eq(winner->standing.best_lap_seconds, 0); /* her only lap was shared */
+    ck_assert_str_eq(last->driver.name, "Bob");
+    ck_assert_int_eq(last->ending, SCOREBOARD_LEFT);
+    ck_assert(!last->handover.lap && !scoreboard_placed(board, 4));
     close_race();
 }

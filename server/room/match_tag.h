@@ -1,0 +1,12 @@
+/* The `label` and `data` that a backend attaches to a room's matches. */
+#ifndef SERVER_ROOM_MATCH_TAG_H
+#define SERVER_ROOM_MATCH_TAG_H
+
+#include "replays/store/run.h"
+#include "server/report/refusal.h"
+
+/* Takes whichever of the two keys a request has, and leaves the other as it is. "" and {} clear
+ * them. On failure `tag` is as it was. */
+bool match_tag_read(camber_value request, run_tag *tag, refusal *why);
+
+#endif
