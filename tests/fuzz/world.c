@@ -17,7 +17,8 @@ enum { WORD = 8, STIR_TICKS = 12, SCENE_TICKS = 30, TAKES = 3, MAX_DRAWN_M = 400
 
 camber_scene *world_scene(size_t number) {
     static const char *const names[WORLD_SCENES] = {"tests/fuzz/seeds/scene/loop.json", "highway",
-                                                    "classic", "skidpad"};
+                                                    "classic", "skidpad",
+                                                    "tests/fuzz/seeds/scene/arena.json"};
     static camber_scene *scenes[WORLD_SCENES];
     number %= WORLD_SCENES;
     if (!scenes[number])

@@ -4,7 +4,7 @@
 
 #include "proto/scene/script.h"
 
-enum { WORLD_SCENES = 4, WORLD_SEATS = 3 };
+enum { WORLD_SCENES = 5, WORLD_SEATS = 3 };
 
 /* One of a few scenes that have every component between them. It is borrowed. */
 camber_scene *world_scene(size_t number);
