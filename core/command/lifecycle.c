@@ -265,8 +265,10 @@ static bool lifecycle_aim(const camber_world *world, const arguments *args, pool
         !lifecycle_named(world, "target", args->target, &target, refusal))
         return false;
     request->target = target ? camber_text(args->target) : NULL;
+    request->target_birth = target ? target->identity.birth : 0;
     if (*owner) {
         request->shooter = camber_text(args->owner);
+        request->shooter_birth = (*owner)->identity.birth;
         request->position.x = lifecycle_given(args, "x", (*owner)->body.x);
         request->position.z = lifecycle_given(args, "z", (*owner)->body.z);
         if (request->position.y == 0) /* the blueprint gives no height */

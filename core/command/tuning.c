@@ -18,6 +18,7 @@ typedef union part_room {
     attach attach;
     obstacle obstacle;
     track_mover mover;
+    projectile shot;
     char bytes[FIELD_MAX_RECORD];
 } part_room;
 
@@ -91,6 +92,11 @@ static void tuning_react(camber_world *world, entity *e, component_id part, cons
         after->spawner.state.stream = presence_spawner_stream(world, &after->spawner);
     } else if (part == PART_TRACK_MOVER && camber_get(props, "along").at) {
         motion_start_mover(world, e, after->mover.along);
+    } else if (part == PART_PROJECTILE) {
+        if (camber_get(props, "owner").at)
+            after->shot.state.owner_birth = 0;
+        if (camber_get(props, "target").at)
+            after->shot.state.target_birth = 0;
     } else if (part == PART_PATCH && flipped) {
         EMIT(world, after->enabled ? EVENT_PATCH_ENABLED : EVENT_PATCH_DISABLED, ID(e));
     }

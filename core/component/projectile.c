@@ -30,6 +30,8 @@ const field_table projectile_table = {FIELD_ROWS(projectile, projectile_rows)};
 static const field projectile_state_rows[] = {
     STATE_INTEGER(projectile_state, age, "age"),
     FIELD(INTEGER, projectile_state, bounced, "bounced", .max = PROJECTILE_MAX_BOUNCES),
+    STATE_INTEGER(projectile_state, owner_birth, "ownerBirth"),
+    STATE_INTEGER(projectile_state, target_birth, "targetBirth"),
 };
 
 FIELD_STATE_TABLE(projectile_state_table, projectile_state, projectile_state_rows);

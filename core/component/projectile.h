@@ -4,11 +4,14 @@
 
 #include "core/component/rows.h"
 
-enum { PROJECTILE_MAX_BOUNCES = 100 };
+enum { PROJECTILE_MAX_BOUNCES = 100, PROJECTILE_GONE = -1 };
 
 typedef struct projectile_state {
     int64_t age; /* ticks */
     int64_t bounced;
+    /* An id comes back for a pool's next instance, so these tell which one is meant. Each is 0
+     * until that has been looked up, and PROJECTILE_GONE once it has gone. */
+    int64_t owner_birth, target_birth;
 } projectile_state;
 
 typedef struct projectile {

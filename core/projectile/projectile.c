@@ -17,12 +17,32 @@ static const char *projectile_owner(const projectile *props) {
     return props->owner[0] ? props->owner : NULL;
 }
 
-/* A pooled id comes back for another instance, so a target that has gone is forgotten. */
+/* The entity called `id`, unless another has that id by now. */
+static const entity *projectile_follow(const camber_world *world, const field_text id,
+                                       uint32_t *hint, int64_t *birth) {
+    const entity *e = *birth == PROJECTILE_GONE ? NULL : roster_follow(world, id, hint);
+    if (e && !*birth)
+        *birth = e->identity.birth;
+    if (e && e->identity.birth == *birth)
+        return e;
+    *birth = PROJECTILE_GONE;
+    return NULL;
+}
+
+/* Its owner, for as long as it passes that. */
+static const entity *projectile_spared(const camber_world *world, projectile *props) {
+    if (props->state.age >= world_ticks_in(world, props->owner_seconds))
+        return NULL;
+    return projectile_follow(world, props->owner, &props->owner_hint, &props->state.owner_birth);
+}
+
+/* A target that has left the world is forgotten. */
 static const entity *projectile_target(const camber_world *world, entity *shot) {
     projectile *props = entity_part(shot, PART_PROJECTILE);
     if (!props->target[0])
         return NULL;
-    const entity *target = roster_follow(world, props->target, &props->target_hint);
+    const entity *target =
+        projectile_follow(world, props->target, &props->target_hint, &props->state.target_birth);
     if (target && target->in_world && target != shot)
         return target;
     memset(props->target, 0, sizeof props->target);
@@ -64,14 +84,14 @@ static void projectile_strike(camber_world *world, entity *shot, const strike *h
 }
 
 static void projectile_fly(camber_world *world, entity *shot) {
-    const projectile *props = entity_part(shot, PART_PROJECTILE);
+    projectile *props = entity_part(shot, PART_PROJECTILE);
     const entity *target = projectile_target(world, shot);
     body *b = &shot->body;
     double height = landing_clearance(shot);
     double share = PIECE_M / real_max(props->speed * world->dt, PIECE_M);
     vec2 from = shot->from;
     flight_piece piece = {.drift = vec2_sub((vec2){b->x, b->z}, from)};
-    strike_gather(world, shot);
+    strike_gather(world, shot, projectile_spared(world, props));
     while (piece.end < 1 && !props->spent) {
         piece.begin = piece.end;
         piece.end = real_min(piece.begin + share, 1);
@@ -91,6 +111,7 @@ static void projectile_fly(camber_world *world, entity *shot) {
 }
 
 void projectile_step(camber_world *world) {
+    strike_list_targets(world);
     EACH_WITH (shot, world, PART_PROJECTILE) {
         projectile *props = entity_part(shot, PART_PROJECTILE);
         if (!entity_runs(shot, PART_PROJECTILE))
@@ -102,6 +123,7 @@ void projectile_step(camber_world *world) {
         EMIT(world, EVENT_PROJECTILE_EXPIRED, ID(shot), NUMBER(shot->body.x), NUMBER(shot->body.y),
              NUMBER(shot->body.z), TEXT(projectile_owner(props)));
     }
+    world->found.count = 0;
 }
 
 bool projectile_collect(camber_world *world) {

@@ -35,16 +35,13 @@ static bool strike_is_near(const camber_world *world, const entity *shot, const 
            !road_legs_differ(world, shot, e, reach);
 }
 
-static bool strike_spares_as_own(const camber_world *world, const entity *shot, const entity *e) {
-    projectile *props = entity_part(shot, PART_PROJECTILE);
+static bool strike_spares_as_own(const entity *shot, const entity *owner, const entity *e) {
+    const projectile *props = entity_part(shot, PART_PROJECTILE);
     if (entity_has(e, PART_PROJECTILE)) {
         const projectile *other = entity_part(e, PART_PROJECTILE);
         return e == shot || other->spent ||
                (props->owner[0] && !strcmp(props->owner, other->owner));
     }
-    const entity *owner = props->state.age < world_ticks_in(world, props->owner_seconds)
-                              ? roster_follow(world, props->owner, &props->owner_hint)
-                              : NULL;
     return owner && (e == owner || motion_tows(owner, e));
 }
 
@@ -58,11 +55,18 @@ static bool strike_counts(const entity *shot, const entity *e, strike_kind kind)
            (!tag[0] || entity_tagged(e, tag));
 }
 
-void strike_gather(camber_world *world, const entity *shot) {
-    EACH_WITH (e, world, ROSTER_ALL) {
+void strike_list_targets(camber_world *world) {
+    EACH_WITH (e, world, ROSTER_ALL)
+        if (strike_kind_of(world, e))
+            order_add(&world->found, 0, e->slot);
+}
+
+void strike_gather(camber_world *world, const entity *shot, const entity *owner) {
+    for (uint32_t i = 0; i < world->found.count; i++) {
+        const entity *e = world_entity(world, world->found.items[i].id);
         strike_kind kind = strike_kind_of(world, e);
-        if (kind && strike_is_near(world, shot, e, kind) && strike_counts(shot, e, kind) &&
-            !strike_spares_as_own(world, shot, e))
+        if (strike_is_near(world, shot, e, kind) && strike_counts(shot, e, kind) &&
+            !strike_spares_as_own(shot, owner, e))
             order_add(&world->hits, 0, e->slot);
     }
 }

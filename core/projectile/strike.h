@@ -25,8 +25,12 @@ typedef struct flight_piece {
     vec2 drift; /* by which a scrolling road has already carried it, for the whole tick */
 } flight_piece;
 
-/* Lists in world->hits all that the shot could meet in this tick. The caller empties that. */
-void strike_gather(camber_world *world, const entity *shot);
+/* Lists in world->found all that shots can hit. The caller empties that. */
+void strike_list_targets(camber_world *world);
+
+/* Lists in world->hits those that this shot could meet in this tick, less an `owner` and what that
+ * tows. The caller empties that too. */
+void strike_gather(camber_world *world, const entity *shot, const entity *owner);
 
 /* Tries those, and the walls. */
 strike strike_find(const camber_world *world, const entity *shot, const flight_piece *piece);

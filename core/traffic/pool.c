@@ -85,6 +85,8 @@ static void pool_launch(entity *shot, const pool_request *request) {
         memcpy(props->owner, request->shooter, strlen(request->shooter) + 1);
     if (request->target)
         memcpy(props->target, request->target, strlen(request->target) + 1);
+    props->state.owner_birth = request->shooter_birth;
+    props->state.target_birth = request->target_birth;
     shot->body.vx = shot->heading.sin * props->speed;
     shot->body.vz = shot->heading.cos * props->speed;
 }

@@ -15,6 +15,7 @@ typedef struct pool_request {
     identity identity;   /* its `owner`, `place`, `window` and `enemy` are used */
     camber_value extras; /* a map whose keys ride along on the events */
     const char *shooter, *target; /* optional: ids, for a Projectile */
+    int64_t shooter_birth, target_birth;
 } pool_request;
 
 /* The blueprint of the pool called `name`, or NULL. */

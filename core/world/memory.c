@@ -18,6 +18,9 @@ enum {
  * bring counts only up to the first of these, or up to as much again as the scene's own need. */
 enum { SPARE_TOUCHES = 1 << 20, MAX_TOUCHES = 1 << 23 };
 
+/* In each tick, each shot looks at all that shots can hit. */
+enum { MAX_SHOT_LOOKS = 1 << 23 };
+
 static const struct memory_policy {
     bool misses_nothing; /* touches and scatters have room for all that can come to pass */
     uint16_t since, until;
@@ -38,6 +41,7 @@ typedef struct memory_plan {
     size_t slots, room_bytes, annex_bytes, most_slabs;
     size_t scattered_slabs; /* the most in a ring that scatters have room for */
     size_t with[ROSTER_COUNT];
+    size_t targets; /* slots that a shot may be able to hit */
 } memory_plan;
 
 static entity *memory_add_slot(memory_plan *plan, uint32_t parts, size_t size) {
@@ -49,6 +53,7 @@ static entity *memory_add_slot(memory_plan *plan, uint32_t parts, size_t size) {
     plan->room_bytes += (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     for (component_id part = 0; part < PART_COUNT; part++)
         plan->with[part] += (parts & BIT(part)) != 0;
+    plan->targets += !(parts & BIT(PART_PROJECTILE)) || (parts & BIT(PART_TRIGGER));
     return room;
 }
 
@@ -255,6 +260,14 @@ camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_erro
                   "a world's cars times its patches, or its triggers, may come to %d, got %llu; "
                   "make its pools smaller",
                   MAX_TOUCHES, (unsigned long long)memory_touches(&plan, 0));
+        return NULL;
+    }
+    uint64_t shot_looks = (uint64_t)plan.with[PART_PROJECTILE] * plan.targets;
+    if (shot_looks > MAX_SHOT_LOOKS) {
+        error_set(error, CAMBER_LIMIT,
+                  "a world's shots times its other entities may come to %d, got %llu; make its "
+                  "pools smaller",
+                  MAX_SHOT_LOOKS, (unsigned long long)shot_looks);
         return NULL;
     }
     camber_world fresh = {.scene = scene,

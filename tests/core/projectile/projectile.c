@@ -142,6 +142,34 @@ TEST(a_homing_shot_turns_at_its_rate_and_forgets_a_target_that_has_gone) {
     assert_near(rig_entity(&r, "shell:0").yaw, 3.0 / 60);
 }
 
+#define VANS "'Van': {'components': {'Pool': {'name': 'van'}, 'CarDrive': {}}}"
+#define SPAWN_VAN(place) "{'command': 'pool.spawn', 'pool': 'van', " place "}"
+#define RELEASE_VAN "{'command': 'pool.release', 'entityId': 'van:0'}"
+
+TEST(a_shot_does_not_home_on_the_next_instance_with_its_targets_id) {
+    for (int ticks = 0; ticks < 2; ticks++) {
+        RIG(r, 1, "{" CAR "," VANS "," SHOTS("'turnRate': 3") "}");
+        rig_do(&r, SPAWN_VAN("'z': 100"));
+        fixture_command(&r.frame, FIRE("'owner': 'Car', 'target': 'van:0'"));
+        rig_run(&r, ticks);
+        fixture_command(&r.frame, RELEASE_VAN);
+        rig_do(&r, SPAWN_VAN("'x': 60"));
+        assert_near(rig_entity(&r, "shell:0").yaw, 0);
+        rig_do(&r, "{'command': 'set', 'entityId': 'shell:0', 'component': 'Projectile', "
+                   "'props': {'target': 'van:0'}}");
+        assert_near(rig_entity(&r, "shell:0").yaw, 3.0 / 60);
+    }
+}
+
+TEST(a_shot_does_not_spare_the_next_instance_with_its_owners_id) {
+    RIG(r, 1, "{" CAR "," VANS "," SHOTS("") "}");
+    rig_do(&r, SPAWN_VAN("'z': 20"));
+    rig_do(&r, FIRE("'owner': 'van:0'"));
+    fixture_command(&r.frame, RELEASE_VAN);
+    rig_do(&r, SPAWN_VAN("'z': 40"));
+    assert_near(number_at(rig_await(&r, "projectile.hit", 30), "z"), 40 - 2 - 0.3);
+}
+
 TEST(a_shot_that_follows_the_road_keeps_its_lane_and_height_over_hills) {
     for (size_t i = 0; i < 3; i++) {
         RIG(r, 1, "{" CAR "," RING "," SHOTS("'followsRoad': true, 'seconds': 9") "," RATE "}",

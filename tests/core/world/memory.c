@@ -5,6 +5,8 @@
     "}, 'Trigger': {'halfDepth': 1000, 'halfWidth': 50}, "                                         \
     "'SurfacePatch': {'halfDepth': 1000, 'halfWidth': 50}}}"
 
+#define SHOTS(more) "'Shot': {'components': {'Pool': {'size': 3000}, 'Projectile': {}" more "}}"
+
 TEST(every_car_is_noticed_on_every_patch_and_trigger) {
     RIG(r, 20, "{" CAR ", " FIELDS(300) "}");
     for (int i = 0; i < 300; i++)
@@ -33,6 +35,20 @@ TEST(so_is_an_added_entity_that_could_make_it) {
     rig_run(&r, 1);
     ck_assert_uint_eq(rig_events(&r, "entity.added"), 128);
     assert_contains(text_at(rig_event(&r, "command.refused", 0), "reason"), "may come to 1048576");
+}
+
+TEST(shots_are_bounded_by_what_each_must_look_at) {
+    for (int hittable = 0; hittable < 2; hittable++) {
+        camber_scene *scene =
+            fixture_scene(hittable ? "{" SHOTS(", 'Trigger': {}") "}" : "{" SHOTS("") "}");
+        camber_error error;
+        camber_world *world = camber_world_create(scene, NULL, &error);
+        ck_assert_int_eq(!world, hittable); /* 3,000 squared is over 2^23 */
+        if (hittable)
+            assert_contains(error.message, "shots times its other entities may come to 8388608");
+        camber_world_destroy(world);
+        camber_scene_release(scene);
+    }
 }
 
 TEST(a_ring_grows_only_as_far_as_its_scatter_can_fill_it) {
