@@ -78,7 +78,7 @@ static bool seat_race_is_on(const camber_world *world) {
 
 /* A race is joined from the grid: the seat's own place, or else the next that is free. Without one,
  * a car joins the others wherever they have got to. */
-static bool seat_find_start(const camber_world *world, entity *car) {
+static bool seat_find_start(camber_world *world, entity *car) {
     bool among_traffic = seat_drives_along(car) && !seat_field_waits(world);
     grid_place(world, car);
     double own = car->body.along;

@@ -46,7 +46,9 @@ static js_value actions_apply(js_machine *m, camber_value command) {
     camber_world *world = context->live;
     if (m->failed || !js_spend(m, COMMAND_WORK + 4 * game_search_work(world)))
         return JS_NOTHING;
+    world->road_looks = 0;
     bool applied = command_apply(world, command, world->rules);
+    js_spend(m, world->road_looks);
     context->commanded |= applied;
     vars_object_refresh_lists(m);
     return !applied ? js_null() : world->made ? entity_object_of(world->made) : JS_NOTHING;

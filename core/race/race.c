@@ -69,15 +69,19 @@ void race_note_jump(camber_world *world, const entity *car) {
     own->along = own->along_on_lane = car->body.along;
 }
 
-static void race_put_back(const camber_world *world, entity *car, double along) {
+static void race_put_back_1(camber_world *world, entity *car, double along) {
+    grid_place_behind_1(world, car, along);
+}
+
+static void race_put_back(camber_world *world, entity *car, double along) {
     clear_road_find(world, car, along);
 }
 
 static const struct {
-    void (*put_back)(const camber_world *world, entity *car, double along);
+    void (*put_back)(camber_world *world, entity *car, double along);
     uint16_t since, until;
 } race_marshals[] = {
-    {grid_place_behind_1, .until = 1},
+    {race_put_back_1, .until = 1},
     {race_put_back, .since = 2},
 };
 

@@ -11,6 +11,7 @@
 #define COLUMN_STEP_M 1.0
 
 enum { RUN_UP_STEPS = 3, COLUMNS = 17, CHOOSY_ROWS = 32, ROWS = 256 };
+enum { GLANCES_PER_LOOK = 4, LOOKS_PER_PLACE = 10 };
 
 obb clear_road_box(const road *way, const camber_station *station, double across, hull car) {
     return (obb){vec3_plan(road_point(way, station, across)),
@@ -42,21 +43,38 @@ bool clear_road_has_fixture(const camber_world *world, obb box, double y) {
     return false;
 }
 
-static bool clear_road_is_free(const camber_world *world, const entity *car, double gap,
-                               double seconds) {
-    obb own = obb_grown(obb_of(car), gap);
-    EACH_WITH (other, world, ROSTER_ALL) {
-        if (!clear_road_is_solid(world, other) || !clear_road_concerns(other, car))
+/* Lists in world->hits the solids that are within `reach` of a point, or will be within `seconds`.
+ * The caller empties that. */
+static void clear_road_gather(camber_world *world, vec2 at, double reach, double seconds) {
+    world->road_looks += world->entity_count / GLANCES_PER_LOOK;
+    EACH_WITH (e, world, ROSTER_ALL) {
+        if (!clear_road_is_solid(world, e))
             continue;
+        vec2 v = road_velocity(&world->road, e);
+        if (fabs(e->body.x - at.x) <= reach + e->hull.radius + fabs(v.x) * seconds &&
+            fabs(e->body.z - at.z) <= reach + e->hull.radius + fabs(v.z) * seconds)
+            order_add(&world->hits, 0, e->slot);
+    }
+}
+
+/* Of those that have been gathered. */
+static bool clear_road_is_free(camber_world *world, const entity *car, double gap, double seconds) {
+    obb own = obb_grown(obb_of(car), gap);
+    for (uint32_t i = 0; i < world->hits.count; i++) {
+        const entity *other = world_entity(world, world->hits.items[i].id);
         vec2 travel = vec2_step((vec2){0}, road_velocity(&world->road, other), seconds);
-        if (obb_meets(obb_of(other), travel, own))
+        world->road_looks++;
+        if (clear_road_concerns(other, car) && obb_meets(obb_of(other), travel, own))
             return false;
     }
     return true;
 }
 
-bool clear_road_holds(const camber_world *world, const entity *car, double seconds) {
-    return clear_road_is_free(world, car, -CLEAR_ROAD_TOUCH_M, seconds);
+bool clear_road_holds(camber_world *world, const entity *car, double seconds) {
+    clear_road_gather(world, obb_of(car).centre, car->hull.radius, seconds);
+    bool holds = clear_road_is_free(world, car, -CLEAR_ROAD_TOUCH_M, seconds);
+    world->hits.count = 0;
+    return holds;
 }
 
 static bool clear_road_harms(const camber_handling *scales) {
@@ -73,21 +91,23 @@ static const footprint *clear_road_hazard(const camber_world *world, const entit
     return trap && trap->seconds > 0 && clear_road_harms(&trap->scales) ? &trap->footprint : NULL;
 }
 
-static bool clear_road_hinders(const camber_world *world, const entity *e, const entity *car,
-                               obb from, vec2 travel) {
+static bool clear_road_hinders(camber_world *world, const entity *e, const entity *car, obb from,
+                               vec2 travel) {
     const footprint *hazard = clear_road_hazard(world, e);
+    bool blocks = clear_road_is_solid(world, e) && road_speed(&world->road, e) < STOPPED_M_S;
+    world->road_looks += hazard || blocks;
     if (hazard && footprint_takes(hazard, car) && footprint_meets(e, hazard, from, travel))
         return true;
-    return clear_road_is_solid(world, e) && road_speed(&world->road, e) < STOPPED_M_S &&
-           obb_meets(from, travel, obb_of(e));
+    return blocks && obb_meets(from, travel, obb_of(e));
 }
 
-static bool clear_road_has_run_up(const camber_world *world, const entity *car) {
+static bool clear_road_has_run_up(camber_world *world, const entity *car) {
     const road *way = &world->road;
     obb from = obb_of(car);
     for (int step = 1; step <= RUN_UP_STEPS; step++) {
         camber_station station = road_station(way, car->body.along + step * RUN_UP_STEP_M);
         obb to = clear_road_box(way, &station, car->body.across, car->hull);
+        world->road_looks += world->entity_count / GLANCES_PER_LOOK;
         EACH_WITH (e, world, ROSTER_ALL)
             if (clear_road_concerns(e, car) &&
                 clear_road_hinders(world, e, car, obb_grown(from, EDGE_GAP_M),
@@ -109,27 +129,31 @@ static camber_station clear_road_lane(const road *way, double along) {
 }
 
 /* Tries the lane from its middle outward. */
-static bool clear_road_try_row(const camber_world *world, entity *car, double along, bool choosy) {
+static bool clear_road_try_row(camber_world *world, entity *car, double along, bool choosy) {
     camber_station lane = clear_road_lane(&world->road, along);
     double middle = (lane.left + lane.right) / 2;
     double room = spacing_onto_lane(&lane, car->hull, lane.right) - middle;
     double step =
         real_max(COLUMN_STEP_M, real_min(2 * room / (COLUMNS - 1), car->hull.half_width * 2));
-    for (int column = 0; column < COLUMNS; column++) {
+    clear_road_gather(world, vec3_plan(road_point(&world->road, &lane, middle)),
+                      room + car->hull.radius + 2 * EDGE_GAP_M, CLEAR_ROAD_NOTICE_S);
+    bool found = false;
+    for (int column = 0; column < COLUMNS && !found; column++) {
         int out = (column + 1) / 2;
         if (column && (out - 1) * step >= room)
             break;
         double across = middle + (column % 2 ? 1 : -1) * real_min(out * step, room);
         spacing_stand(&world->road, car, (camber_place){along, across}, car->body.y);
-        if (clear_road_is_free(world, car, EDGE_GAP_M, CLEAR_ROAD_NOTICE_S) &&
-            (!choosy || (!wall_holds(&world->road, car) && clear_road_has_run_up(world, car))))
-            return true;
+        world->road_looks += LOOKS_PER_PLACE;
+        found = clear_road_is_free(world, car, EDGE_GAP_M, CLEAR_ROAD_NOTICE_S) &&
+                (!choosy || (!wall_holds(&world->road, car) && clear_road_has_run_up(world, car)));
     }
-    return false;
+    world->hits.count = 0;
+    return found;
 }
 
 /* Once an open track has no more road behind, the rows go on ahead. */
-static bool clear_road_try_rows(const camber_world *world, entity *car, double along, int rows,
+static bool clear_road_try_rows(camber_world *world, entity *car, double along, int rows,
                                 bool choosy) {
     const road *way = &world->road;
     bool open = way->track && way->loop == 0;
@@ -150,7 +174,7 @@ static bool clear_road_try_rows(const camber_world *world, entity *car, double a
     return false;
 }
 
-bool clear_road_find(const camber_world *world, entity *car, double along) {
+bool clear_road_find(camber_world *world, entity *car, double along) {
     if (clear_road_try_rows(world, car, along, CHOOSY_ROWS, true) ||
         clear_road_try_rows(world, car, along, ROWS, false))
         return true;

@@ -1,4 +1,7 @@
-/* Finding road for a car to stand on, among what is in the world. */
+/* Finding road for a car to stand on, among what is in the world.
+ *
+ * A search can be long, so each adds to world->road_looks what it has looked at, and a script pays
+ * for that. */
 #ifndef CORE_ROAD_CLEAR_ROAD_H
 #define CORE_ROAD_CLEAR_ROAD_H
 
@@ -15,11 +18,11 @@ obb clear_road_box(const road *way, const camber_station *station, double across
 bool clear_road_has_fixture(const camber_world *world, obb box, double y);
 
 /* Whether no car or obstacle is where this car stands, nor will be within `seconds`. */
-bool clear_road_holds(const camber_world *world, const entity *car, double seconds);
+bool clear_road_holds(camber_world *world, const entity *car, double seconds);
 
 /* Stands a car on the nearest clear road at or behind `along`: where nothing is or is coming, and
  * if there is such a place nearby, where nothing harms or blocks its first few lengths. A car that
  * never advances looks ahead instead. Returns false, with the car at `along`, if there is none. */
-bool clear_road_find(const camber_world *world, entity *car, double along);
+bool clear_road_find(camber_world *world, entity *car, double along);
 
 #endif

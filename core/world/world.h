@@ -103,7 +103,8 @@ struct camber_world {
 
     /* For the step in hand. */
     int64_t game_work_left;
-    entity *made; /* by the last command */
+    int64_t road_looks; /* see clear_road.h */
+    entity *made;       /* by the last command */
     /* The place, from 1, of the last frame's last command that applied and tunes; or 0. */
     uint32_t last_tuning;
     const camber_frame *frame;

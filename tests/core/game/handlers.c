@@ -133,6 +133,21 @@ TEST(a_handler_that_fails_stops_there_and_the_others_go_on) {
                      "null','line':3,'column':20}");
 }
 
+TEST(a_reset_pays_for_the_road_that_it_searches) {
+    static const char resets[] = "on(`tick`, () => { for (let i = 0; i < 200; i++) "
+                                 "command(`car.reset`, { entityId: `Car` }) })";
+    GAME_RIG(open, 1, "", resets);
+    rig_run(&open, 1);
+    ck_assert_uint_eq(rig_events(&open, "car.reset"), 200);
+    GAME_RIG(blocked, 1,
+             ", 'Block': {'components': {'Pool': {}, 'Obstacle': {'halfWidth': 100, 'halfDepth': "
+             "5000}}}",
+             resets);
+    rig_do(&blocked, "{'command': 'pool.spawn', 'pool': 'Block'}");
+    ck_assert_uint_lt(rig_events(&blocked, "car.reset"), 250000 / (288 * 10)); /* a place a row */
+    assert_contains(text_at(rig_event(&blocked, ERROR, 0), "message"), "used up its work");
+}
+
 TEST(what_runs_away_ends_in_its_tick_with_one_error_that_says_why) {
     static const char *const cases[][2] = {
         {"on(`tick`, () => { for (;;) {} })", "used up its work"},
