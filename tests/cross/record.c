@@ -1,5 +1,5 @@
-/* record FILE: plays each bundled scene with bots, random inputs and commands, writes the sessions
- * to FILE, and prints the hashes that every platform must match. */
+/* record FILE: plays each bundled scene, and one of single-track cars, with bots, random inputs and
+ * commands, writes the sessions to FILE, and prints the hashes that every platform must match. */
 #include "core/math/random.h"
 #include "core/math/real.h"
 #include "core/scene/scene.h"
@@ -117,22 +117,22 @@ static void record_frames(const char *name, camber_scene *scene, uint64_t seed,
     camber_world_destroy(self.world);
 }
 
-static void record_session(const scenes_bundled *bundled, uint64_t seed, camber_buffer *out) {
+static void record_session(const char *name, uint64_t seed, camber_buffer *out) {
     camber_buffer document = {0}, binary = {0}, frames = {0};
     camber_error error;
-    camber_scene *read = scenes_open(bundled->name, NULL, &error);
+    camber_scene *read = scenes_open(name, NULL, &error);
     session_require(read, &error);
     camber_put(&document, NULL, camber_value_in(&read->authored)); /* which has its script inside */
     camber_scene_release(read);
-    session_draw_scenes(bundled->name, camber_value_in(&document), seed);
+    session_draw_scenes(name, camber_value_in(&document), seed);
     camber_scene *scene =
         camber_scene_load(camber_value_in(&document), &(camber_load_options){.seed = seed}, &error);
     session_require(scene, &error);
     camber_scene_encode(scene, &binary);
-    record_frames(bundled->name, scene, seed, &frames);
+    record_frames(name, scene, seed, &frames);
 
     size_t map = camber_open_map(out, NULL);
-    camber_put_text(out, "name", bundled->name);
+    camber_put_text(out, "name", name);
     camber_put_number(out, "seed", (double)seed);
     camber_put_number(out, "seats", SEATS);
     camber_put(out, "document", camber_value_in(&document));
@@ -151,9 +151,11 @@ int main(int count, char **words) {
     session_require(count == 2, &(camber_error){.message = "usage: record FILE"});
     camber_buffer out = {0};
     size_t list = camber_open_list(&out, NULL);
-    for (const scenes_bundled *bundled = scenes_bundle; bundled->name; bundled++)
-        for (size_t i = 0; i < COUNT_OF(seeds); i++)
-            record_session(bundled, seeds[i], &out);
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        for (const scenes_bundled *bundled = scenes_bundle; bundled->name; bundled++)
+            record_session(bundled->name, seeds[i], &out);
+        record_session("tests/cross/single_track.json", seeds[i], &out);
+    }
     camber_close(&out, list);
     camber_error error;
     session_require(file_write(words[1], out.data, out.size, &error), &error);
