@@ -4,6 +4,7 @@
 #include "core/scene/classes.h"
 
 enum { SORTED_CARS = 1, SORTED_AHEAD = 2 };
+enum { SPARSE_SLOTS = 8 }; /* for each entity, from which the roster is the quicker to search */
 
 static uint32_t roster_hash_id(const char *id) {
     return (uint32_t)(mix_bytes(0, id, strlen(id)) >> 32) | 1;
@@ -90,6 +91,13 @@ void roster_sort_ahead(camber_world *world) {
 
 entity *roster_find(const camber_world *world, const char *id) {
     uint32_t hash = roster_hash_id(id);
+    /* A script pays by the entities that there are, so vacant slots must cost it no time. */
+    if (!world->rosters_stale && world->entity_count < world->slot_count / SPARSE_SLOTS) {
+        EACH_WITH (e, world, ROSTER_ALL)
+            if (world->slots[e->slot].id_hash == hash && strcmp(e->identity.id, id) == 0)
+                return e;
+        return NULL;
+    }
     for (const slot *held = world->slots; held < world->slots + world->slot_count; held++)
         if (held->id_hash == hash && strcmp(held->entity->identity.id, id) == 0)
             return held->entity;

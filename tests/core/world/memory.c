@@ -51,6 +51,14 @@ TEST(shots_are_bounded_by_what_each_must_look_at) {
     }
 }
 
+TEST(entities_are_found_by_id_among_many_vacant_slots) {
+    RIG(r, 1, "{" CAR ", " FIELDS(8192) "}");
+    rig_do(&r, "{'command': 'pool.spawn', 'pool': 'Field'}");
+    rig_do(&r, "{'command': 'pool.spawn', 'pool': 'Field'}");
+    rig_do(&r, "{'command': 'pool.release', 'entityId': 'Field:0'}");
+    ck_assert(rig_has(&r, "Car") && !rig_has(&r, "Field:0") && rig_has(&r, "Field:1"));
+}
+
 TEST(a_ring_grows_only_as_far_as_its_scatter_can_fill_it) {
     RIG(r, 4,
         "{" CAR ", 'Oil': {'components': {'Pool': {'size': 1}, 'SurfacePatch': {}}}, 'Road': "
