@@ -7,6 +7,8 @@
 #include "core/math/random.h"
 #include "core/world/timers.h"
 
+enum { LATE_ROUND_WORK = 20000 }; /* a round costs as much as all of a step's surfaces */
+
 typedef struct game_run {
     game_context context;
     js_machine machine;
@@ -91,6 +93,14 @@ bool game_handle_events(camber_world *world) {
     handlers_take_up(&run, world);
     handlers_drain(&run);
     return handlers_put_down(&run);
+}
+
+bool game_handle_late_events(camber_world *world) {
+    bool commanded = game_handle_events(world);
+    int64_t *left = &world->game_work_left; /* it stays at 0, for the next handler to report */
+    if (commanded && *left > 0)
+        *left = *left > LATE_ROUND_WORK ? *left - LATE_ROUND_WORK : 0;
+    return commanded;
 }
 
 static bool handlers_mark(camber_world *world, int moment) {

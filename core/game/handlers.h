@@ -14,4 +14,8 @@ bool game_handle_events(camber_world *world);
 /* The same, and then "tick". */
 bool game_end_tick(camber_world *world);
 
+/* The events that came of bringing the world up to date with late commands. A command among their
+ * handlers calls for that all over again, which costs the script dearly. */
+bool game_handle_late_events(camber_world *world);
+
 #endif

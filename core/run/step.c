@@ -91,7 +91,7 @@ static void step_after_late_commands(camber_world *world) {
 
 static void step_game_ends(camber_world *world) {
     if (world->scene->script)
-        for (bool changed = game_end_tick(world); changed; changed = game_handle_events(world))
+        for (bool changed = game_end_tick(world); changed; changed = game_handle_late_events(world))
             step_after_late_commands(world);
 }
 
@@ -99,7 +99,7 @@ static void step_collect_shots(camber_world *world) {
     if (world->rosters[PART_PROJECTILE][0] && projectile_collect(world)) {
         do
             step_after_late_commands(world);
-        while (game_handle_events(world));
+        while (game_handle_late_events(world));
     }
 }
 

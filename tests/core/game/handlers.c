@@ -148,6 +148,15 @@ TEST(a_reset_pays_for_the_road_that_it_searches) {
     assert_contains(text_at(rig_event(&blocked, ERROR, 0), "message"), "used up its work");
 }
 
+TEST(handlers_and_surfaces_that_set_each_other_off_stop_within_a_few_rounds) {
+    GAME_RIG(r, 1, ", 'Oil': {'components': {'MeshPrimitive': {}, 'SurfacePatch': {}}}",
+             "const flip = (enabled) => () => command(`surfacePatch.enabled.set`, { enabled }); "
+             "on(`surfacePatch.entered`, flip(false)); on(`surfacePatch.exited`, flip(true))");
+    rig_run(&r, 1);
+    ck_assert_uint_eq(rig_events(&r, "component.changed"), 1 + 250000 / 20000 + 1);
+    ck_assert_uint_eq(rig_events(&r, ERROR), 1);
+}
+
 TEST(what_runs_away_ends_in_its_tick_with_one_error_that_says_why) {
     static const char *const cases[][2] = {
         {"on(`tick`, () => { for (;;) {} })", "used up its work"},
