@@ -5,6 +5,7 @@
 #include "server/report/log.h"
 #include "server/room/realtime/realtime.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -15,24 +16,47 @@ typedef struct reload_delivery {
     camber_world *world;
 } reload_delivery;
 
+#define RELOAD_EACH_PATH(path, self)                                                               \
+    for (const char *path = (const char *)(self)->paths.data;                                      \
+         (path) && (path) < (const char *)(self)->paths.data + (self)->paths.size;                 \
+         (path) += strlen(path) + 1) /* NOLINT(bugprone-macro-parentheses) */
+
 /* It goes by name, since many editors save by putting a new file in the old one's place. */
+static uint64_t reload_stamp_of(const char *path) {
+    struct stat file = {0};
+    stat(path, &file);
+    const uint64_t facts[] = {file.st_ino, (uint64_t)file.st_size, (uint64_t)file.st_mtim.tv_sec,
+                              (uint64_t)file.st_mtim.tv_nsec};
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        stamp = random_stream(stamp, facts[i]);
+    return stamp;
+}
+
 static uint64_t reload_stamp(const reload *self) {
     uint64_t stamp = 0;
-    for (size_t at = 0; at < self->paths.size; at += strlen((char *)self->paths.data + at) + 1) {
-        struct stat file = {0};
-        stat((char *)self->paths.data + at, &file);
-        const uint64_t facts[] = {file.st_ino, (uint64_t)file.st_size,
-                                  (uint64_t)file.st_mtim.tv_sec, (uint64_t)file.st_mtim.tv_nsec};
-        for (size_t i = 0; i < COUNT_OF(facts); i++)
-            stamp = random_stream(stamp, facts[i]);
-    }
+    RELOAD_EACH_PATH (path, self)
+        stamp = random_stream(stamp, reload_stamp_of(path));
     return stamp;
+}
+
+/* The first file that is not as it was loaded. */
+static const char *reload_changed_path(const reload *self) {
+    size_t index = 0;
+    RELOAD_EACH_PATH (path, self)
+        if (index < RELOAD_NAMED_FILES && self->stamps[index++] != reload_stamp_of(path))
+            return path;
+    return self->argument;
 }
 
 static camber_scene *reload_read(reload *self, camber_error *error) {
     camber_buffer_clear(&self->paths);
     camber_scene *scene = scenes_open_noting(self->argument, &self->options, &self->paths, error);
     self->loaded = self->seen = reload_stamp(self);
+    size_t index = 0;
+    RELOAD_EACH_PATH (path, self)
+        if (index < RELOAD_NAMED_FILES)
+            self->stamps[index++] = reload_stamp_of(path);
     return scene;
 }
 
@@ -68,7 +92,7 @@ static void reload_on_delivered(task *work) {
     free(self);
 }
 
-static void reload_deliver(reload *self, camber_world *world) {
+static void reload_deliver(reload *self, camber_world *world, const char *changed) {
     reload_delivery *delivery = malloc(sizeof *delivery);
     listing *entry = delivery ? directory_reserve(&self->service->rooms, self->plan.name) : NULL;
     if (!entry) {
@@ -76,7 +100,7 @@ static void reload_deliver(reload *self, camber_world *world) {
         camber_world_destroy(world);
         return;
     }
-    log_info("room %s: restarting, since %s has changed", self->plan.name, self->argument);
+    log_info("room %s: restarting, since %s has changed", self->plan.name, changed);
     *delivery = (reload_delivery){.to = OWNER_OF(entry, room, listing), .world = world};
     task_init(&delivery->task, reload_on_delivered);
     loop_post(entry->loop, &delivery->task);
@@ -89,10 +113,12 @@ static void reload_on_chore(task *chore) {
     self->seen = reload_stamp(self);
     if (self->seen != before || self->seen == self->loaded || self->service->draining)
         return;
+    char changed[LOG_MAX_MESSAGE_BYTES]; /* since loading lists the paths anew */
+    snprintf(changed, sizeof changed, "%s", reload_changed_path(self));
     camber_error error;
     camber_world *world = reload_make_world(self, &error);
     if (world)
-        reload_deliver(self, world);
+        reload_deliver(self, world, changed);
     else
         log_error("%s; room %s goes on as it was", error.message, self->plan.name);
 }

@@ -6,6 +6,8 @@
 #include "proto/scene/scene_read.h"
 #include "server/room/room.h"
 
+enum { RELOAD_NAMED_FILES = 8 }; /* that the log can tell apart; all are watched */
+
 typedef struct reload {
     const char *argument;
     scene_options options;
@@ -15,6 +17,7 @@ typedef struct reload {
     uint32_t tick_rate;
     camber_buffer paths;
     uint64_t loaded, seen; /* stamps of those files: at the last load, and at the last look */
+    uint64_t stamps[RELOAD_NAMED_FILES]; /* of each, at the last load */
     task chore;
 } reload;
 
