@@ -21,6 +21,11 @@ camber_value scene_game_of(const camber_scene *scene) {
     return (camber_value){0};
 }
 
+const char *scene_script_name(const camber_scene *scene) {
+    const char *name = camber_text(camber_get(scene_game_of(scene), "sourceName"));
+    return name[0] ? name : "script";
+}
+
 bool scene_script_spells(const camber_scene *scene, const char *name) {
     size_t length = strlen(name);
     for (const char *at = camber_text(camber_get(scene_game_of(scene), "source")); *at; at++)

@@ -38,6 +38,9 @@ camber_value scene_entities_of(camber_value document);
 /* The props of the scene's Game, which are absent if it has none. */
 camber_value scene_game_of(const camber_scene *scene);
 
+/* What messages call the script. It lasts as long as the scene, and may not be printable. */
+const char *scene_script_name(const camber_scene *scene);
+
 /* Whether the scene's script has `name` between quotes. An event of the game's that it does not
  * spell out is most likely a slip of the pen. */
 bool scene_script_spells(const camber_scene *scene, const char *name);

@@ -186,6 +186,7 @@ void batch_work(batch *self, uint32_t index) {
     batch_lane *lane = &self->lanes[index];
     lane->played = 0;
     lane->ended.ending = NULL;
+    lane->episode.failure.count = 0;
     if (self->ticks)
         batch_step(self, index);
     else if (lane->reopens)

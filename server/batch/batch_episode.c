@@ -36,6 +36,14 @@ static void episode_hear_game(episode *self, camber_value event) {
     }
 }
 
+/* It hears the bots too, whose failures are no events of the run. */
+static void episode_hear_failure(void *context, const camber_event *event) {
+    episode *self = context;
+    if (!self->failure.count)
+        self->failure_seed = camber_world_seed(self->world);
+    script_failure_hear(&self->failure, event);
+}
+
 static void episode_hear(void *context, const camber_event *event) {
     episode *self = context;
     const batch_plan *plan = &self->stage->plan;
@@ -44,6 +52,8 @@ static void episode_hear(void *context, const camber_event *event) {
     recording_hear(self->recording, event);
     if (event->code == EVENT_GAME)
         episode_hear_game(self, event->body);
+    if (event->code == EVENT_GAME_ERROR)
+        episode_hear_failure(self, event);
     if (!contact && !ends)
         return;
     episode_seat *one = episode_driver(self, event, "entityId");
@@ -89,7 +99,8 @@ static void episode_furnish(const episode *self, camber_frame *frame) {
 static void episode_tick(episode *self, camber_frame *frame) {
     const batch_plan *plan = &self->stage->plan;
     for (uint32_t i = batch_plan_drivers(plan); i < plan->seats; i++)
-        frame->inputs[i] = camber_bot_drive(&self->seats[i].bot, self->world, i);
+        frame->inputs[i] = camber_bot_drive_heard(&self->seats[i].bot, self->world, i,
+                                                  &(camber_listener){episode_hear_failure, self});
     if (!camber_world_tick(self->world))
         episode_furnish(self, frame);
     camber_world_step(self->world, frame, &(camber_listener){episode_hear, self});
@@ -130,6 +141,16 @@ static void episode_reckon_variables(episode *self) {
         if (!self->ending)
             self->ending = batch_goals_variable_ending(&plan->goals, self->world, i);
     }
+}
+
+/* A race lets no eliminated seat back in, so no action could matter any more. */
+static bool episode_has_lost_its_drivers(const episode *self) {
+    camber_standing standing;
+    for (uint32_t i = 0; i < batch_plan_drivers(&self->stage->plan); i++)
+        if (!isnan(self->seats[i].progress) || !camber_world_standing(self->world, i, &standing) ||
+            !standing.eliminated)
+            return false;
+    return true;
 }
 
 static void episode_skip_countdown(episode *self) {
@@ -176,6 +197,8 @@ uint32_t episode_play(episode *self, uint32_t ticks) {
         episode_tick(self, &frame);
         bool on_road = episode_reckon(self);
         episode_reckon_variables(self);
+        if (!self->ending && episode_has_lost_its_drivers(self))
+            self->ending = event_types[EVENT_SEAT_ELIMINATED].name;
         if (!self->ending && !on_road && plan->ends_off_road)
             self->ending = "offRoad";
         if (!self->ending && camber_world_tick(self->world) - self->first_tick >= plan->max_ticks) {

@@ -6,6 +6,7 @@
 #include "replays/record/recorder.h"
 #include "server/batch/batch_plan.h"
 #include "server/load/class_list.h"
+#include "server/report/script_failure.h"
 
 typedef struct episode_seat {
     field_text id;
@@ -34,6 +35,8 @@ typedef struct episode {
     uint64_t first_tick; /* past the countdown, if that is skipped */
     const char *ending;  /* NULL while it goes on */
     bool truncated, crashed;
+    script_failure failure; /* since the caller last cleared it, perhaps in an earlier episode */
+    uint64_t failure_seed;
 } episode;
 
 /* What is left of an episode. */

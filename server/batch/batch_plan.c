@@ -60,7 +60,8 @@ static bool batch_plan_add_ending(batch_plan *plan, camber_value events, const c
 
 static bool batch_plan_read_endings(batch_plan *plan, camber_value events, camber_value given,
                                     refusal *why) {
-    static const char *const presets[] = {BATCH_CONTACT, "race.finished", "race.over"};
+    static const char *const presets[] = {BATCH_CONTACT, "race.finished", "race.over",
+                                          "seat.eliminated"};
     reader root = {.error = &why->error,
                    .options = &(camber_load_options){.strict = true},
                    .rules = plan->rules};
@@ -68,7 +69,8 @@ static bool batch_plan_read_endings(batch_plan *plan, camber_value events, cambe
     plan->contact_code =
         (uint32_t)batch_plan_find_event(events, &(text_guess){.wanted = BATCH_CONTACT});
     for (size_t i = 0; !given.at && i < COUNT_OF(presets); i++)
-        batch_plan_add_ending(plan, events, presets[i], &at);
+        if (camber_get(events, presets[i]).at)
+            batch_plan_add_ending(plan, events, presets[i], &at);
     CAMBER_EACH (item, given) {
         reader inner = reader_item(&at, &item);
         bool read = camber_kind_of(item.value) == CAMBER_MAP

@@ -9,6 +9,7 @@ enum {
     BATCH_MAX_WORLDS = 16384,
     BATCH_MAX_TICKS = 3600,                 /* of one step */
     BATCH_MAX_OBSERVATION_BYTES = 32 << 20, /* of one reply */
+    BATCH_MAX_ERRORS = 16,                  /* worlds whose script's failures one reply tells of */
     BATCH_MAX_EVENT_TYPES = 256
 };
 

@@ -49,6 +49,24 @@ static void batch_report_endings(batch *self, camber_buffer *out) {
                      count * floats * sizeof(float));
 }
 
+static void batch_report_errors(const batch *self, camber_buffer *out) {
+    size_t list = 0, count = 0;
+    for (uint32_t i = 0; i < self->stage.plan.worlds && count < BATCH_MAX_ERRORS; i++) {
+        const episode *each = &self->lanes[i].episode;
+        if (!each->failure.count)
+            continue;
+        if (!count++)
+            list = camber_open_list(out, "errors");
+        size_t map = camber_open_map(out, NULL);
+        camber_put_number(out, "world", i);
+        camber_put_number(out, "seed", (double)each->failure_seed);
+        script_failure_write(&each->failure, out);
+        camber_close(out, map);
+    }
+    if (count)
+        camber_close(out, list);
+}
+
 void batch_report(batch *self, camber_buffer *out) {
     size_t worlds = self->stage.plan.worlds, column = worlds * self->drivers * sizeof(float);
     camber_put_bytes(out, "observations", self->observations, column * self->reading);
@@ -56,6 +74,7 @@ void batch_report(batch *self, camber_buffer *out) {
     camber_put_bytes(out, "ticks", self->world_ticks, worlds * sizeof *self->world_ticks);
     if (self->wants_hashes)
         camber_put_bytes(out, "hashes", self->hashes, worlds * sizeof *self->hashes);
+    batch_report_errors(self, out);
     if (!self->ticks)
         return;
     camber_put_bytes(out, "rewards", self->rewards, column);

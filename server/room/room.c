@@ -144,6 +144,7 @@ static void room_hear(void *context, const camber_event *event) {
 static void room_hear_bot(void *context, const camber_event *event) {
     room *self = context;
     script_errors_hear(&self->script_errors, event);
+    script_failure_hear(&self->script_errors.of_bots, event);
 }
 
 /* The meter has begun. */
@@ -248,6 +249,10 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
     room_open_scoreboard(self);
     mark_quota_free(&self->mark_quota);
     script_errors_begin_run(&self->script_errors);
+    /* Any client may have written the script of a room other than the server's own. */
+    if (!self->plan.read_ahead)
+        script_console_attach(&self->console, world, self->plan.name, self->loop,
+                              self->plan.permanent ? LOG_INFO : LOG_DEBUG);
     stream_source_open(self->source, world, NULL);
     world_cache_outdate(&self->cache);
     command_queue_free(&self->commands);

@@ -12,6 +12,7 @@
 #include "server/room/command_queue.h"
 #include "server/room/mark_quota.h"
 #include "server/room/mark_replies.h"
+#include "server/room/script_console.h"
 #include "server/room/script_errors.h"
 #include "server/room/send/send_quota.h"
 #include "server/room/send/world_cache.h"
@@ -124,6 +125,7 @@ struct room {
     camber_buffer first_vars; /* {ENTITY: {KEY: VALUE}}, for each fresh run */
     board_key board;          /* of the run, if it is a realtime race */
     script_errors script_errors;
+    script_console console;
     recording *recording;
     stream_source *source;
     step_meter meter;

@@ -4,6 +4,7 @@
 #define SERVER_ROOM_SCRIPT_ERRORS_H
 
 #include "replays/record/recorder.h"
+#include "server/report/script_failure.h"
 
 enum {
     SCRIPT_ERRORS_MARKS = 3, /* in a run, each for another place in the script */
@@ -20,6 +21,7 @@ typedef struct script_errors {
     uint32_t mark_count;
     bool owes_mark;
     char note[SCRIPT_ERRORS_NOTE_BYTES]; /* of the one that is to be told of */
+    script_failure of_bots;              /* for the room's clock to tell of, and clear */
 } script_errors;
 
 /* Takes any event. */

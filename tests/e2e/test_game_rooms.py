@@ -267,6 +267,25 @@ def test_what_a_game_does_to_a_bot_ends_no_episode(serve, ending, action):
     assert ended["reason"] == ending and ended["tick"] >= 60
 
 
+@pytest.mark.parametrize(("endings", "tick"), [(None, 200), (["race.over"], 210), ([], 210)])
+def test_an_episode_ends_at_an_elimination_and_always_at_that_of_its_last_driver(
+    serve, endings, tick
+):
+    scene = game("""on("tick", () => {
+      const entityId = { 200: "Car", 210: "Car#2" }[tick];
+      if (entityId) command("seat.eliminate", { entityId });
+    });""")
+    scene["Match"]["components"]["Game"]["match"] = True
+    client = serve().connect()
+    open_batch(client, scene=scene, seats=3, bots=1, terminateOn=endings)
+    client.send(type="batch.step", actions=bytes(32), ticks=300)
+    reply = client.until("batch.stepped")
+    assert [(each["reason"], each["tick"]) for each in reply["ended"]] == [
+        ("seat.eliminated", tick)
+    ]
+    assert reply["terminated"] == b"\1"
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
@@ -287,6 +306,20 @@ def test_a_batch_refuses_a_name_that_its_game_lacks(serve, options, complaint):
 
 
 # ---- A script that fails ----
+
+
+def test_a_batch_tells_of_the_failures_of_each_step(serve):
+    client = serve().connect()
+    scene = game('on("tick", () => tick > 2 && tick < 6 && seats()[9].x);')
+    assert "errors" not in open_batch(client, scene=scene, worlds=20, seeds=100)
+    client.send(type="batch.step", actions=bytes(20 * 16), ticks=9)
+    told = [
+        [each[key] for key in ("world", "seed", "tick", "line", "count")]
+        for each in client.until("batch.stepped")["errors"]
+    ]
+    assert told == [[world, 100 + world, 3, 1, 3] for world in range(16)]
+    client.send(type="batch.step", actions=bytes(20 * 16))
+    assert "errors" not in client.until("batch.stepped")
 
 
 @pytest.mark.parametrize("handler", ['on("tick", ', "bot("])

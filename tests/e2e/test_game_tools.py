@@ -148,11 +148,21 @@ def test_a_save_restarts_the_room_and_a_broken_one_leaves_it(serve):
     second = client.until("welcome", limit=100_000)
     assert source_of(second) == FIXED and second["run"] != first["run"]
     assert second["car"] == first["car"] and second["tick"] <= 1
+    assert "game.js has changed" in server.log and "game.json has changed" not in server.log
 
     save(FIXED, SCENE | {"Rules": {"components": {"Rules": {"tickRate": 30}}}})
     eventually(lambda: "another tick rate" in server.log)
     server.stop()
     assert all(run["ok"] for run in camber_json("replay", "verify", server.db))
+
+
+def test_a_server_logs_what_its_own_script_prints_within_a_bound(serve):
+    save('on("open", () => { for (let i = 0; i < 500; i++) console.log("line", i) });')
+    server = serve("game.json")
+    enter(server)
+    eventually(lambda: "the rest are left out" in server.log)
+    assert "room main: tick 1: game.js:1: line 0" in server.log
+    assert server.log.count("game.js:1: line") == 100
 
 
 def test_a_save_reaches_a_room_that_nobody_is_in(serve):

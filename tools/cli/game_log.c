@@ -11,9 +11,8 @@
 enum { MAX_ERRORS_SHOWN = 10 };
 
 game_log game_log_of(const camber_scene *scene) {
-    const char *name = camber_text(camber_get(scene_game_of(scene), "sourceName"));
     game_log self = {0};
-    snprintf(self.file, sizeof self.file, "%s", name[0] ? name : "script");
+    snprintf(self.file, sizeof self.file, "%s", scene_script_name(scene));
     text_make_printable(self.file);
     return self;
 }

@@ -110,6 +110,20 @@ static bool lockstep_step(lockstep *self) {
     return true;
 }
 
+/* A bot thinks outside the step, so no snapshot has its handler's failures. */
+static void lockstep_tell_of_bots(room *host) {
+    script_failure *failure = &host->script_errors.of_bots;
+    if (!failure->count)
+        return;
+    LIST_EACH (client, member, &host->clients) {
+        if (!member->owes || member->needs_welcome)
+            continue;
+        script_failure_write(failure, client_message(member, "bot.error", NULL));
+        client_send(member);
+    }
+    failure->count = 0;
+}
+
 /* Does whatever can be done now. */
 static void lockstep_advance(lockstep *self) {
     if (self->activity == LOCKSTEP_GATHERING && lockstep_gather(self))
@@ -121,6 +135,7 @@ static void lockstep_advance(lockstep *self) {
         member->behind = true;
     if (self->room.listing.status.phase != room_phase_name(&self->room))
         room_relist(&self->room);
+    lockstep_tell_of_bots(&self->room);
     lockstep_publish(self, true);
 }
 

@@ -5,7 +5,7 @@ import gymnasium
 from camber.batch import Batch, Ending, Step
 from camber.client import Client, Room
 from camber.env import CamberEnv, CamberVectorEnv
-from camber.errors import CamberError
+from camber.errors import CamberError, ScriptError
 from camber.layout import Layout
 from camber.picture import draw
 from camber.recording import Run, read_run
@@ -21,6 +21,7 @@ __all__ = [
     "Layout",
     "Room",
     "Run",
+    "ScriptError",
     "Server",
     "Step",
     "draw",

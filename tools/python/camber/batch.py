@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from camber.client import Client, Message, Scene, Sensors, Vars
+from camber.errors import ScriptErrors, ScriptWatch
 from camber.layout import Floats, Layout
 from camber.server import StrPath
 
@@ -46,6 +47,7 @@ class Batch(Client):
     """The keywords are those of `batch.create`. With `db`, `record` is on unless it says otherwise.
 
     `observations`, `seeds`, `ticks` and, if asked for, `hashes` say how each world stands now.
+    `errors` has the script's failures in the last request, which raise ScriptError by default.
     """
 
     def __init__(
@@ -68,6 +70,7 @@ class Batch(Client):
         skip_countdown: bool = False,
         record: bool | Literal["crashes"] | None = None,
         hashes: bool = False,
+        script_errors: ScriptErrors = "raise",
         address: str | None = None,
         token: str | None = None,
         db: StrPath | None = None,
@@ -75,6 +78,7 @@ class Batch(Client):
     ) -> None:
         if record and not (db or address):
             raise ValueError("record: give db, the file to record to")
+        self._script = ScriptWatch(script_errors)
         super().__init__(address, scene=scene, db=db, threads=threads)
         self._wants_hashes = hashes
         self._records = bool(db) if record is None else record
@@ -108,7 +112,11 @@ class Batch(Client):
         self.layout = Layout(made["layout"])
         self.buttons = list(buttons)
         self.action_size = 3 + len(buttons)
-        self._note(made)
+        try:
+            self._note(made)
+        except BaseException:
+            self.close()
+            raise
 
     def _note(self, reply: Message) -> None:
         shape = (self.worlds, self.drivers, self.layout.size)
@@ -116,6 +124,8 @@ class Batch(Client):
         self.seeds: NDArray[np.int64] = _array(reply["seeds"], "<i8", -1)
         self.ticks: NDArray[np.int64] = _array(reply["ticks"], "<i8", -1)
         self.hashes = [f"{h:016x}" for h in np.frombuffer(reply.get("hashes", b""), "<u8").tolist()]
+        self.errors: list[Message] = reply.get("errors", [])
+        self._script.tell(self.errors)
 
     def step(self, actions: ArrayLike, ticks: int = 1) -> Step:
         """`actions` is (worlds, drivers, 3), or (worlds, 3) for one driver: throttle, brake, steer.

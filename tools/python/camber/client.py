@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgpack
 import numpy as np
 
-from camber.errors import CamberError
+from camber.errors import CamberError, ScriptErrors, ScriptWatch
 from camber.server import Server, StrPath
 
 Message = dict[str, Any]
@@ -135,6 +135,10 @@ class Client:
                 raise CamberError(reply["code"], reply["message"])
             if reply.get("id") == self._asked:
                 return reply
+            self._overhear(reply)
+
+    def _overhear(self, message: Message) -> None:
+        """Gets each message that `request` skips."""
 
     def close(self) -> None:
         self._socket.close()
@@ -183,7 +187,10 @@ class Room(Client):
         token: str | None = None,
         db: StrPath | None = None,
         record: bool = True,
+        script_errors: ScriptErrors = "raise",
     ) -> None:
+        self._script = ScriptWatch(script_errors)
+        self._bot_errors: list[Message] = []
         super().__init__(address, scene=scene, db=db)
         create = {"scene": self.scene, "seed": seed, "seats": seats, "bots": bots, "rules": rules}
         create |= {"clock": "lockstep", "record": record, "stallSeconds": stall_seconds}
@@ -202,6 +209,18 @@ class Room(Client):
             self.close()
             raise
 
+    def _overhear(self, message: Message) -> None:
+        if message["type"] == "bot.error":
+            self._bot_errors.append(message)
+
+    def _advance(self, kind: str, /, **fields: Any) -> Message:
+        """A request that a snapshot answers."""
+        self.snapshot = self.request(kind, **fields)
+        errors, self._bot_errors = self._bot_errors, []
+        errors += [each for each in self.snapshot.get("events", ()) if each["type"] == "game.error"]
+        self._script.tell(errors)
+        return self.snapshot
+
     def step(
         self,
         throttle: float = 0,
@@ -215,20 +234,17 @@ class Room(Client):
         if len(buttons) and not self.buttons:  # the server would pass over the key
             raise ValueError(f"buttons: rules {self.welcome['rules']} have none, got {buttons!r}")
         axes = {"throttle": throttle, "brake": brake, "steer": steer}
-        self.snapshot = self.request("input", **axes, buttons=buttons, ticks=ticks)
-        return self.snapshot
+        return self._advance("input", **axes, buttons=buttons, ticks=ticks)
 
     def reset(self, seed: int | None = None, commands: Sequence[Message] | None = None) -> Message:
-        self.snapshot = self.request("reset", seed=seed, commands=commands)
-        return self.snapshot
+        return self._advance("reset", seed=seed, commands=commands)
 
     def save(self) -> bytes:
         state: bytes = self.request("save")["state"]
         return state
 
     def restore(self, state: bytes) -> Message:
-        self.snapshot = self.request("restore", state=state)
-        return self.snapshot
+        return self._advance("restore", state=state)
 
     def close(self) -> None:
         """Frees the seat, which the server would keep for a driver who had only gone silent."""

@@ -1,5 +1,6 @@
 """Gymnasium environments. Keywords that they do not name go to Batch."""
 
+import contextlib
 import functools
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from camber.batch import TERMS, AutoReset, Batch, Step
 from camber.client import Scene, Sensors
+from camber.errors import ScriptError
 from camber.layout import Floats
 from camber.picture import draw
 
@@ -90,7 +92,8 @@ class CamberEnv(gymnasium.Env[Floats, Floats]):
         self.batch = Batch(**self._options, auto_reset=False)
         actions = np.frombuffer(bytes(self._actions), np.float32)
         for action in actions.reshape(-1, 1, self.batch.action_size):
-            self.batch.step(action, self._ticks)
+            with contextlib.suppress(ScriptError):  # the original has raised it
+                self.batch.step(action, self._ticks)
 
     def _info(self) -> Info:
         info: Info = {"seed": int(self.batch.seeds[0]), "tick": int(self.batch.ticks[0])}
@@ -98,7 +101,11 @@ class CamberEnv(gymnasium.Env[Floats, Floats]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
         super().reset(seed=seed)
-        observations = self.batch.reset(_fold(seed))
+        try:
+            observations = self.batch.reset(_fold(seed))
+        except ScriptError:  # the world is a new one
+            self._actions = bytearray()
+            raise
         self._actions = bytearray()
         return observations[0, 0], self._info()
 
@@ -106,7 +113,11 @@ class CamberEnv(gymnasium.Env[Floats, Floats]):
         axes = np.asarray(action, np.float32)
         if axes.shape != self.action_space.shape:
             raise ValueError(f"action: must have shape {self.action_space.shape}, got {axes.shape}")
-        step = self.batch.step(axes[np.newaxis], self._ticks)
+        try:
+            step = self.batch.step(axes[np.newaxis], self._ticks)
+        except ScriptError:  # the world has stepped
+            self._actions += axes.tobytes()
+            raise
         self._actions += axes.tobytes()
         info = self._info() | dict(zip(TERMS, step.terms[0, 0].tolist(), strict=True))
         for ending in step.ended:

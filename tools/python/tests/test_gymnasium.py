@@ -209,3 +209,36 @@ def test_an_environment_sets_senses_pays_for_and_ends_on_a_games_vars():
     assert steps[1][4]["reason"] == "fuel"
     with camber.Room(scene, vars={"Car": {"fuel": 12}}, car_vars={"fuel": 30}) as room:
         assert room.step(ticks=2)["vars"] == {"Car": {"fuel": 28}}
+
+
+def failing(source):
+    car = {"tags": ["player"], "components": {"CarDrive": {}}}
+    return {"Car": car, "Match": {"components": {"Game": {"source": source, "match": True}}}}
+
+
+@pytest.mark.filterwarnings("ignore:the Camber server logged")
+@pytest.mark.parametrize("handler", ['on("tick", ', "bot("])
+def test_a_trainer_hears_of_a_failing_script(handler):
+    scene = failing(f"\n{handler}() => tick > 200 ? seats()[9].x : null);")
+    with CamberEnv(scene, bots=1, ticks=60) as env:
+        env.reset(seed=7)
+        with pytest.raises(camber.ScriptError, match=r"line 2, .*\(world 0, seed 7, ") as raised:
+            env.step(GO)
+        assert copy.deepcopy(raised.value).errors == env.batch.errors
+        with copy.deepcopy(env) as twin:
+            assert twin.batch.ticks == env.batch.ticks == [240]
+    with camber.Room(scene, seats=2, bots=1) as room:
+        room.step(ticks=200)
+        with pytest.raises(camber.ScriptError, match="line 2, "):
+            room.step(ticks=60)
+        assert room.snapshot["tick"] == 260
+    with CamberEnv(scene, bots=1, ticks=60, script_errors="warn") as env:
+        env.reset()
+        with pytest.warns(RuntimeWarning, match="line 2, ") as heard:
+            assert [env.step(GO)[4]["tick"] for _ in range(2)] == [240, 300]
+        assert len(heard) == 1
+
+
+def test_a_script_that_fails_in_a_skipped_countdown_fails_the_constructor():
+    with pytest.raises(camber.ScriptError, match="tick 1"):
+        CamberEnv(failing('on("open", () => seats()[9].x)'))
