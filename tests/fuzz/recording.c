@@ -91,8 +91,8 @@ static void recording_sow(void) {
         camber_buffer out = {0};
         REQUIRE(store);
         sql_script(store, "INSERT INTO laps VALUES (1, 9, 'Car', 1, 0.15, 'Ada', 'u-17');"
-                          "INSERT INTO results VALUES (1, 9, 'Car', 1, 0.15, 'Ada', 'u-17',"
-                          " 'finished', 0, 1, 0.15);"
+                          "INSERT INTO results(run, tick, car, position, seconds, driver, account)"
+                          " VALUES (1, 9, 'Car', 1, 0.15, 'Ada', 'u-17');"
                           "INSERT INTO gaps VALUES (1, 200, 300)");
         size_t map = camber_open_map(&out, NULL);
         camber_put_number(&out, "scene", (double)seed);

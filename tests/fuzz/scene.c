@@ -1,21 +1,28 @@
 /* A scene: as JSON, or as the packed value inside its binary form, which gets its envelope here. */
 #include "core/data/envelope.h"
 #include "proto/scene/scene_read.h"
+#include "server/load/scenes.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/world.h"
 
-static void scene_sow_both(camber_buffer *json) {
-    camber_scene *scene = scene_read_json(json->data, json->size, NULL, NULL, &fuzz_error);
+static void scene_sow_packed(camber_scene *scene) {
     camber_buffer packed = {0};
     REQUIRE(scene);
     camber_put(&packed, NULL, camber_scene_document(scene));
     camber_scene_release(scene);
     fuzz_seed(&packed);
+}
+
+static void scene_sow_both(camber_buffer *json) {
+    scene_sow_packed(scene_read_json(json->data, json->size, NULL, NULL, &fuzz_error));
     fuzz_seed(json);
 }
 
+/* A bundled scene is opened by its name, which finds its script. */
 static void scene_sow(void) {
-    fuzz_seed_files("server/scenes/*.json", scene_sow_both);
+    for (const scenes_bundled *bundled = scenes_bundle; bundled->name; bundled++)
+        scene_sow_packed(scenes_open(bundled->name, NULL, &fuzz_error));
+    fuzz_seed_files("server/scenes/*.json", fuzz_seed);
     fuzz_seed_files("tests/fuzz/seeds/scene/*.json", scene_sow_both);
 }
 
