@@ -394,7 +394,7 @@ typedef struct camber_standing {
     bool finished;
     double finish_seconds;
     bool wrong_way;
-    double score; /* that `game.finish` gave it, if `scored` */
+    double score; /* from `Game.score` or `game.finish`, if `scored` */
     bool scored, eliminated;
     CAMBER_RESERVED(4);
 } camber_standing;

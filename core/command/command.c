@@ -212,7 +212,7 @@ const command_type command_types[] = {
     {0},
 };
 
-static const command_type *command_find(const char *name, uint32_t rules) {
+const command_type *command_find(const char *name, uint32_t rules) {
     for (const command_type *type = command_types; type->name; type++)
         if (IN_RULES(type, rules) && strcmp(type->name, name) == 0)
             return type;

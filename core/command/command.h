@@ -15,6 +15,9 @@ typedef struct command_type {
 
 extern const command_type command_types[]; /* ended by one with no name */
 
+/* NULL if these rules have none of that name. */
+const command_type *command_find(const char *name, uint32_t rules);
+
 /* Returns the command's type, or NULL if it is malformed. */
 const command_type *command_check(camber_value command, uint32_t rules, camber_error *error);
 

@@ -58,6 +58,9 @@ static const field game_rows[] = {
     FIELD(ANY, game, source, "source", .help = "The text of the script."),
     FIELD(TEXT, game, source_name, "sourceName", .optional = true,
           .help = "What messages call the script. Loading gives it the file's name."),
+    FIELD(TEXT, game, score, "score", .optional = true,
+          .help = "The number among a seat's Vars that the standings show as its `score`. In a "
+                  "match, the highest leads."),
 };
 
 const field_table game_table = {FIELD_ROWS(game, game_rows), .settle = game_settle};

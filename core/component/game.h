@@ -7,7 +7,7 @@
 typedef struct game {
     field_flag enabled, match;
     camber_value buttons, script, source;
-    field_text source_name;
+    field_text source_name, score;
 } game;
 
 extern const field_table game_table;

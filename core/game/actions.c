@@ -1,5 +1,6 @@
 /* What a script can do to its world. */
 #include "core/command/command.h"
+#include "core/data/hint.h"
 #include "core/game/api.h"
 #include "core/game/entity_object.h"
 #include "core/game/vars_object.h"
@@ -21,6 +22,29 @@ static int64_t actions_vars_work(camber_value command) {
     return count * (count + 100);
 }
 
+bool game_check_argument(const command_type *type, const char *key, uint32_t rules,
+                         camber_error *error) {
+    if (field_find(&type->arguments, key, rules))
+        return true;
+    hint names = {.wanted = key};
+    FIELD_EACH (row, &type->arguments, rules)
+        hint_offer(&names, row->name);
+    bool means_vars = field_find(&type->arguments, "pool", rules) &&
+                      (strcmp(key, "vars") == 0 || strcmp(key, "Vars") == 0);
+    return error_set(error, CAMBER_INVALID, "%s has no argument \"%s\"; %s", type->name, key,
+                     means_vars ? "assign to the vars of the entity that it returns"
+                                : hint_text(&names));
+}
+
+/* The first key is the command's name. */
+static bool actions_check(camber_value command, uint32_t rules, camber_error *error) {
+    const command_type *type = command_find(camber_text(camber_get(command, "command")), rules);
+    CAMBER_EACH (item, command)
+        if (type && item.index && !game_check_argument(type, item.key, rules, error))
+            return false;
+    return command_check(command, rules, error);
+}
+
 /* Packs {command: name, ...given}. Returns the command if it is sound, and otherwise fails. */
 static camber_value actions_pack(js_machine *m, const char *name, js_value given,
                                  camber_buffer *out) {
@@ -36,7 +60,7 @@ static camber_value actions_pack(js_machine *m, const char *name, js_value given
     if (out->failed)
         js_fail(m, "%s: may take %d bytes", name, CAMBER_MAX_COMMAND_BYTES);
     else if (!m->failed && js_spend(m, actions_vars_work(camber_value_in(out))) &&
-             !command_check(camber_value_in(out), world->rules, &error))
+             !actions_check(camber_value_in(out), world->rules, &error))
         js_fail(m, "%s", error.message);
     return m->failed ? (camber_value){0} : camber_value_in(out);
 }

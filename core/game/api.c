@@ -1,5 +1,6 @@
 #include "core/game/api.h"
 
+#include "core/data/hint.h"
 #include "core/game/entity_object.h"
 #include "core/game/vars_object.h"
 #include "core/language/convert.h"
@@ -27,10 +28,9 @@ double game_number_argument(js_machine *m, const js_arguments *args, uint32_t in
     return 0;
 }
 
-/* Returns -1 if there is none of that name. */
-static int api_find_moment(js_machine *m, const camber_scene *scene, const char *name) {
+/* Offers the name of each moment to `names`, unless that is NULL. */
+static int api_moment_called(const camber_scene *scene, const char *name, hint *names) {
     static const char *const moments[] = {"open", "start", "tick"};
-    text_guess guess = {.wanted = name};
     for (int moment = 0; moment < MOMENT_BOT; moment++) {
         if (moment < EVENT_COUNT && event_types[moment].since > scene->rules)
             continue;
@@ -38,10 +38,29 @@ static int api_find_moment(js_machine *m, const camber_scene *scene, const char 
             moment < EVENT_COUNT ? event_types[moment].name : moments[moment - EVENT_COUNT];
         if (strcmp(known, name) == 0)
             return moment == MOMENT_START && scene->has_race ? EVENT_RACE_STARTED : moment;
-        text_guess_offer(&guess, known);
+        if (names)
+            hint_offer(names, known);
     }
-    js_fail(m, "no event is called \"%s\"; the nearest known name is \"%s\"%s", name, guess.best,
-            strchr(name, '.') ? "" : ", and the game's own come as \"game.emit\"");
+    return -1;
+}
+
+int game_find_moment(const camber_scene *scene, const char *name, camber_error *error) {
+    int moment = api_moment_called(scene, name, NULL);
+    if (moment >= 0)
+        return moment;
+    hint names = {.wanted = name};
+    api_moment_called(scene, name, &names);
+    if (scene_has_own_event(scene, name) && !hint_is_slip(&names))
+        error_set(error, CAMBER_INVALID,
+                  "\"%s\" is the game's own event; handle it in on(\"game.emit\", ({ name, data }) "
+                  "=> …)",
+                  name);
+    else
+        error_set(error, CAMBER_INVALID, "no event is called \"%s\"; %s", name,
+                  hint_is_slip(&names) || names.related[0]
+                      ? hint_text(&names)
+                      : "\"camber check --reference\" lists them, and a game's own come as "
+                        "\"game.emit\"");
     return -1;
 }
 
@@ -67,8 +86,10 @@ static js_value api_add_handler(js_machine *m, int moment, js_value function) {
 
 static js_value api_on(js_machine *m, const js_arguments *args) {
     js_name type = game_name_argument(m, args, 0, "the type of event");
-    return api_add_handler(m, api_find_moment(m, ((game_context *)m->context)->scene, type.utf8),
-                           js_argument(args, 1));
+    camber_error error;
+    int moment = game_find_moment(((game_context *)m->context)->scene, type.utf8, &error);
+    return moment < 0 ? js_fail(m, "%s", error.message)
+                      : api_add_handler(m, moment, js_argument(args, 1));
 }
 
 static js_value api_bot(js_machine *m, const js_arguments *args) {

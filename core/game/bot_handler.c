@@ -36,15 +36,14 @@ static void bot_handler_obey(js_machine *m, const camber_world *world, js_value 
     camber_error error;
     reader root = {
         .error = &error, .options = &(camber_load_options){.strict = true}, .rules = world->rules};
-    reader at = reader_key(&root, "what a bot's handler returns"),
-           buttons_at = reader_key(&at, "buttons");
+    reader buttons_at = reader_key(&root, "buttons");
     bot_answer answer = bot_handler_axes(*input);
     uint16_t buttons = input->buttons;
     js_pack(m, &packed, NULL, returned);
-    if (!field_update(&at, &answer_table, camber_value_in(&packed), &answer) ||
+    if (!field_update(&root, &answer_table, camber_value_in(&packed), &answer) ||
         (answer.buttons.at && !button_names_read(&buttons_at, camber_scene_buttons(world->scene),
                                                  answer.buttons, &buttons)))
-        js_fail(m, "%s", error.message);
+        js_fail(m, "in what a bot's handler returns: %s", error.message);
     if (m->failed)
         return;
     *input = camber_input_of(answer.throttle, answer.brake, answer.steer);

@@ -1,5 +1,6 @@
 #include "core/game/entity_object.h"
 
+#include "core/data/hint.h"
 #include "core/game/vars_object.h"
 #include "core/language/collection.h"
 #include "core/language/packed.h"
@@ -190,16 +191,16 @@ js_value entity_object_get(js_machine *m, js_value self, const js_text *key) {
     if (known >= range.first && known <= range.last)
         return entity_object_value(m, e, known);
     js_name wanted = js_name_of(key);
-    text_guess guess = {.wanted = wanted.utf8};
+    hint names = {.wanted = wanted.utf8};
     for (entity_key each = range.first; each <= range.last; each++)
-        text_guess_offer(&guess, key_names[each]);
+        hint_offer(&names, key_names[each]);
     return camber_get(entity_vars(e), wanted.utf8).at
                ? js_fail(m, "\"%s\" is a variable; write .vars.%s", wanted.utf8, wanted.utf8)
-               : js_fail(m, "%s has no \"%s\"; the nearest known name is \"%s\"",
+               : js_fail(m, "%s has no \"%s\"; %s",
                          side == SIDE_ENTITY  ? "an entity"
                          : side == SIDE_INPUT ? "an input"
                                               : "a standing",
-                         wanted.utf8, guess.best);
+                         wanted.utf8, hint_text(&names));
 }
 
 void entity_object_set(js_machine *m, js_value self, const js_text *key, js_value value) {

@@ -15,7 +15,8 @@ struct js_program {
     void *memory; /* holds what the top level has made */
 };
 
-js_program *js_compile(const char *source, const js_host *host, camber_error *error) {
+js_program *js_compile(const char *source, const js_host *host, js_fault *fault) {
+    camber_error *error = fault->error;
     if (strlen(source) > JS_MAX_SOURCE_BYTES) {
         error_set(error, CAMBER_LIMIT, "a script may have %d bytes, got %zu", JS_MAX_SOURCE_BYTES,
                   strlen(source));
@@ -24,7 +25,7 @@ js_program *js_compile(const char *source, const js_host *host, camber_error *er
     js_compiler c = {.error = error};
     lexer_run(&c, source);
     js_node *tree = c.failed ? NULL : parse_program(&c);
-    uint32_t global_count = c.failed ? 0 : resolve_program(&c, tree, host);
+    uint32_t global_count = c.failed ? 0 : resolve_program(&c, tree, host, fault);
     js_value *globals = compiler_allocate(&c, global_count * sizeof *globals);
     js_program *program = compiler_allocate(&c, sizeof *program);
     camber_buffer_free(&c.tokens);
@@ -51,17 +52,18 @@ bool js_takes_arguments(js_value function) {
     return function.type != JS_FUNCTION || function.closure->function->a->a;
 }
 
-bool js_run_top_level(js_program *program, void *context, camber_error *error) {
+bool js_run_top_level(js_program *program, void *context, js_fault *fault) {
     program->memory = malloc(JS_MEMORY_BYTES(JS_MAX_ITEMS));
     if (!program->memory)
-        return error_no_memory(error);
+        return error_no_memory(fault->error);
     js_machine m;
     js_machine_start(&m, program, context, program->memory, JS_MAX_ITEMS);
     m.work_left = JS_MAX_WORK;
     m.place = program->tree->place;
     js_call(&m, js_make_closure(&m, program->tree), NULL, 0);
-    return !m.failed || error_set(error, CAMBER_INVALID, "line %u, column %u: %s", m.place.line,
-                                  m.place.column, m.error.message);
+    if (m.failed)
+        js_fault_note(fault, m.place, "%s", m.error.message);
+    return !m.failed;
 }
 
 void js_program_destroy(js_program *program) {

@@ -1,7 +1,7 @@
 /* A game's script: a subset of JavaScript, in which whatever runs means what it does in Node.js.
  *
- *     js_program *program = js_compile(source, &host, &error);
- *     js_run_top_level(program, context, &error);   once; it hands functions to the host
+ *     js_program *program = js_compile(source, &host, &fault);
+ *     js_run_top_level(program, context, &fault);   once; it hands functions to the host
  *
  *     js_machine_start(&m, program, context, memory, JS_MAX_ITEMS);
  *     m.work_left = JS_MAX_WORK;
@@ -14,13 +14,14 @@
 #ifndef CORE_LANGUAGE_PROGRAM_H
 #define CORE_LANGUAGE_PROGRAM_H
 
-#include "core/language/syntax/tree.h"
+#include "core/language/syntax/fault.h"
 
 typedef struct js_program js_program;
 
-/* `source` is valid UTF-8, and `host` outlives the program. An error starts "line L, column C". */
-js_program *js_compile(const char *source, const js_host *host, camber_error *error);
-bool js_run_top_level(js_program *program, void *context, camber_error *error);
+/* `source` is valid UTF-8, and `host` outlives the program. Returns NULL if it cannot be
+ * parsed. If it returns a program and has noted a fault, that may be looked at, but not run. */
+js_program *js_compile(const char *source, const js_host *host, js_fault *fault);
+bool js_run_top_level(js_program *program, void *context, js_fault *fault);
 void js_program_destroy(js_program *program); /* takes NULL */
 
 /* `memory` is JS_MEMORY_BYTES(max_items), aligned as a double is. */

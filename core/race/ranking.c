@@ -1,12 +1,14 @@
 #include "core/race/ranking.h"
 
 #include "core/race/race.h"
+#include "core/race/scores.h"
 #include "core/race/standings.h"
 #include "core/world/event.h"
 
 typedef struct ranking_entry {
     camber_value seat, score;
     size_t extras; /* keys or items beside those */
+    const char *extra_key;
 } ranking_entry;
 
 static ranking_entry ranking_entry_of(camber_value given) {
@@ -19,8 +21,8 @@ static ranking_entry ranking_entry_of(camber_value given) {
             entry.seat = item.value;
         else if (keyed ? strcmp(item.key, "score") == 0 : item.index == 1)
             entry.score = item.value;
-        else
-            entry.extras++;
+        else if (!entry.extras++)
+            entry.extra_key = item.key;
     }
     return entry;
 }
@@ -34,7 +36,14 @@ static bool ranking_names_a_seat(camber_value seat) {
 
 static bool ranking_check_entry(const reader *at, camber_value item) {
     ranking_entry entry = ranking_entry_of(item);
-    reader score_at = reader_key(at, "score");
+    reader score_at = reader_key(at, "score"), seat_at = reader_key(at, "entityId");
+    if (entry.extra_key)
+        return reader_fail(at, "has the unknown key \"%.64s\"; an entry is {entityId, score}",
+                           entry.extra_key);
+    if (camber_kind_of(item) == CAMBER_MAP && !entry.seat.at)
+        return reader_fail(at, "needs \"entityId\"");
+    if (camber_kind_of(item) == CAMBER_MAP && !ranking_names_a_seat(entry.seat))
+        return reader_expected(&seat_at, "a seat's id or number", entry.seat);
     if (entry.extras || !ranking_names_a_seat(entry.seat))
         return reader_expected(at, "a seat's id or number, {entityId, score} or [seat, score]",
                                item);
@@ -103,10 +112,13 @@ bool ranking_apply(camber_world *world, camber_value ranking, camber_error *refu
         given[seat].score = entry.score;
     }
 
+    scores_step(world);
     racer *racers = world_annex(world, e, PART_RACE);
     for (uint32_t seat = 0; seat < world->seats; seat++) {
         racers[seat].rank = given[seat].rank;
-        racers[seat].scored = given[seat].score.at != NULL;
+        if (!given[seat].score.at)
+            continue;
+        racers[seat].scored = true;
         racers[seat].score = camber_number(given[seat].score) + 0.0;
     }
     race_state *state = &((race *)entity_part(e, PART_RACE))->state;

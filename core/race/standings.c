@@ -17,9 +17,11 @@ double standings_goal(const camber_world *world, const race *props) {
                     most);
 }
 
-static bool standings_leads(const racer *a, const racer *b, bool on_tie) {
+static bool standings_leads(const racer *a, const racer *b, bool by_score, bool on_tie) {
     if (a->rank != b->rank)
         return !b->rank || (a->rank && a->rank < b->rank);
+    if (by_score && a->score != b->score)
+        return a->score > b->score;
     if (a->out_tick != b->out_tick)
         return !a->out_tick || (b->out_tick && a->out_tick > b->out_tick);
     if (a->finished != b->finished)
@@ -29,10 +31,12 @@ static bool standings_leads(const racer *a, const racer *b, bool on_tie) {
 }
 
 uint32_t standings_position(const camber_world *world, const racer *racers, uint32_t seat) {
+    const entity *e = world->scene->score[0] ? standings_race(world) : NULL;
+    bool by_score = e && ((const race *)entity_part(e, PART_RACE))->endless;
     uint32_t position = 1;
     for (uint32_t other = 0; other < world->seats; other++)
-        position +=
-            racers[other].entered && standings_leads(&racers[other], &racers[seat], other < seat);
+        position += racers[other].entered &&
+                    standings_leads(&racers[other], &racers[seat], by_score, other < seat);
     return position;
 }
 

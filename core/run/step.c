@@ -13,6 +13,7 @@
 #include "core/race/idle.h"
 #include "core/race/legs.h"
 #include "core/race/race.h"
+#include "core/race/scores.h"
 #include "core/road/scatter.h"
 #include "core/road/treadmill.h"
 #include "core/surface/patch.h"
@@ -132,6 +133,7 @@ static const struct step_system {
     {.run = idle_step, .since = 2},
     {.run = step_game_ends, .since = 2},
     {.run = step_collect_shots, .since = 2},
+    {.run = scores_step, .since = 2},
     {.run = roster_sort_ahead},
 };
 

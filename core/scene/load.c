@@ -1,10 +1,12 @@
 #include "core/scene/load.h"
 
 #include "core/game/script.h"
+#include "core/race/scores.h"
 #include "core/scene/classes.h"
 #include "core/scene/entity_document.h"
 #include "core/scene/links.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { SCENE_MAX_ENTITIES = 16384 };
@@ -217,18 +219,29 @@ static bool load_game(const scene_loader *load, camber_error *error) {
     camber_scene *scene = load->scene;
     camber_value props = load_resolved_props(load, SCENE_GAME);
     scene->has_game = props.at;
+    snprintf(scene->score, sizeof scene->score, "%s", camber_text(camber_get(props, "score")));
     game_list_buttons(camber_get(props, "buttons"), scene->rules, &scene->buttons);
     return !scene->buttons.failed || error_no_memory(error);
+}
+
+static bool load_check_score(const scene_loader *load, const reader *root) {
+    reader owner = reader_key(root, load->owners[SCENE_GAME]), part = reader_key(&owner, "Game");
+    reader at = reader_key(&part, "score");
+    return scores_check(load->scene, &at);
 }
 
 static bool load_script(const scene_loader *load, const reader *root) {
     camber_value props = load_resolved_props(load, SCENE_GAME),
                  source = camber_get(props, "source");
-    if (!source.at || game_script_load(load->scene, camber_text(source), root->error))
+    if (!source.at)
         return true;
+    char place[sizeof(field_text) + sizeof ".Game.source"];
     const char *name = camber_text(camber_get(props, "sourceName"));
-    return name[0] ? error_prefix(root->error, "%s", name)
-                   : error_prefix(root->error, "%s.Game.source", load->owners[SCENE_GAME]);
+    snprintf(place, sizeof place, "%s%s", name[0] ? name : load->owners[SCENE_GAME],
+             name[0] ? "" : ".Game.source");
+    reader at = reader_key(root, place);
+    return game_script_load(load->scene, camber_text(source), &at) ||
+           error_prefix(root->error, "%s", place);
 }
 
 camber_scene *camber_scene_load(camber_value document, const camber_load_options *options,
@@ -250,7 +263,8 @@ camber_scene *camber_scene_load(camber_value document, const camber_load_options
     scene_loader load = {.scene = scene};
     bool loaded = load_document(&load, &root, document) && load_index(scene, error) &&
                   load_course(&load, &root) && load_game(&load, error) &&
-                  links_check(&root, scene) && load_script(&load, &root);
+                  links_check(&root, scene) && load_check_score(&load, &root) &&
+                  load_script(&load, &root);
     if (loaded) {
         camber_put(&scene->authored, NULL, document);
         loaded = !scene->authored.failed || error_no_memory(error);

@@ -26,12 +26,19 @@ const char *scene_script_name(const camber_scene *scene) {
     return name[0] ? name : "script";
 }
 
-bool scene_script_spells(const camber_scene *scene, const char *name) {
+static bool scene_script_spells(const camber_scene *scene, const char *name) {
     size_t length = strlen(name);
     for (const char *at = camber_text(camber_get(scene_game_of(scene), "source")); *at; at++)
         if (strchr("\"'`", *at) && strncmp(at + 1, name, length) == 0 && at[length + 1] == *at)
             return true;
     return false;
+}
+
+bool scene_has_own_event(const camber_scene *scene, const char *name) {
+    CAMBER_EACH (each, camber_value_in(&scene->own_events))
+        if (strcmp(camber_text(each.value), name) == 0)
+            return true;
+    return scene->makes_event_names && scene_script_spells(scene, name);
 }
 
 const entity *scene_find(const camber_scene *scene, const char *id) {
@@ -84,6 +91,8 @@ uint64_t scene_digest(const camber_scene *scene) {
                                  &scene_settings_table, &scene->settings, scene->rules);
     for (uint32_t i = 0; i < scene->entity_count; i++)
         digest = mix_word(digest, scene->entities[i]->digest);
+    if (scene->score[0])
+        digest = mix_bytes(digest, scene->score, strlen(scene->score));
     return mix_finish(scene->has_game ? mix_bytes(digest, scene->buttons.data, scene->buttons.size)
                                       : digest);
 }
@@ -102,6 +111,7 @@ void camber_scene_release(camber_scene *scene) {
     free(scene->entities);
     camber_buffer_free(&scene->blocks);
     camber_buffer_free(&scene->buttons);
+    camber_buffer_free(&scene->own_events);
     camber_buffer_free(&scene->authored);
     camber_buffer_free(&scene->document);
     free(scene);

@@ -28,6 +28,9 @@ struct camber_scene {
     js_program *program;        /* the game's script; NULL without one */
     struct game_script *script; /* what its top level has set up; one allocation */
     uint64_t handled_events;    /* an event_set */
+    camber_buffer own_events;   /* the list of the game's own that the script spells out */
+    bool makes_event_names;     /* it also emits names that it works out */
+    field_text score;           /* the variable that is a seat's score, or "" */
     course *course;             /* NULL without a Track */
     const entity *track_owner;  /* the entity that has it */
 };
@@ -41,9 +44,9 @@ camber_value scene_game_of(const camber_scene *scene);
 /* What messages call the script. It lasts as long as the scene, and may not be printable. */
 const char *scene_script_name(const camber_scene *scene);
 
-/* Whether the scene's script has `name` between quotes. An event of the game's that it does not
- * spell out is most likely a slip of the pen. */
-bool scene_script_spells(const camber_scene *scene, const char *name);
+/* Whether the script emits or handles a `game.emit` of that name. If it works names out as it runs,
+ * any that it has between quotes will do. */
+bool scene_has_own_event(const camber_scene *scene, const char *name);
 
 static inline bool scene_is_seat(const entity *e) {
     return entity_tagged(e, "player") && !entity_has(e, PART_POOL);

@@ -40,20 +40,13 @@ bool variable_read_path(const reader *at, const char *text, variable_path *which
                        text);
 }
 
-/* Takes the name as ENTITY.KEY, and offers that entity's keys to `guess` unless it is NULL. */
-static camber_value variable_of_entity(const char *name, const camber_world *world,
-                                       text_guess *guess) {
+/* Takes the name as ENTITY.KEY, and gives the `id` that it tried last. */
+static camber_value variable_of_entity(const char *name, const camber_world *world, field_text id) {
     for (const char *dot = name; (dot = strchr(dot, '.')); dot++) {
-        field_text id;
         variable_copy(id, name, (size_t)(dot - name));
-        camber_value all = camber_world_vars(world, id), found = camber_get(all, dot + 1);
+        camber_value found = camber_get(camber_world_vars(world, id), dot + 1);
         if (found.at)
             return found;
-        if (!guess || !all.at)
-            continue;
-        *guess = (text_guess){.wanted = dot + 1};
-        CAMBER_EACH (item, all)
-            text_guess_offer(guess, item.key);
     }
     return (camber_value){0};
 }
@@ -82,16 +75,57 @@ static camber_value variable_of_any_car(const char *name, const camber_world *wo
     }
 }
 
+/* Looks among all the scene's entities for a better guess. Returns whose that is, or NULL. */
+static const entity *variable_guess_owner(const camber_scene *scene, const char *name,
+                                          text_guess *guess) {
+    const char *dot = strchr(name, '.');
+    const entity *owner = NULL;
+    text_guess best = {.wanted = dot ? dot + 1 : name};
+    size_t least = guess->best && !dot ? guess->distance : SIZE_MAX;
+    for (uint32_t i = 0; i < scene->entity_count; i++) {
+        const entity *e = scene->entities[i];
+        size_t length = dot ? (size_t)(dot - name) : 0;
+        bool elsewhere =
+            dot && (strncmp(e->identity.id, name, length) != 0 || e->identity.id[length]);
+        CAMBER_EACH (item, entity_vars(e)) {
+            text_guess each = {.wanted = best.wanted};
+            text_guess_offer(&each, item.key);
+            if (each.distance + elsewhere < least) {
+                least = each.distance + elsewhere;
+                best = each;
+                owner = e;
+            }
+        }
+    }
+    *guess = owner ? best : *guess;
+    return owner;
+}
+
+static bool variable_refuse(const reader *at, const char *name, const camber_scene *scene,
+                            text_guess *guess) {
+    const entity *owner = variable_guess_owner(scene, name, guess);
+    if (!guess->best)
+        return reader_fail(at, "\"%s\" is no variable; the scene has no Vars", name);
+    if (!owner)
+        return reader_fail(at, "\"%s\" is no variable; the nearest is \"%s\"", name, guess->best);
+    if (!entity_has(owner, PART_POOL))
+        return reader_fail(at, "\"%s\" is no variable; the nearest is \"%s.%s\"", name,
+                           owner->identity.id, guess->best);
+    return reader_fail(at,
+                       "\"%s\" is no variable of a seat or a lasting entity; \"%s\" is one of each "
+                       "pooled %s, so have the script emit an event, and name that",
+                       name, guess->best, owner->identity.id);
+}
+
 bool variable_check(const reader *at, const variable_path *which, const camber_world *world) {
     text_guess guess = {.wanted = which->name};
+    field_text id = "";
     camber_value found = variable_of_any_car(which->name, world, &guess);
     if (!found.at)
-        found = variable_of_entity(which->name, world, &guess);
-    if (!found.at)
-        return guess.best
-                   ? reader_fail(at, "\"%s\" is no variable; the nearest is \"%s\"", which->name,
-                                 guess.best)
-                   : reader_fail(at, "\"%s\" is no variable; the cars have no Vars", which->name);
+        found = variable_of_entity(which->name, world, id);
+    const entity *owner = id[0] ? scene_find(world->scene, id) : NULL;
+    if (!found.at || (owner && entity_has(owner, PART_POOL))) /* no instance changes a blueprint */
+        return variable_refuse(at, which->name, world->scene, &guess);
     camber_kind kind = camber_kind_of(variable_item(found, which->index));
     if (camber_kind_of(found) == CAMBER_LIST && (kind == CAMBER_LIST || kind == CAMBER_ABSENT))
         return reader_fail(at, "\"%s\" is a list; name an item, from %s[0] to %s[%zu]", which->name,
@@ -99,15 +133,16 @@ bool variable_check(const reader *at, const variable_path *which, const camber_w
     if (kind == CAMBER_ABSENT)
         return reader_fail(at, "\"%s\" is no list", which->name);
     if (which->compares && kind != CAMBER_TEXT)
-        return reader_fail(at, "\"%s\" is no text, so leave out the =", which->name);
+        return reader_fail(at, "\"%s\" is no text, and = compares only texts", which->name);
     return which->compares || kind != CAMBER_TEXT ||
            reader_fail(at, "\"%s\" is a text; compare it, as in %s=TEXT", which->name, which->name);
 }
 
 double variable_number(const variable_path *which, const camber_world *world, uint32_t seat) {
     camber_value found = camber_get(entity_vars(world_entity(world, seat)), which->name);
-    camber_value item = variable_item(
-        found.at ? found : variable_of_entity(which->name, world, NULL), which->index);
+    field_text id;
+    camber_value item =
+        variable_item(found.at ? found : variable_of_entity(which->name, world, id), which->index);
     if (!item.at)
         return NAN;
     if (which->compares)

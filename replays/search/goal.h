@@ -10,20 +10,21 @@
 typedef struct goal {
     event_filter events;                     /* if it goes by type, an event that it passes */
     char invariant[CAMBER_MAX_ID_BYTES + 1]; /* otherwise the one of this name */
-    field_text emitted;                      /* if not "", the name that a `game.emit` must have */
+    bool spares_script;                      /* a failure of the script is then no fault */
     uint32_t line;                           /* if not 0, where a `game.error` must be */
     struct goal_condition {
         field_text text; /* as it was typed; "" if the goal is none */
         variable_path path;
         double at_least, at_most;
-    } condition; /* for the seat that `events` names, or else for any */
+        bool outside; /* those bounds */
+    } condition;      /* for the seat that `events` names, or else for any */
 } goal;
 
 /* Reads `--until`: types of event as event_filter_add has them, the name of a game's own, or a
- * variable as in `health<=0`, `Match.wave>3`, `item=shield` or `reloading`. */
+ * variable as in `health<=0`, `Match.wave>3`, `ammo==0`, `item=shield` or `reloading`. */
 bool goal_read(goal *wanted, const char *text, camber_scene *scene, camber_error *error);
 
-typedef enum goal_kind { GOAL_INVARIANT, GOAL_EVENT, GOAL_VARIABLE } goal_kind;
+typedef enum goal_kind { GOAL_INVARIANT, GOAL_EVENT, GOAL_VARIABLE, GOAL_BOT } goal_kind;
 
 extern const char *const goal_kind_names[];
 
@@ -38,6 +39,9 @@ typedef struct goal_sighting {
  * are only if `check` says so. */
 bool goal_step(const goal *wanted, camber_world *world, const camber_frame *frame, bool check,
                goal_sighting *sighting);
+
+/* A listener's `hear` for a built-in bot. It makes the sighting a GOAL_BOT. */
+void goal_hear_bot(void *sighting, const camber_event *event);
 
 /* Narrows the goal to the very event, line or invariant that a sighting's note names. Returns
  * false, and leaves it alone, for any other text. */

@@ -3,6 +3,7 @@
 #include "core/data/error.h"
 #include "core/math/random.h"
 #include "core/math/real.h"
+#include "core/scene/scene.h"
 #include "replays/play/parallel.h"
 #include "replays/record/report.h"
 #include "replays/search/random_command.h"
@@ -13,6 +14,8 @@
 
 enum { MAX_EXTRA_SEATS = 3, MAX_STEADY_TICKS = 180 };
 enum { INPUT_STREAM = 1, COMMAND_STREAM, BUTTON_STREAM };
+
+#define SEAT_CHANGE_SHARE 0.1 /* of the chance of a command */
 
 typedef struct hunt_driver {
     uint64_t changes_at;
@@ -27,6 +30,9 @@ typedef struct hunt_trial {
     camber_frame frame;
     uint64_t stream, button_stream;
     double command_chance, press_chance;
+    bool seats_only;       /* its only commands are those of drivers who come and go */
+    bool tampered;         /* it has had others, which no script could be ready for */
+    goal_sighting of_bots; /* a GOAL_BOT once a bot's handler has failed */
     random_commands commands;
     hunt_driver drivers[CAMBER_MAX_SEATS];
 } hunt_trial;
@@ -53,6 +59,8 @@ static bool hunt_begin_trial(hunt_trial *trial, const hunt_options *options, cam
         seats = options->seats;
     double chance = command_chances[random_below(&trial->stream, COUNT_OF(command_chances))];
     trial->command_chance = options->commands ? chance : 0;
+    trial->seats_only = options->scene->script && random_below(&trial->commands.stream, 2);
+    trial->command_chance *= trial->seats_only ? SEAT_CHANGE_SHARE : 1;
     trial->press_chance =
         press_chances[random_below(&trial->button_stream, COUNT_OF(press_chances))];
     trial->world = camber_world_create(
@@ -89,25 +97,38 @@ static uint16_t hunt_next_buttons(hunt_trial *trial, uint16_t held, size_t count
     return held;
 }
 
+static void hunt_add_command(hunt_trial *trial) {
+    const camber_world *world = trial->world;
+    if (!trial->seats_only) {
+        camber_frame_add(&trial->frame, random_command_next(&trial->commands, world), NULL);
+        trial->tampered = true;
+    } else if (camber_world_seats(world)) {
+        uint32_t seat = random_below(&trial->commands.stream, camber_world_seats(world));
+        camber_frame_add_seat(&trial->frame, camber_world_seat_id(world, seat),
+                              !camber_world_seat_taken(world, seat), NULL);
+    }
+}
+
 static const camber_frame *hunt_next_frame(hunt_trial *trial) {
     size_t buttons = camber_count(camber_scene_buttons(camber_world_scene(trial->world)));
     uint64_t tick = camber_world_tick(trial->world);
     for (uint32_t seat = 0; seat < camber_world_seats(trial->world); seat++) {
-        hunt_driver *driver = &trial->drivers[seat];
-        if (tick >= driver->changes_at) {
-            driver->changes_at = tick + 1 + random_below(&trial->stream, MAX_STEADY_TICKS);
-            driver->by_bot = random_below(&trial->stream, 2);
+        hunt_driver *own = &trial->drivers[seat];
+        if (tick >= own->changes_at) {
+            own->changes_at = tick + 1 + random_below(&trial->stream, MAX_STEADY_TICKS);
+            own->by_bot = random_below(&trial->stream, 2);
             trial->frame.inputs[seat] = hunt_random_input(&trial->stream);
         }
-        if (driver->by_bot)
-            trial->frame.inputs[seat] = camber_bot_drive(&driver->bot, trial->world, seat);
-        driver->buttons = hunt_next_buttons(trial, driver->buttons, buttons);
-        trial->frame.inputs[seat].buttons = driver->buttons;
+        if (own->by_bot)
+            trial->frame.inputs[seat] = camber_bot_drive_heard(
+                &own->bot, trial->world, seat, &(camber_listener){goal_hear_bot, &trial->of_bots});
+        own->buttons = hunt_next_buttons(trial, own->buttons, buttons);
+        trial->frame.inputs[seat].buttons = own->buttons;
     }
     camber_frame_clear_commands(&trial->frame);
     /* One command makes another likely, since bugs hide where two meet in a tick. */
     for (bool more = random_unit(&trial->stream) < trial->command_chance; more;) {
-        camber_frame_add(&trial->frame, random_command_next(&trial->commands, trial->world), NULL);
+        hunt_add_command(trial);
         more = random_below(&trial->stream, 4) == 0;
     }
     return &trial->frame;
@@ -129,14 +150,21 @@ static bool hunt_seed(const hunt *shared, uint64_t check_every, hunt_find *find,
                       camber_error *error) {
     const hunt_options *options = shared->options;
     hunt_trial trial;
-    bool found = false;
+    goal wanted = options->wanted;
+    bool found = false, seeks_faults = !wanted.events.by_type && !wanted.condition.text[0];
     if (!hunt_begin_trial(&trial, options, shared->catalogue, find->seed, error))
         return false;
     for (uint64_t tick = 1; tick <= options->ticks && !found; tick++) {
         const camber_frame *frame = hunt_next_frame(&trial);
         bool check =
             tick % check_every == 0 || tick == options->ticks || camber_frame_commands(frame).at;
-        found = goal_step(&options->wanted, trial.world, frame, check, &find->sighting);
+        wanted.spares_script = trial.tampered;
+        found = goal_step(&wanted, trial.world, frame, check, &find->sighting);
+        if (!found && seeks_faults && !trial.tampered && trial.of_bots.kind == GOAL_BOT) {
+            find->sighting = trial.of_bots;
+            find->sighting.tick = tick;
+            found = true;
+        }
     }
     hunt_end_trial(&trial);
     return found;
@@ -203,7 +231,7 @@ bool hunt_run(const hunt_options *options, hunt_result *result, camber_error *er
            error_set(error, shared.failure.status, "%s", shared.failure.message);
 }
 
-bool hunt_write_report(const hunt_options *options, const hunt_find *find, const char *path,
+bool hunt_write_report(const hunt_options *options, const hunt_find *find, const char *file_name,
                        camber_error *error) {
     camber_buffer catalogue = {0};
     camber_catalogue_under(camber_scene_about(options->scene).rules, &catalogue);
@@ -213,7 +241,7 @@ bool hunt_write_report(const hunt_options *options, const hunt_find *find, const
     bool written =
         hunt_begin_trial(&trial, options, camber_value_in(&catalogue), find->seed, error) &&
         (!catalogue.failed || error_no_memory(error)) &&
-        report_begin(&file, path, trial.world, about, error);
+        report_begin(&file, file_name, trial.world, about, error);
     if (written) {
         while (camber_world_tick(trial.world) < find->sighting.tick)
             report_step(&file, trial.world, hunt_next_frame(&trial));

@@ -36,7 +36,7 @@ typedef struct hunt_result {
 bool hunt_run(const hunt_options *options, hunt_result *result, camber_error *error);
 
 /* Writes the run that led to a find as an export, with a mark on the find. */
-bool hunt_write_report(const hunt_options *options, const hunt_find *find, const char *path,
+bool hunt_write_report(const hunt_options *options, const hunt_find *find, const char *file_name,
                        camber_error *error);
 
 /* The seed that the calling thread is driving. A handler of SIGSEGV may ask. */

@@ -1,7 +1,9 @@
 #include "server/batch/batch_goals.h"
 
+#include "core/data/hint.h"
 #include "core/math/real.h"
 #include "core/scene/scene.h"
+#include "core/world/event.h"
 
 #include <stdio.h>
 
@@ -70,12 +72,9 @@ bool batch_goals_read_pay(batch_goals *self, const reader *at, camber_value even
            goals_read_map(self, reader_key(at, "vars"), variables, goals_read_variable_pay);
 }
 
-bool batch_goals_end_on_event(batch_goals *self, const reader *at, const text_guess *name) {
-    if (!goals_have_room(at, self->event_ending_count))
-        return false;
-    struct goal_event_ending *ending = &self->event_endings[self->event_ending_count++];
-    return goals_read_name(at, name->wanted, ending->name) &&
-           goals_read_name(at, name->best, ending->nearest);
+bool batch_goals_end_on_event(batch_goals *self, const reader *at, const char *name) {
+    return goals_have_room(at, self->event_ending_count) &&
+           goals_read_name(at, name, self->event_endings[self->event_ending_count++].name);
 }
 
 typedef struct goal_bounds {
@@ -106,12 +105,31 @@ bool batch_goals_end_on_variable(batch_goals *self, const reader *at, camber_val
 
 /* ---- Checking ---- */
 
+/* An ending may also be a slip for one of the simulation's. */
+static bool goals_check_event(const reader *at, const char *name, const camber_world *world,
+                              bool is_ending) {
+    const camber_scene *scene = camber_world_scene(world);
+    if (scene_has_own_event(scene, name))
+        return true;
+    hint names = {.wanted = name};
+    CAMBER_EACH (own, camber_value_in(&scene->own_events))
+        hint_offer(&names, camber_text(own.value));
+    if (!is_ending)
+        return reader_fail(at, "the game's script names no event \"%s\"; %s", name,
+                           hint_text(&names));
+    hint_offer(&names, BATCH_OFF_ROAD);
+    for (event_id id = 0; id < EVENT_COUNT; id++)
+        if (event_types[id].since <= scene->rules)
+            hint_offer(&names, event_types[id].name);
+    return reader_fail(at, "unknown event \"%s\"; the nearest known is \"%s\"", name,
+                       names.nearest);
+}
+
 static bool goals_check_pay(const batch_goals *self, const reader *at, const camber_world *world) {
     reader events_at = reader_key(at, "events"), variables_at = reader_key(at, "vars");
     for (uint32_t i = 0; i < self->event_pay_count; i++)
-        if (!scene_script_spells(camber_world_scene(world), self->event_pays[i].name))
-            return reader_fail(&events_at, "the game's script names no event \"%s\"",
-                               self->event_pays[i].name);
+        if (!goals_check_event(&events_at, self->event_pays[i].name, world, false))
+            return false;
     for (uint32_t i = 0; i < self->variable_pay_count; i++)
         if (!variable_check(&variables_at, &self->variable_pays[i].path, world))
             return false;
@@ -122,9 +140,8 @@ bool batch_goals_check(const batch_goals *self, const camber_world *world, cambe
     reader root = {.error = error};
     reader pay_at = reader_key(&root, "reward"), endings_at = reader_key(&root, "terminateOn");
     for (uint32_t i = 0; i < self->event_ending_count; i++)
-        if (!scene_script_spells(camber_world_scene(world), self->event_endings[i].name))
-            return reader_fail(&endings_at, "unknown event \"%s\"; the nearest known is \"%s\"",
-                               self->event_endings[i].name, self->event_endings[i].nearest);
+        if (!goals_check_event(&endings_at, self->event_endings[i].name, world, true))
+            return false;
     for (uint32_t i = 0; i < self->variable_ending_count; i++)
         if (!variable_check(&endings_at, &self->variable_endings[i].path, world))
             return false;

@@ -4,6 +4,8 @@
 
 #include "core/sensor/variable.h"
 
+#define BATCH_OFF_ROAD "offRoad" /* an ending that is no event */
+
 enum { BATCH_MAX_GOALS = 16 }; /* of each of the four kinds */
 
 /* Start from {0}. */
@@ -19,7 +21,6 @@ typedef struct batch_goals {
     } variable_pays[BATCH_MAX_GOALS];
     struct goal_event_ending {
         field_text name;
-        field_text nearest; /* of the simulation's events, in case it is a slip of the pen */
     } event_endings[BATCH_MAX_GOALS];
     struct goal_variable_ending {
         variable_path path;
@@ -33,7 +34,7 @@ bool batch_goals_read_pay(batch_goals *self, const reader *at, camber_value even
                           camber_value variables);
 
 /* Each reads an item of `terminateOn`: a game's event, and {var, atLeast, atMost}. */
-bool batch_goals_end_on_event(batch_goals *self, const reader *at, const text_guess *name);
+bool batch_goals_end_on_event(batch_goals *self, const reader *at, const char *name);
 bool batch_goals_end_on_variable(batch_goals *self, const reader *at, camber_value given);
 
 /* Checks the names against a world of the batch's scene. */

@@ -1,6 +1,5 @@
 #include "server/batch/batch_plan.h"
 
-#define BATCH_OFF_ROAD "offRoad"
 #define BATCH_CONTACT "car.contact"
 
 typedef struct batch_options {
@@ -35,26 +34,22 @@ static const field batch_weight_rows[] = {
     FIELD(ANY, batch_reward, vars, "vars", .since = 2)};
 
 /* An event's code is its place among the catalogue's. Returns -1 for an unknown name. */
-static int batch_plan_find_event(camber_value events, text_guess *guess) {
-    CAMBER_EACH (event, events) {
-        if (strcmp(event.key, guess->wanted) == 0 && event.index < BATCH_MAX_EVENT_TYPES)
+static int batch_plan_find_event(camber_value events, const char *name) {
+    CAMBER_EACH (event, events)
+        if (strcmp(event.key, name) == 0 && event.index < BATCH_MAX_EVENT_TYPES)
             return (int)event.index;
-        text_guess_offer(guess, event.key);
-    }
     return -1;
 }
 
 static bool batch_plan_add_ending(batch_plan *plan, camber_value events, const char *name,
                                   const reader *at) {
-    text_guess guess = {.wanted = name};
-    text_guess_offer(&guess, BATCH_OFF_ROAD);
-    int code = batch_plan_find_event(events, &guess);
+    int code = batch_plan_find_event(events, name);
     if (code >= 0)
         plan->ends_on[code] = true;
     else if (strcmp(name, BATCH_OFF_ROAD) == 0)
         plan->ends_off_road = true;
     else
-        return batch_goals_end_on_event(&plan->goals, at, &guess);
+        return batch_goals_end_on_event(&plan->goals, at, name);
     return true;
 }
 
@@ -66,8 +61,7 @@ static bool batch_plan_read_endings(batch_plan *plan, camber_value events, cambe
                    .options = &(camber_load_options){.strict = true},
                    .rules = plan->rules};
     reader at = reader_key(&root, "terminateOn");
-    plan->contact_code =
-        (uint32_t)batch_plan_find_event(events, &(text_guess){.wanted = BATCH_CONTACT});
+    plan->contact_code = (uint32_t)batch_plan_find_event(events, BATCH_CONTACT);
     for (size_t i = 0; !given.at && i < COUNT_OF(presets); i++)
         if (camber_get(events, presets[i]).at)
             batch_plan_add_ending(plan, events, presets[i], &at);

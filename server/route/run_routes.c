@@ -23,6 +23,7 @@ typedef struct run_fetch {
     char id[RUN_NAME_SIZE], driver[RUN_NAME_SIZE], room[RUN_NAME_SIZE], entity[RUN_NAME_SIZE];
     double since, until;
     export_range range;
+    char types[RUN_ROUTES_MAX_TYPES_BYTES];
     event_filter events;
     uint64_t from, to, mark, limit;
 } run_fetch;
@@ -107,7 +108,10 @@ static bool run_routes_read_events(run_fetch *self, archive *store, const run_in
         run_routes_find_range(self, store, run) ? playback_open(store, run, error) : NULL;
     self->events.entity = self->entity[0] ? self->entity : NULL;
     size_t events = camber_open_list(&self->fetch.body, NULL);
-    bool played = cursor && run_routes_play(self, cursor);
+    bool played = cursor &&
+                  (!self->types[0] ||
+                   event_filter_add(&self->events, self->types, playback_scene(cursor), error)) &&
+                  run_routes_play(self, cursor);
     camber_close(&self->fetch.body, events);
     playback_close(cursor);
     return played;
@@ -164,10 +168,8 @@ static bool run_routes_export(http_request *request, const char *id, refusal *wh
 static bool run_routes_events(http_request *request, const char *id, refusal *why) {
     static const char *const keys[] = {"type", "entity", "from", "to", "mark", NULL};
     run_fetch plan = {.read = run_routes_read_events};
-    char types[RUN_ROUTES_MAX_TYPES_BYTES];
     return query_check_keys(request, keys, why) &&
-           http_parameter(request, "type", types, sizeof types, why) &&
-           (!types[0] || event_filter_add(&plan.events, types, &why->error)) &&
+           http_parameter(request, "type", plan.types, sizeof plan.types, why) &&
            http_parameter(request, "entity", plan.entity, sizeof plan.entity, why) &&
            run_routes_range(request, &plan, why) && run_routes_begin(request, id, &plan, why);
 }

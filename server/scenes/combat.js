@@ -26,27 +26,6 @@ const isOn = () => race?.phase === "running";
 
 // ---- The match ----
 
-function endMatch() {
-  const fallen = tagged("record").map(({ vars }) => ({ entityId: vars.car, score: vars.score }));
-  const rest = seats()
-    .filter((car) => !fallen.some(({ entityId }) => entityId === car.id))
-    .map((car) => ({ entityId: car.id, score: car.vars.score }));
-  finish([...rest, ...fallen].sort((a, b) => b.score - a.score));
-}
-
-// A seat's Vars go when its driver leaves, so a knocked-out player's score is kept apart.
-on("seat.eliminated", ({ entityId }) => {
-  const [car, record] = [entity(entityId), command("pool.spawn", { pool: "record" })];
-  if (!car || !record) return;
-  record.vars.car = car.id;
-  record.vars.score = car.vars.score;
-});
-
-// The last who was alive has left.
-on("race.over", ({ reason }) => {
-  if (reason === "eliminated") endMatch();
-});
-
 /** @param {Entity} car */
 function setPace(car) {
   const maxSpeedScale = 1 + PACE_PER_WAVE * ((entity("Match")?.vars.wave ?? 1) - 1);
@@ -99,7 +78,7 @@ function wreck(raider, by) {
 
 /** @param {Entity} car */
 function knockOut(car) {
-  if (alive().length === 1) endMatch();
+  if (alive().length === 1) finish();
   command("seat.eliminate", { entityId: car.id });
 }
 
@@ -205,7 +184,7 @@ on("tick", () => {
 on("game.emit", ({ name, data }) => {
   if (name === "reloaded") reload(entity(data?.entityId));
   else if (name === "wave" && isOn()) nextWave();
-  else if (name === "time" && isOn()) endMatch();
+  else if (name === "time" && isOn()) finish();
 });
 
 // ---- Bots ----

@@ -293,7 +293,7 @@ def test_an_episode_ends_at_an_elimination_and_always_at_that_of_its_last_driver
         ({"terminateOn": [{"var": "ammo", "below": 1}]}, "terminateOn[0].below"),
         ({"terminateOn": [{"var": "item"}]}, "compare it, as in item=TEXT"),
         ({"reward": {"events": {"ban": 1}}}, 'names no event "ban"'),
-        ({"reward": {"vars": {"Match.round": 1}}}, 'the nearest is "rounds"'),
+        ({"reward": {"vars": {"Match.round": 1}}}, 'the nearest is "Match.rounds"'),
         ({"reward": {"vars": {"splits[2]": 1}}}, "from splits[0] to splits[1]"),
         ({"reward": {"vars": {"splits[": 1}}}, "must name a variable"),
         ({"sensors": ["vars"]}, "sensors.vars.names: must be a list"),

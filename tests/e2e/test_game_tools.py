@@ -102,15 +102,125 @@ def test_a_hunt_looks_for_a_games_own_event():
     assert '"shto"' in camber(*words, "shto", status=2).stderr
 
 
-@pytest.mark.parametrize(("until", "presses"), [("ammo<=1", 2), ("ammo<1", 3), ("Car.ammo<3", 1)])
+@pytest.mark.parametrize(("until", "presses"), [("ammo<=1", 2), ("ammo<1", 3), ("Car.ammo<3", 1), ("ammo == 0", 3), ("ammo!=3", 1)])
 def test_a_hunt_looks_for_a_value_of_a_variable(until, presses):
     save(FIXED)
     words = ["hunt", "game.json", "--seeds", "0..40", "--no-commands", "--max-finds", 1, "--until"]
     [find] = camber_json(*words, until, status=1)["finds"]
-    assert find["variable"] == until
+    assert find["variable"] == until.replace(" ", "")
     camber("replay", "shrink", find["report"], "--script", "least.jsonl")
     assert Path("least.jsonl").read_text().count("fire") == presses
     assert 'nearest is "ammo"' in camber(*words, "amo<1", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("until", "advice"),
+    [
+        ("shto", 'the nearest is "shot"'),
+        ("amo", 'the nearest is "ammo"'),
+        ("wave>1", 'the nearest is "Director.wave"'),
+        ("health<1", '"health" is one of each pooled Raider'),
+        ("Raider.health<1", '"health" is one of each pooled Raider'),
+        ("ammo=1", "write ammo==1"),
+        ("ammo=<1", "use <, <=, >, >=, == or !="),
+        ("fire", "no type of event is called"),
+    ],
+)
+def test_a_goal_that_cannot_be_met_is_refused_with_advice(until, advice):
+    raider = {"Pool": {"name": "raider"}, "Velocity": {}, "Vars": {"health": 5}}
+    more = {"Raider": {"components": raider}, "Director": {"components": {"Vars": {"wave": 1}}}}
+    save(FIXED, SCENE | more)
+    assert advice in camber("hunt", "game.json", "--until", until, status=2).stderr
+
+
+def test_a_hunt_blames_no_script_for_what_random_commands_did():
+    save('on("tick", () => entity("Post").x);', SCENE | {"Post": {"components": {"Velocity": {}}}})
+    words = ["hunt", "game.json", "--seeds", "0..99"]
+    assert camber_json(*words)["finds"] == []
+    assert camber_json(*words, "--until", "game.error", status=1)["finds"]
+
+
+@pytest.mark.parametrize(
+    ("script", "kind"),
+    [('on("tick", () => seats()[0].x);', "event"), ("bot(() => seats()[9].x);", "bot")],
+    ids=["the last driver leaves", "a bot's handler"],
+)
+def test_a_hunt_finds_what_any_room_would_meet(script, kind):
+    save(script)
+    [find] = camber_json("hunt", "game.json", "--max-finds", 1, status=1)["finds"]
+    assert find[kind] == "game.error" and f"{kind} game.error: line 1," in find["note"]
+    assert camber_json("replay", "verify", find["report"])[0]["ok"]
+
+
+def test_a_games_own_events_are_picked_by_name(serve):
+    save(FIXED + 'on("open", () => emit("opened"));')
+    press_four_times("--db", "run.db")
+    events = ["replay", "events", "run.db", "--type"]
+    shots = camber_lines(*events, "shot")
+    assert [each["tick"] for each in shots] == [10, 30, 50]
+    assert len(camber_lines(*events, "open*,button.pressed")) == 1 + 4
+    assert 'the nearest is "shot"' in camber(*events, "shto", status=2).stderr
+    [run] = camber_json("replay", "list", "run.db")
+    server = serve("--db", "run.db")
+    served = fetch(server, f"/runs/{run['run']}/events?type=shot").json
+    assert served == shots
+
+
+def test_a_rerun_says_that_it_has_added_to_its_file():
+    save(FIXED)
+    press_four_times("--db", "run.db")
+    assert "added it to run.db" in camber("replay", "rerun", "run.db").stdout
+    assert "added" not in camber("replay", "rerun", "run.db", "-o", "apart.db").stdout
+    assert len(camber_json("replay", "list", "run.db")) == 2
+
+
+@pytest.mark.parametrize(
+    ("body", "doubt"),
+    [
+        ('name === "bell" && after(1, "ring")', 'no handler looks for the timer "ring"'),
+        ('name === "sohot" && emit("shoot")', 'the script never emits "sohot"'),
+        ('emit("a", { victim: data.victm })', 'the nearest known name is "victim"'),
+        ('tagged("playr")', 'no entity has the tag "playr"'),
+        ('entity("Mach")', 'no entity is called "Mach"'),
+        (
+            'seats()[0].effects.includes("stn") || command("car.effect", { name: "stun" })',
+            'never gives the effect "stn"',
+        ),
+    ],
+)
+def test_a_name_of_the_games_own_that_is_used_in_vain_is_a_warning(body, doubt):
+    save(f'on("game.emit", ({{ name, data }}) =>\n  {body});')
+    [warning] = camber_json("check", "game.json")["warnings"]
+    assert "game.js: line 2, column " in warning and doubt in warning
+    assert doubt in camber("check", "game.json", "--strict", status=2).stderr
+
+
+def test_standings_have_live_scores_and_a_match_goes_by_them():
+    game = {"script": "game.js", "match": True, "score": "ammo"}
+    scene = SCENE | {"Match": {"components": {"Game": game}}}
+    save(
+        """on("tick", () => {
+          if (tick === 200) seats()[1].vars.ammo = 7;
+          if (tick === 201) command("seat.eliminate", { entityId: "Car#2" });
+          if (tick === 202) command("seat.leave", { entityId: "Car#2" });
+          if (tick === 203) { seats()[0].vars.ammo = 9; finish(); }
+          if (tick >= 203) seats()[0].vars.ammo = 0;
+        });""",
+        scene,
+    )
+    trace = camber_lines("run", "game.json", "--seats", 2, "--ticks", 205, "--trace")
+    scores = {
+        line["tick"]: [(each["id"], each.get("score")) for each in line["race"]["standings"]]
+        for line in trace
+    }
+    assert scores[199] == [("Car", 3), ("Car#2", 3)]
+    assert scores[200] == scores[202] == [("Car#2", 7), ("Car", 3)]
+    assert scores[203] == scores[max(scores)] == [("Car", 9), ("Car#2", 7)]
+    game["score"] = "amo"
+    save("", scene)
+    assert 'Match.Game.score: the seats\' Vars have no number "amo"' in (
+        camber("check", "game.json", status=2).stderr
+    )
 
 
 @pytest.mark.parametrize(

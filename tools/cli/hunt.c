@@ -200,7 +200,8 @@ const verb hunt_verb = {
     .summary = "Drive a scene at random until something breaks or happens",
     .about =
         "Each seed gives a world, random inputs and random commands. A fault is a broken invariant "
-        "or a failure of the game's script. A find is written as a "
+        "or a failure of the game's script that no random command has led to. A find is written as "
+        "a "
         "report that every replay verb reads, with a mark on its tick, and makes the status 1.",
     .example = "camber hunt highway --seeds 0..9999\n"
                "camber hunt drift.json --until car.contact --no-commands -o finds",

@@ -38,7 +38,8 @@ static int events_use(replay_source *source, const void *given) {
     const events_arguments *asked = given;
     events_printer self = {.filter.entity = asked->entity, .as_list = asked->json};
     for (size_t i = 0; i < asked->types.count; i++)
-        if (!event_filter_add(&self.filter, asked->types.items[i], &source->error))
+        if (!event_filter_add(&self.filter, asked->types.items[i], playback_scene(source->cursor),
+                              &source->error))
             return output_failure(&source->error);
     replay_doubt_entity(asked->entity, playback_scene(source->cursor));
     uint64_t from, to;
@@ -60,7 +61,8 @@ static int events_run(const void *given) {
 static const option events_options[] = {
     OPTION_REPLAY_RUN(events_arguments, choice),
     OPTION(TEXTS, events_arguments, types, "--type", .value = "TYPE",
-           .help = "Only this type, or a pattern such as 'race.*'; may be repeated"),
+           .help =
+               "Only this type, game's own event, or pattern such as 'race.*'; may be repeated"),
     OPTION(TEXT, events_arguments, entity, "--entity", .value = "ID",
            .help = "Only events that name this entity, in any role"),
     OPTION_REPLAY_SPAN(events_arguments, span),

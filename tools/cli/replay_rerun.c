@@ -17,7 +17,8 @@ typedef struct rerun_arguments {
     bool json;
 } rerun_arguments;
 
-static void rerun_report(const run_info *parent, const rerun_result *result, bool json) {
+static void rerun_report(const run_info *parent, const rerun_result *result,
+                         const rerun_options *options, bool json) {
     bool same = result->last_tick == parent->last_tick && result->hash == parent->hash;
     if (result->last_tick != parent->last_tick)
         log_warning("run %s has a gap after tick %" PRIu64 ", so the new run ends there",
@@ -27,6 +28,9 @@ static void rerun_report(const run_info *parent, const rerun_result *result, boo
                      result->id, parent->first_tick, result->last_tick,
                      snapshot_hash_of(result->hash).text, same ? "just like" : "unlike",
                      parent->id);
+        if (options->merge)
+            replay_print("added it to %s as the newest run; -o FILE writes it apart",
+                         options->path);
         return;
     }
     camber_buffer out = {0};
@@ -36,6 +40,7 @@ static void rerun_report(const run_info *parent, const rerun_result *result, boo
     camber_put_number(&out, "ticks", (double)(result->last_tick - parent->first_tick));
     camber_put_text(&out, "hash", snapshot_hash_of(result->hash).text);
     camber_put_bool(&out, "same", same);
+    camber_put_text(&out, "file", options->path);
     replay_print_map(&out, map);
 }
 
@@ -60,7 +65,7 @@ static int rerun_use(replay_source *source, const void *given) {
     camber_scene_release(options.scene);
     if (!done)
         return replay_source_fail(source);
-    rerun_report(&source->run, &result, asked->json);
+    rerun_report(&source->run, &result, &options, asked->json);
     return game_log_conclude(&game);
 }
 

@@ -5,7 +5,7 @@
 #ifndef CORE_LANGUAGE_SYNTAX_COMPILER_H
 #define CORE_LANGUAGE_SYNTAX_COMPILER_H
 
-#include "core/language/syntax/tree.h"
+#include "core/language/syntax/fault.h"
 
 enum { JS_MAX_SOURCE_BYTES = 128 * 1024, JS_MAX_NESTING = 200 };
 
@@ -51,7 +51,7 @@ typedef struct js_compiler {
     js_node stand_in;
 } js_compiler;
 
-/* Sets "line L, column C: message". */
+/* Sets "line L, column C: message", for a fault that leaves no tree to check further. */
 PRINTF_LIKE(3) void compiler_fail(js_compiler *c, js_place place, const char *format, ...);
 
 /* Zeroed. Returns NULL after any failure. */
@@ -61,7 +61,7 @@ void compiler_free_blocks(js_block *blocks);
 /* The stages, in order. `source` is valid UTF-8. */
 void lexer_run(js_compiler *c, const char *source);
 js_node *parse_program(js_compiler *c); /* gives a function */
-uint32_t resolve_program(js_compiler *c, js_node *program,
-                         const js_host *host); /* counts globals */
+/* Counts globals. Wrong names go to `fault`, and do not stop it. */
+uint32_t resolve_program(js_compiler *c, js_node *program, const js_host *host, js_fault *fault);
 
 #endif

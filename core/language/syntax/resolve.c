@@ -1,6 +1,6 @@
 /* Finds what each name stands for, gives variables their slots, and refuses what no run could do.
  */
-#include "core/data/text.h"
+#include "core/data/hint.h"
 #include "core/language/access.h"
 #include "core/language/library/library.h"
 #include "core/language/syntax/compiler.h"
@@ -18,6 +18,7 @@ typedef struct resolve_frame {
 typedef struct resolver {
     js_compiler *compiler;
     const js_host *host;
+    js_fault *fault;
     const js_node *top;    /* the block of the top level */
     js_variable **visible; /* by atom */
     bool *is_key;          /* by atom: the script gives some object a property of that name */
@@ -35,7 +36,7 @@ static void resolve_declare_name(resolver *r, js_node *scope, const js_node *nam
     js_variable **visible = &r->visible[name->value.text->atom];
     if (*visible &&
         ((*visible)->scope == scope || ((*visible)->scope == function && function->b == scope)))
-        compiler_fail(r->compiler, name->place, "\"%s\" is declared twice",
+        js_fault_note(r->fault, name->place, "\"%s\" is declared twice",
                       js_name_of(name->value.text).utf8);
     js_variable *variable = compiler_allocate(r->compiler, sizeof *variable);
     if (!variable)
@@ -66,8 +67,8 @@ static void resolve_declare_target(resolver *r, js_node *scope, const js_node *t
 static void resolve_declare_all(resolver *r, js_node *scope, js_node *statements) {
     JS_EACH (node, statements) {
         if (node->kind == NODE_DECLARE && !node->constant && scope == r->top)
-            compiler_fail(
-                r->compiler, node->place,
+            js_fault_note(
+                r->fault, node->place,
                 "the top level has no \"let\"; keep what changes in Vars, or write \"const\"");
         if (node->kind == NODE_DECLARE)
             resolve_declare_target(r, scope, node, node->constant);
@@ -106,42 +107,26 @@ static uint32_t resolve_capture(resolver *r, const resolve_frame *frame, const j
     return frame->function->capture_count++;
 }
 
-/* Keeps the nearest of names that do not all stay where they are. */
-typedef struct resolve_guess {
-    js_name wanted, best;
-    text_guess guess;
-} resolve_guess;
-
-static void resolve_offer(resolve_guess *g, const char *name) {
-    g->guess.wanted = g->wanted.utf8;
-    text_guess_offer(&g->guess, name);
-    if (g->guess.best == name) {
-        text_append(g->best.utf8, name);
-        g->guess.best = g->best.utf8;
-    }
-}
-
-static void resolve_offer_all(resolve_guess *g, const js_native *table) {
+static void resolve_offer_all(hint *names, const js_native *table) {
     for (; table->name; table++)
-        resolve_offer(g, table->name);
+        hint_offer(names, table->name);
 }
 
 static void resolve_refuse_name(resolver *r, const js_node *node) {
-    resolve_guess g = {.wanted = js_name_of(node->value.text)};
-    const char *advice = js_library_advice(g.wanted.utf8);
-    if (advice) {
-        compiler_fail(r->compiler, node->place, "a script has no \"%s\"; %s", g.wanted.utf8,
-                      advice);
+    js_name wanted = js_name_of(node->value.text);
+    const char *advice = js_library_advice(wanted.utf8);
+    if (advice)
+        js_fault_note(r->fault, node->place, "a script has no \"%s\"; %s", wanted.utf8, advice);
+    if (!js_fault_would_keep(r->fault, node->place))
         return;
-    }
+    hint names = {.wanted = wanted.utf8};
     for (uint32_t atom = 1; atom <= r->compiler->atom_count; atom++)
         if (r->visible[atom])
-            resolve_offer(&g, js_name_of(r->visible[atom]->name).utf8);
-    resolve_offer_all(&g, r->host->globals);
-    resolve_offer_all(&g, js_globals);
-    compiler_fail(r->compiler, node->place,
-                  "nothing is called \"%s\"; the nearest known name is \"%s\"", g.wanted.utf8,
-                  g.best.utf8);
+            hint_offer(&names, js_name_of(r->visible[atom]->name).utf8);
+    resolve_offer_all(&names, r->host->globals);
+    resolve_offer_all(&names, js_globals);
+    js_fault_note(r->fault, node->place, "nothing here is called \"%s\"; %s", wanted.utf8,
+                  hint_is_slip(&names) ? hint_text(&names) : "declare it, or make it a parameter");
 }
 
 static void resolve_as_native(js_node *node, const js_native *native) {
@@ -185,7 +170,7 @@ static void resolve_check_target(resolver *r, js_node *target) {
     }
     const js_variable *variable = r->visible[target->value.text->atom];
     if (!variable || variable->constant)
-        compiler_fail(r->compiler, target->place, "\"%s\" cannot be assigned to; %s",
+        js_fault_note(r->fault, target->place, "\"%s\" cannot be assigned to; %s",
                       js_name_of(target->value.text).utf8,
                       variable && variable->global ? "keep what changes in Vars"
                                                    : "declare it with \"let\"");
@@ -199,17 +184,17 @@ static void resolve_member(resolver *r, js_node *node) {
     if (node->a->kind != NODE_CONSTANT || node->a->value.type != JS_NATIVE || !key)
         return;
     const js_native *space = node->a->value.native, *member = js_native_find(space->members, key);
-    resolve_guess g = {.wanted = js_name_of(key)};
+    js_name wanted = js_name_of(key);
     if (member && !node->changed) {
         resolve_as_native(node, member);
     } else if (node->changed || !space->members) {
-        compiler_fail(r->compiler, node->place, "%s.%s cannot be %s", space->name, g.wanted.utf8,
+        js_fault_note(r->fault, node->place, "%s.%s cannot be %s", space->name, wanted.utf8,
                       node->changed ? "changed" : "used");
-    } else {
-        resolve_offer_all(&g, space->members);
-        compiler_fail(r->compiler, node->place,
-                      "a script has no %s.%s; the nearest known name is \"%s\"", space->name,
-                      g.wanted.utf8, g.best.utf8);
+    } else if (js_fault_would_keep(r->fault, node->place)) {
+        hint names = {.wanted = wanted.utf8};
+        resolve_offer_all(&names, space->members);
+        js_fault_note(r->fault, node->place, "a script has no %s.%s; %s", space->name, wanted.utf8,
+                      hint_text(&names));
     }
 }
 
@@ -217,10 +202,10 @@ static void resolve_call(resolver *r, js_node *node) {
     const js_node *callee = node->a;
     if (callee->kind == NODE_CONSTANT && callee->value.type == JS_NATIVE &&
         !js_is_callable(callee->value))
-        compiler_fail(
-            r->compiler, node->place, "%s cannot be called; %s", callee->value.native->name,
-            strcmp(callee->value.native->name, "Array") ? "call one of its members"
-                                                        : "use Array.from({ length: n }, …)");
+        js_fault_note(r->fault, node->place, "%s cannot be called; %s", callee->value.native->name,
+                      strcmp(callee->value.native->name, "Array")
+                          ? "call one of its members"
+                          : "use Array.from({ length: n }, …)");
     const js_text *key = callee->kind == NODE_MEMBER ? js_node_text(callee->b) : NULL;
     if (!key)
         return;
@@ -229,18 +214,18 @@ static void resolve_call(resolver *r, js_node *node) {
         (js_method){js_native_find(js_array_methods, key), js_native_find(js_text_methods, key),
                     js_native_find(js_number_methods, key)};
     if (method->of_array || method->of_text || method->of_number || r->is_key[key->atom] ||
-        node->optional || r->compiler->failed)
+        node->optional || !js_fault_would_keep(r->fault, callee->place))
         return;
-    resolve_guess g = {.wanted = js_name_of(key)};
+    js_name wanted = js_name_of(key);
+    hint names = {.wanted = wanted.utf8};
+    resolve_offer_all(&names, js_array_methods);
+    resolve_offer_all(&names, js_text_methods);
+    resolve_offer_all(&names, js_number_methods);
     for (uint32_t atom = 1; atom <= r->compiler->atom_count; atom++)
         if (r->is_key[atom])
-            resolve_offer(&g, js_name_of(r->compiler->atoms[atom - 1]).utf8);
-    resolve_offer_all(&g, js_array_methods);
-    resolve_offer_all(&g, js_text_methods);
-    resolve_offer_all(&g, js_number_methods);
-    compiler_fail(r->compiler, callee->place,
-                  "a script has no method \"%s\"; the nearest known name is \"%s\"", g.wanted.utf8,
-                  g.best.utf8);
+            hint_offer(&names, js_name_of(r->compiler->atoms[atom - 1]).utf8);
+    js_fault_note(r->fault, callee->place, "a script has no method \"%s\"; %s", wanted.utf8,
+                  hint_text(&names));
 }
 
 /* An iterator is no value of a script, so `entries()` is part of the loop that goes through it. */
@@ -342,8 +327,8 @@ static void resolve_find_keys(resolver *r) {
     }
 }
 
-uint32_t resolve_program(js_compiler *c, js_node *program, const js_host *host) {
-    resolver r = {.compiler = c, .host = host, .top = program->b, .depth = 1};
+uint32_t resolve_program(js_compiler *c, js_node *program, const js_host *host, js_fault *fault) {
+    resolver r = {.compiler = c, .host = host, .fault = fault, .top = program->b, .depth = 1};
     r.visible = compiler_allocate(c, (c->atom_count + 1) * sizeof(js_variable *));
     r.is_key = compiler_allocate(c, c->atom_count + 1);
     if (c->failed)

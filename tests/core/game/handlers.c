@@ -169,7 +169,7 @@ TEST(what_runs_away_ends_in_its_tick_with_one_error_that_says_why) {
         {"const big = `x`.repeat(3000); on(`tick`, () => { for (let i = 0; i < 99; i++) emit(`a`, "
          "big) }); on(`game.emit`, () => {})",
          "too many events"},
-        {"on(`tick`, () => { for (;;) after(99, `a`, `x`.repeat(3000)) })",
+        {"on(`tick`, () => { for (;;) after(99, `x`, `x`.repeat(3000)) })",
          "timers that are waiting"},
         {"on(`tick`, () => { const a = []; a.push(a); emit(`a`, a) })", "may nest 16 deep"},
         {"const seen = []; on(`tick`, () => seen.push(1))", "top level made cannot change"},
@@ -178,6 +178,10 @@ TEST(what_runs_away_ends_in_its_tick_with_one_error_that_says_why) {
         {"on(`tick`, () => { seats()[0].x = 1 })", "with a command"},
         {"on(`tick`, () => seats()[0].health)", "write .vars.health"},
         {"on(`tick`, () => command(`entity.move`, { entityId: `Car`, x: 0 / 0 }))", "x is NaN"},
+        {"const a = { pool: `shot`, ownr: 1 }; on(`tick`, () => command(`pool.spawn`, a))",
+         "pool.spawn has no argument \"ownr\"; the nearest known name is \"owner\""},
+        {"on(`tick`, () => finish(seats().map((car) => ({ entityId: car, points: 1 }))))",
+         "ranking[0]: has the unknown key \"points\""},
         {"on(`tick`, () => command(`car.reset`))", "needs \"entityId\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -268,6 +272,20 @@ TEST(a_misspelt_name_is_refused_at_load_with_its_place_and_the_nearest) {
         {"const f = () => command(`set`, { component: `CarDrive`, props: { gripp: 1 } })",
          "\"grip\""},
         {"const f = () => entty(`Car`)", "\"entity\""},
+        {"const f = () => command(`pool.spawn`, { ownr: 1 })", "41: pool.spawn has no argument"},
+        {"const f = () => command(`pool.spawn`, { vars: {} })", "the entity that it returns"},
+        {"const f = () => finish([{ id: `Car` }])", "names are \"entityId\", \"score\""},
+        {"const f = (c) => c.vars.fuel", "the known names are \"kills\", \"health\", "},
+        {"const f = () => banana", "\"banana\"; declare it"},
+        {"on(`contact`, () => {})", "the nearest known name is \"car.contact\""},
+        {"on(`wreck`, () => emit(`wreck`))", "\"wreck\" is the game's own event"},
+        {"on(`car.contact`, ({ entityID }) => {})", "22: this event has no key \"entityID\""},
+        {"on(`car.reset`, (e) => [1].map(() => e?.car))", "names are \"entityId\", \"reason\""},
+        {"on(`car.reset`, f); function f(e) { const { reasn } = e }", "is \"reason\""},
+        {"const f = ({ seconds }) => {}; on(`tick`, f)", "no key \"seconds\""},
+        {"on(`pool.acquired`, (e) => e.entityid)", "is \"entityId\""},
+        {"on(`game.emit`, (e) => e.name === `respawn` && after(1, `respwan`))",
+         "57: no handler looks for the timer \"respwan\"; the nearest known name is \"respawn\""},
         {"const car = entity(`Car`)", "the top level has no world yet"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -276,4 +294,39 @@ TEST(a_misspelt_name_is_refused_at_load_with_its_place_and_the_nearest) {
                           strstr(message, cases[i][1]),
                       "%s", message);
     }
+}
+
+TEST(of_several_faults_the_one_that_stands_first_is_told) {
+    static const char *const faults[] = {
+        "on(`tik`, () => {})",       "{ const f = (c) => c.vars.helth }",
+        "{ const f = () => entty }", "let changing = 1",
+        "on(`tick`, (e) => e.tik)",  "{ const f = () => [].mapp() }"};
+    for (size_t first = 0; first < COUNT_OF(faults); first++) {
+        char source[512], *end = source;
+        for (size_t i = 0; i < COUNT_OF(faults); i++)
+            end = text_append(text_append(end, faults[(first + i) % COUNT_OF(faults)]), ";\\n");
+        const char *message = game_rig_refusal(source);
+        ck_assert_msg(strstr(message, "source: line 1, "), "%s: %s", faults[first], message);
+    }
+}
+
+TEST(a_name_that_only_looks_wrong_is_let_through) {
+    GAME_RIG(
+        r, 1, "",
+        "const either = (e) => e.lap ?? e.reason; on(`race.lap`, either); on(`car.reset`, either);"
+        "on(`car.reset`, (e) => seats().map((e) => e.x));"
+        "on(`pool.acquired`, ({ owner, colour }) => {});"
+        "on(`open`, ({ tick }) => { after(0, `ring`, { bell: tick }); emit(`rings`) });"
+        "const TIMERS = { ring: (bell) => console.log(bell) };"
+        "on(`game.emit`, (e) => { const { name } = e; e = e.data; TIMERS[name]?.(e.bell) })");
+    rig_run(&r, 2);
+    assert_log("1");
+}
+
+TEST(a_wrong_key_of_a_bots_answer_is_named) {
+    GAME_RIG(r, 1, "", "bot(() => ({ button: [`fire`] }))");
+    camber_bot_drive_heard(&r.bots[0], r.world, 0, &(camber_listener){rig_hear, &r.events});
+    ck_assert_str_eq(text_at(rig_event(&r, ERROR, 0), "message"),
+                     "in what a bot's handler returns: button: unknown key; the nearest known name "
+                     "is \"buttons\"");
 }
