@@ -2,6 +2,7 @@
 
 #include "server/fleet/agones.h"
 #include "server/report/log.h"
+#include "server/route/fetch.h"
 #include "server/route/listener.h"
 
 #include <stdlib.h>
@@ -79,7 +80,7 @@ static bool server_start_threads(server *self, camber_error *error) {
 static void server_on_stop_timer(uv_timer_t *timer) {
     server *self = OWNER_OF(timer, server, stop_timer);
     service *host = &self->service;
-    if (host->pool.count || host->rooms.count)
+    if (host->pool.count || host->rooms.count || host->open_questions)
         return;
     for (uint32_t i = 0; i < self->threads_running; i++)
         loop_quit(&host->loops[i]);
@@ -94,17 +95,29 @@ void server_stop(server *self) {
         return;
     self->service.draining = true;
     self->service.pool.stopping = true;
+    fetch_end_waits(&self->service);
     listener_close(&self->listener);
     uv_timer_start(&self->stop_timer, server_on_stop_timer, 0, SERVER_STOP_POLL_MS);
+}
+
+/* Until the recorder has stored its last run, there may be a match that no follower has had. */
+static uint32_t server_count_readers_behind(const service *host) {
+    recorder_health health = recorder_health_of(host->recorder);
+    bool more_to_come = (health.open_runs || health.queued_bytes) && !health.failing;
+    uint64_t newest = more_to_come ? UINT64_MAX : recorder_health_of(host->recorder).newest_match;
+    return followers_behind(&host->followers, newest, loop_now_ms(host->front));
 }
 
 static void server_on_drain_timer(uv_timer_t *timer) {
     server *self = OWNER_OF(timer, server, stop_timer);
     uint32_t races = directory_count_racing(&self->service.rooms);
-    if (races && loop_now_ms(self->service.front) < self->drained_ms)
+    uint32_t readers = server_count_readers_behind(&self->service);
+    if ((races || readers) && loop_now_ms(self->service.front) < self->drained_ms)
         return;
     if (races)
         log_warning("--drain-seconds is over; races cut short: %u", races);
+    else if (readers)
+        log_warning("--drain-seconds is over; readers of the feed that are behind: %u", readers);
     server_stop(self);
 }
 
@@ -114,13 +127,14 @@ static void server_on_signal(uv_signal_t *watcher, int number) {
     bool drains = number == SIGTERM && !host->draining;
     host->draining = true;
     uint32_t races = directory_count_racing(&host->rooms);
-    if (!drains || !races) {
+    uint32_t readers = server_count_readers_behind(host);
+    if (!drains || (!races && !readers)) {
         log_info("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
         server_stop(self);
         return;
     }
-    log_info("draining on SIGTERM for up to %g s; races under way: %u",
-             host->settings.drain_seconds, races);
+    log_info("draining on SIGTERM for up to %g s; races under way: %u; readers of the feed: %u",
+             host->settings.drain_seconds, races, readers);
     self->drained_ms = loop_after_seconds(host->front, host->settings.drain_seconds);
     uv_timer_start(&self->stop_timer, server_on_drain_timer, 0, LOOP_CHORE_MS);
 }

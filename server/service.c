@@ -20,6 +20,7 @@ bool service_open(service *self, const settings *chosen, loop *loops, camber_err
     self->front = loops;
     self->loops = loops + 1;
     setenv("UV_THREADPOOL_SIZE", SERVICE_WORKERS, false);
+    list_init(&self->waiting_fetches);
     job_lane_init(&self->loading, self->front, SERVICE_LANE_WIDTH);
     job_lane_init(&self->reading, self->front, SERVICE_LANE_WIDTH);
     job_lane_init(&self->trial_reading, self->front, SERVICE_LANE_WIDTH);

@@ -9,6 +9,7 @@
 #include "replays/play/parallel.h"
 #include "replays/record/recorder.h"
 #include "server/net/connection.h"
+#include "server/results/followers.h"
 #include "server/room/directory.h"
 #include "server/route/mesh_cache.h"
 #include "server/thread/heap_trim.h"
@@ -20,6 +21,7 @@ typedef struct service {
     directory rooms;
     recorder *recorder; /* NULL if nothing is recorded */
     _Atomic uint64_t batch_bytes;
+    _Atomic uint32_t open_questions; /* of clients, which may be between two threads */
     _Atomic bool draining; /* only races that are under way go on; also set while stopping */
 
     loop *front;
@@ -31,6 +33,8 @@ typedef struct service {
     /* Reads that are known to be short, those that may be long, and those that have proved so. */
     job_lane reading, trial_reading, slow_reading;
     mesh_cache meshes; /* lent to whichever job runs in `meshing` */
+    list waiting_fetches;
+    followers followers;
     heap_trim heap_trim;
     task chore;
     /* NULL until the first batch. Its threads run no room, so no batch makes a tick wait. */

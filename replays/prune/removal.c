@@ -1,7 +1,7 @@
 #include "replays/prune/removal.h"
 
+#include "replays/board/times.h"
 #include "replays/store/checkpoint.h"
-#include "replays/store/tables.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -131,13 +131,12 @@ static void removal_sweep_leftovers(removal *self) {
         removal_sweep(self, run);
 }
 
-void removal_prune(removal *self, int64_t run, bool with_marks) {
+void removal_prune(removal *self, int64_t run, int despite) {
     removal_begin_step(self);
     sqlite3_stmt *row = SQL_QUERY(self->store,
                                   "UPDATE runs SET pruned = 1 WHERE key = ?1 AND NOT pruned AND"
-                                  " (?2 OR NOT EXISTS (SELECT 1 FROM marks WHERE run = ?1))"
-                                  " RETURNING id",
-                                  sql_int(run), sql_int(with_marks));
+                                  " " REMOVAL_UNSPARED("?2") " RETURNING id",
+                                  sql_int(run), sql_int(despite));
     if (!sql_next(self->store, row))
         return;
     char id[RUN_ID_SIZE];
@@ -159,7 +158,7 @@ int64_t removal_cut(removal *self, int64_t run, uint64_t tick) {
                  "UPDATE runs SET first_tick = ?2, started_at = min(ended_at, strftime("
                  "'%Y-%m-%dT%H:%M:%fZ', started_at, ((?2 - first_tick) / tick_rate) || ' seconds'))"
                  " WHERE key = ?1 AND first_tick < ?2"
-                 " AND NOT EXISTS (SELECT 1 FROM marks WHERE run = ?1) RETURNING 1",
+                 " AND " REMOVAL_UNSPARED("0") " RETURNING 1",
                  sql_int(run), sql_u64(tick)))
         return 0;
     int64_t freed = tables_used_bytes(store);
@@ -214,6 +213,7 @@ bool removal_of_run(archive *store, const run_info *run, camber_error *error) {
     if (run->state == RUN_RECORDING)
         return error_set(error, CAMBER_INVALID, "run %s is still being recorded", run->id);
     sql_begin(store);
+    times_remove_run(store, run->id);
     SQL_RUN(store, "DELETE FROM results WHERE run = ?", sql_int(run->key));
     SQL_RUN(store, "DELETE FROM laps WHERE run = ?", sql_int(run->key));
     if (!SQL_RUN(store, "UPDATE runs SET pruned = 1 WHERE key = ? RETURNING scene_key",

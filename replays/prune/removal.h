@@ -9,6 +9,7 @@
 
 #include "replays/store/archive.h"
 #include "replays/store/run.h"
+#include "replays/store/tables.h"
 
 typedef struct removal {
     archive *store;
@@ -31,9 +32,17 @@ bool removal_run(removal *self, void (*choose)(void *context), void *context, ca
 
 /* ---- For `choose`. Failures are sql.h's. ---- */
 
-/* Takes a run's frames and scene, and the rest too unless it has results or laps. A run with marks
- * is passed over unless they are to go as well. */
-void removal_prune(removal *self, int64_t run, bool with_marks);
+/* What would otherwise spare a run, as bits. */
+enum { REMOVAL_DESPITE_MARKS = 1, REMOVAL_DESPITE_RECORDS = 2 };
+
+/* SQL: nothing spares a row of `runs`, given SQL for those bits. */
+#define REMOVAL_UNSPARED(despite)                                                                  \
+    "(" despite " & 1 OR NOT EXISTS (SELECT 1 FROM marks WHERE run = runs.key))"                   \
+    " AND (" despite " & 2 OR NOT " TABLES_HOLDS_RECORD ")"
+
+/* Takes a run's frames and scene, and the rest too unless it has results or laps. A run that is
+ * spared is passed over. */
+void removal_prune(removal *self, int64_t run, int despite);
 
 /* Takes the ticks before a keyframe from a run, and moves its start time to match. Returns the
  * bytes that this frees. */
@@ -44,7 +53,7 @@ void removal_rest(removal *self);
 
 /* ---- What a person asks for. These fail as archive.h says. ---- */
 
-/* With its marks, results and laps. A run that is being recorded is refused. */
+/* With its marks, results, laps and times. A run that is being recorded is refused. */
 bool removal_of_run(archive *store, const run_info *run, camber_error *error);
 
 /* Of mark number `mark`, or for 0 of all the run's. `count` is set to how many went. */

@@ -1,7 +1,6 @@
 #include "replays/prune/retention.h"
 
 #include "replays/prune/removal.h"
-#include "replays/store/tables.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -13,7 +12,7 @@
 enum {
     RECENT_SECONDS = 86400,
     UNCUT_SECONDS = 3600,
-    EMPTY_FILE_BYTES = 80 << 10, /* what the tables take with nothing in them */
+    EMPTY_FILE_BYTES = 132 << 10, /* what the tables take with nothing in them */
     TIME_SIZE = 32
 };
 
@@ -57,10 +56,10 @@ bool retention_parse(const char *text, retention *keep, camber_error *error) {
 
 /* ---- Choosing what goes ---- */
 
-/* The runs that pruning may take from, sooner or later. ?1 says whether marks protect none. */
+/* The runs that pruning may take from, sooner or later. ?1 is as removal_prune's `despite`. */
 #define PRUNABLE                                                                                   \
     " FROM runs WHERE pruned = 0 AND scene_key IS NOT NULL"                                        \
-    " AND (?1 OR NOT EXISTS (SELECT 1 FROM marks WHERE run = key))"
+    " AND " REMOVAL_UNSPARED("?1")
 
 /* What a run takes of the file. Release 1 kept no count, so its rows are measured, with a little
  * for their headers, their indexes and the ends of pages. */
@@ -74,6 +73,7 @@ bool retention_parse(const char *text, retention *keep, camber_error *error) {
 typedef struct chooser {
     retention_pass *pass;
     removal removal;
+    int despite;
     int64_t imagined_bytes; /* that a dry run would have freed */
     int64_t prunable_bytes; /* of the runs that are left; known once recent ones are at stake */
 } chooser;
@@ -98,7 +98,7 @@ static bool retention_too_large(const chooser *self) {
     return retention_excess(self) > 0;
 }
 
-/* Whether the file would be too large even without its marked runs and its results. */
+/* Whether the file would be too large even without its spared runs and its results. */
 static bool retention_crowded(const chooser *self) {
     return self->prunable_bytes + EMPTY_FILE_BYTES > (int64_t)self->pass->keep.max_bytes &&
            retention_too_large(self);
@@ -109,7 +109,7 @@ static void retention_weigh(chooser *self, double ended_after) {
         "SELECT total(" BYTES ")" PRUNABLE " AND (ended_at > " AFTER " OR " LIVE ")";
     removal_rest(&self->removal);
     self->prunable_bytes =
-        SQL_RUN(self->removal.store, query, sql_int(self->pass->marked_too), sql_real(ended_after));
+        SQL_RUN(self->removal.store, query, sql_int(self->despite), sql_real(ended_after));
 }
 
 /* Moves on to the run that started next, of those that ended between two times. Its bytes may take
@@ -121,7 +121,7 @@ static bool retention_next(const chooser *self, double after, double until, cand
         " AND ended_at <= " UNTIL " ORDER BY started_at, key LIMIT 1";
     candidate last = *run;
     sqlite3_stmt *row =
-        SQL_QUERY(self->removal.store, query, sql_int(self->pass->marked_too), sql_real(after),
+        SQL_QUERY(self->removal.store, query, sql_int(self->despite), sql_real(after),
                   sql_real(until), sql_text(last.started_at), sql_int(last.key),
                   sql_int(self->pass->dry_run || self->prunable_bytes > 0));
     if (!sql_next(self->removal.store, row))
@@ -140,7 +140,7 @@ static void retention_prune_while(chooser *self, bool (*needed)(const chooser *)
     for (candidate run = {0}; needed(self) && retention_next(self, after, until, &run);) {
         self->prunable_bytes -= run.bytes;
         if (!self->pass->dry_run) {
-            removal_prune(&self->removal, run.key, self->pass->marked_too);
+            removal_prune(&self->removal, run.key, self->despite);
             continue;
         }
         self->imagined_bytes += run.bytes;
@@ -188,6 +188,8 @@ static void retention_choose(void *context) {
 
 bool retention_prune(archive *store, retention_pass *pass, camber_error *error) {
     chooser self = {.pass = pass, .removal = {.store = store, .ids = pass->ids}};
+    self.despite = (pass->marked_too ? REMOVAL_DESPITE_MARKS : 0) |
+                   (pass->records_too ? REMOVAL_DESPITE_RECORDS : 0);
     if (pass->dry_run)
         retention_choose(&self);
     bool done = pass->dry_run ? sql_check(store, error)

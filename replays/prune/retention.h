@@ -2,7 +2,7 @@
  * laps.
  *
  * For the size, runs go oldest first. But those of the last day go only while they alone would pass
- * it, so that marked runs and results, which stay, never crowd a new match out. */
+ * it, so that marked runs, records and results, which stay, never crowd a new match out. */
 #ifndef REPLAYS_PRUNE_RETENTION_H
 #define REPLAYS_PRUNE_RETENTION_H
 
@@ -21,8 +21,9 @@ bool retention_parse(const char *text, retention *keep, camber_error *error);
 
 typedef struct retention_pass {
     retention keep;
-    bool marked_too; /* runs with marks go like the others */
-    bool dry_run;    /* it only reads, and reckons what each run would free */
+    bool marked_too;  /* runs with marks go like the others */
+    bool records_too; /* and so do those that hold a driver's best time on a leaderboard */
+    bool dry_run;     /* it only reads, and reckons what each run would free */
     /* A room that never closes would outgrow any size. This lets unmarked runs that are being
      * recorded lose their first ticks, but never their last hour. Not for a dry run. */
     bool cuts;
@@ -35,8 +36,9 @@ typedef struct retention_pass {
 
 /* A format for `excess_bytes`. */
 #define RETENTION_EXCESS_WORDS                                                                     \
-    "it stays %" PRIu64 " bytes over its size, for marked runs, results and the newest runs; "     \
-    "`camber replay remove` and `camber replay prune --marked` take more"
+    "it stays %" PRIu64 " bytes over its size, for marked runs, records, results and the newest "  \
+    "runs; "                                                                                       \
+    "`camber replay remove` and `camber replay prune --marked --records` take more"
 
 /* Works in steps, as removal.h says, and fails as archive.h says. */
 bool retention_prune(archive *store, retention_pass *pass, camber_error *error);

@@ -1,6 +1,7 @@
 #include "replays/record/journal.h"
 
 #include "core/data/text.h"
+#include "replays/board/feed.h"
 #include "replays/store/keyframe.h"
 #include "replays/store/stored_scene.h"
 #include "replays/store/tables.h"
@@ -99,9 +100,11 @@ void journal_store(archive *store, int64_t run, const camber_buffer *journal, bo
                    bool ended, int64_t *used_bytes) {
     sql_value last_tick = sql_text(NULL), hash = sql_text(NULL);
     journal_head head;
+    bool has_outcome = false;
     for (size_t at = 0; at < journal->size && !sql_failed(store); at += sizeof head + head.size) {
         memcpy(&head, journal->data + at, sizeof head);
         const uint8_t *content = journal->data + at + sizeof head;
+        has_outcome |= head.kind == JOURNAL_OUTCOME;
         if (head.kind > JOURNAL_KEYFRAME) {
             journal_store_fact(store, run, &head, content);
             continue;
@@ -122,4 +125,8 @@ void journal_store(archive *store, int64_t run, const camber_buffer *journal, bo
             " tuned = iif(clock IS NULL, NULL, ?7), ended_at = " SQL_TIME("?5") " WHERE key = ?1",
             sql_int(run), last_tick, hash, sql_int(ended), sql_real(sql_now()),
             sql_int(*used_bytes - used_before), sql_int(tuned));
+    if (has_outcome || ended) {
+        feed_offer(store, run);
+        *used_bytes = tables_used_bytes(store); /* Pruning frees none of that. */
+    }
 }

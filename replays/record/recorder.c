@@ -1,6 +1,8 @@
 /* The side of recorder.h that runs on the writer's thread. */
 #include "replays/record/recorder.h"
 
+#include "replays/board/backlog.h"
+#include "replays/board/feed.h"
 #include "replays/prune/pruner.h"
 #include "replays/record/queue.h"
 #include "replays/store/catalog.h"
@@ -22,7 +24,7 @@ struct recorder {
     queue shared; /* first, since that is all that a recording knows of its recorder */
     recorder_options options;
     pthread_t thread;
-    atomic_uint_fast64_t commits, failed_commits, written_bytes;
+    atomic_uint_fast64_t commits, failed_commits, written_bytes, newest_match;
     pruner *pruner; /* NULL if everything is kept */
 
     /* Under the queue's lock. */
@@ -103,6 +105,14 @@ static bool recorder_has_work(const queue_run *run) {
     return run->taken.size || (run->taken_whole && run->stored);
 }
 
+static bool recorder_finish_transaction(recorder *writer, camber_error *error) {
+    uint64_t newest_match = feed_newest(writer->store);
+    if (!sql_commit(writer->store, error))
+        return false;
+    writer->newest_match = newest_match;
+    return true;
+}
+
 static bool recorder_commit(recorder *writer, camber_error *error) {
     archive *store = writer->store;
     if (sql_has_moved(store))
@@ -120,7 +130,7 @@ static bool recorder_commit(recorder *writer, camber_error *error) {
         else if (!sql_failed(store))
             writer->shared.lost_any = true;
     }
-    return sql_commit(store, error);
+    return recorder_finish_transaction(writer, error);
 }
 
 /* Lets go of what has been committed, and of the runs that have nothing more to come. */
@@ -228,9 +238,14 @@ static bool recorder_attach(recorder *writer, camber_error *error) {
     archive *store = writer->store = archive_open_to_write(writer->path, ARCHIVE_RECORD, error);
     if (!store)
         return false;
+    if (tables_have(store, "backlog"))
+        recorder_log(writer, false, "%s: entering release 1's races on the leaderboards",
+                     writer->path);
+    if (!backlog_clear(store, error))
+        return false;
     sql_begin(store);
-    catalog_close_orphans(store);
-    if (!sql_commit(store, error))
+    catalog_close_orphans(store, feed_offer);
+    if (!recorder_finish_transaction(writer, error))
         return false;
     writer->lease = lease_take(store);
     return true;
@@ -360,6 +375,7 @@ recorder_health recorder_health_of(recorder *writer) {
     return (recorder_health){.failing = shared->failing,
                              .open_runs = shared->open_runs,
                              .queued_bytes = shared->bytes,
+                             .newest_match = writer->newest_match,
                              .commits = writer->commits,
                              .failed_commits = writer->failed_commits,
                              .written_bytes = writer->written_bytes,

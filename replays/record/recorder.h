@@ -83,6 +83,7 @@ bool recorder_has_room(recorder *writer);
 typedef struct recorder_health {
     bool failing; /* the last commit failed */
     uint64_t open_runs, queued_bytes;
+    uint64_t newest_match; /* its number in the feed, as of the last commit */
     /* Totals. */
     uint64_t commits, failed_commits, written_bytes, gaps, lost_ticks, pruned_runs, failed_prunes;
 } recorder_health;

@@ -91,6 +91,12 @@ static void recording_put_number_or_null(camber_buffer *out, bool known, double 
 
 static void recording_note_result(void *context, const scoreboard_row *row) {
     const scoreboard_driver *driver = &row->driver;
+    queue_run *queued = &((recording *)context)->queued;
+    if (driver->board.text[0] && !driver->bot && (row->standing.laps || row->standing.finished)) {
+        pthread_mutex_lock(&queued->lock); /* A time is stored no sooner than its ticks. */
+        queue_seal(queued);
+        pthread_mutex_unlock(&queued->lock);
+    }
     size_t entry;
     camber_buffer *out = recording_open_fact(context, JOURNAL_RESULT, &entry);
     camber_put_number(out, NULL, (double)row->tick);
@@ -117,6 +123,10 @@ static void recording_note_outcome(void *context, scoreboard_outcome outcome) {
     camber_buffer *out = recording_open_fact(context, JOURNAL_OUTCOME, &entry);
     camber_put_text(out, NULL, scoreboard_outcome_name(outcome));
     recording_close_fact(context, entry);
+    const queue_run *queued = &((recording *)context)->queued;
+    if (outcome > SCOREBOARD_RACING && outcome != SCOREBOARD_UNSTARTED &&
+        queued->origin.board.text[0])
+        queue_hurry(queued->queue); /* One who restarts looks at the leaderboard next. */
 }
 
 /* Fails only for lack of memory. */

@@ -57,24 +57,50 @@ bool catalog_find(archive *store, const char *id, run_info *run, camber_error *e
     return sql_check(store, error);
 }
 
+/* A run's cursor is its start time, "_" and its id, so it keeps its place if the run is pruned. */
+bool catalog_check_cursor(const char *text, camber_error *error) {
+    size_t time = strlen("2026-03-14T09:26:53.589Z");
+    return (strspn(text, "0123456789-:.TZ") == time && text[time] == '_') ||
+           error_set(error, CAMBER_INVALID, "must be the `cursor` of a run, got \"%.64s\"", text);
+}
+
 #define SINCE SQL_TIME("?6")
 #define UNTIL SQL_TIME("?7")
+#define BEFORE "ifnull(substr(?12, 1, 24), 'never')"
+
+/* `leading` repeats one of the terms, in a form that can use an index. */
+#define MATCH(leading)                                                                             \
+    "SELECT key FROM runs WHERE " leading " AND (?2 IS NULL OR room = ?2)"                         \
+    " AND (?3 IS NULL OR EXISTS (SELECT 1 FROM drivers WHERE run = key"                            \
+    "  AND (instr(lower(name), lower(?3)) OR account = ?3)))"                                      \
+    " AND (?4 IS NULL OR EXISTS (SELECT 1 FROM main.drivers WHERE run = key AND +account = ?4))"   \
+    " AND (NOT ?5 OR EXISTS (SELECT 1 FROM marks WHERE run = key))"                                \
+    " AND (?6 = 0 OR ended_at >= " SINCE " OR " STATE " = 'recording')"                            \
+    " AND (?7 = 0 OR started_at <= " UNTIL ") AND NOT (?9 AND pruned)"                             \
+    " AND (?10 IS NULL OR scene = ?10) AND (?11 IS NULL OR label = ?11)"                           \
+    " AND (?12 IS NULL OR started_at < " BEFORE                                                    \
+    "  OR key < ifnull((SELECT key FROM runs WHERE id = substr(?12, 26)), 1 << 62))"               \
+    " AND started_at <= " BEFORE " ORDER BY started_at DESC, key DESC LIMIT iif(?8, ?8, -1)"
+
+static const char *catalog_choose_query(const catalog_filter *filter) {
+    if (filter->run)
+        return MATCH("id = ?1");
+    if (filter->label)
+        return MATCH("label = ?11");
+    if (filter->room)
+        return MATCH("room = ?2");
+    return filter->account ? MATCH("key IN (SELECT run FROM main.drivers WHERE account = ?4)")
+                           : MATCH("true");
+}
 
 /* The keys are gathered first, so that no query is open while a visit takes its time. */
 static void catalog_match(archive *store, const catalog_filter *filter, camber_buffer *keys) {
-    static const char query[] =
-        "SELECT key FROM runs WHERE (?1 IS NULL OR id = ?1) AND (?2 IS NULL OR room = ?2)"
-        " AND (?3 IS NULL OR EXISTS (SELECT 1 FROM drivers WHERE run = key"
-        "  AND (instr(lower(name), lower(?3)) OR account = ?3)))"
-        " AND (?4 IS NULL OR EXISTS (SELECT 1 FROM drivers WHERE run = key AND account = ?4))"
-        " AND (NOT ?5 OR EXISTS (SELECT 1 FROM marks WHERE run = key))"
-        " AND (?6 = 0 OR ended_at >= " SINCE " OR " STATE " = 'recording')"
-        " AND (?7 = 0 OR started_at <= " UNTIL ") AND NOT (?9 AND pruned)"
-        " ORDER BY started_at DESC, key DESC LIMIT iif(?8, ?8, -1)";
-    sqlite3_stmt *row = SQL_QUERY(
-        store, query, sql_text(filter->run), sql_text(filter->room), sql_text(filter->driver),
-        sql_text(filter->account), sql_int(filter->marked), sql_real(filter->since),
-        sql_real(filter->until), sql_int(filter->limit), sql_int(filter->playable));
+    sqlite3_stmt *row =
+        SQL_QUERY(store, catalog_choose_query(filter), sql_text(filter->run),
+                  sql_text(filter->room), sql_text(filter->driver), sql_text(filter->account),
+                  sql_int(filter->marked), sql_real(filter->since), sql_real(filter->until),
+                  sql_int(filter->limit), sql_int(filter->playable), sql_text(filter->scene),
+                  sql_text(filter->label), sql_text(filter->before));
     while (sql_next(store, row))
         camber_buffer_append(keys, &(int64_t){sqlite3_column_int64(row, 0)}, sizeof(int64_t));
     if (keys->failed)
@@ -116,7 +142,7 @@ static void catalog_put_rows(archive *store, const char *query, int64_t run, con
 
 /* While a race is on, only those who have finished have a place. If its writer died, the rest are
  * placed here, by their laps. */
-static void catalog_put_results(archive *store, const run_info *run, camber_buffer *out) {
+void catalog_put_results(archive *store, int64_t run, bool over, camber_buffer *out) {
     static const char query[] =
         "SELECT ifnull(position, row_number() OVER (ORDER BY position NULLS LAST,"
         "  ending NOT IN ('racing', 'unfinished'), iif(ending = 'eliminated', tick, 0) DESC,"
@@ -127,8 +153,7 @@ static void catalog_put_results(archive *store, const run_info *run, camber_buff
         " class AS \"class~\", iif(took_over_seconds IS NULL, NULL,"
         "  json_object('from', took_over_from, 'seconds', took_over_seconds)) AS \"tookOver{~\""
         " FROM results WHERE run = ? AND (? OR position IS NOT NULL) ORDER BY 1, tick";
-    sqlite3_stmt *row =
-        SQL_QUERY(store, query, sql_int(run->key), sql_int(run->state != RUN_RECORDING));
+    sqlite3_stmt *row = SQL_QUERY(store, query, sql_int(run), sql_int(over));
     catalog_put_each(store, row, "results", out);
 }
 
@@ -154,8 +179,8 @@ static const char catalog_run_query[] =
     " iif(" STATE " = 'recording', NULL, ended_at) AS endedAt, room, scene, seed, rules, build,"
     " seats, tick_rate AS tickRate, parent, parent_tick AS parentTick, first_tick AS \"from\","
     " last_tick AS \"to\", last_tick - first_tick AS ticks, hash, " PROGRESS ","
-    " clock, restored AS \"restored?\", tuned AS \"tuned?\", label, data AS \"data{\", board"
-    " FROM runs WHERE key = ?";
+    " clock, restored AS \"restored?\", tuned AS \"tuned?\", label, data AS \"data{\", board,"
+    " started_at || '_' || id AS cursor FROM runs WHERE key = ?";
 
 /* The run's own query stays open until the rest is read, so that all is of one moment, whatever
  * is stored or pruned meanwhile. False if the run has gone. */
@@ -174,7 +199,7 @@ static bool catalog_put_run(archive *store, const run_info *run, camber_buffer *
                      "SELECT from_tick AS \"from\", to_tick AS \"to\" FROM gaps WHERE run = ?"
                      " ORDER BY from_tick",
                      run->key, "gaps", out);
-    catalog_put_results(store, run, out);
+    catalog_put_results(store, run->key, run->state != RUN_RECORDING, out);
     camber_close(out, map);
     sql_stop(row);
     return true;
@@ -228,7 +253,7 @@ bool catalog_results(archive *store, const run_info *run, camber_buffer *out, ca
     }
     size_t map = camber_open_map(out, NULL);
     sql_put_columns(row, out);
-    catalog_put_results(store, run, out);
+    catalog_put_results(store, run->key, run->state != RUN_RECORDING, out);
     catalog_put_rows(store,
                      "SELECT car, driver AS name, account, lap, tick, seconds FROM laps"
                      " WHERE run = ? ORDER BY tick, car",
@@ -238,12 +263,22 @@ bool catalog_results(archive *store, const run_info *run, camber_buffer *out, ca
     return catalog_check(store, out, error);
 }
 
-void catalog_close_orphans(archive *store) {
-    sql_script(store,
-               "UPDATE results SET ending = 'unfinished' WHERE ending = 'racing' AND run IN"
-               " (SELECT key FROM runs WHERE state = 'recording' AND NOT lease_held(writer));"
-               "UPDATE runs SET outcome = " OUTCOME ", state = 'interrupted', writer = NULL"
-               " WHERE state = 'recording' AND NOT lease_held(writer)");
+void catalog_close_orphans(archive *store, void (*closed)(archive *store, int64_t run)) {
+    sqlite3_stmt *row = sql_query(store,
+                                  "SELECT key FROM runs WHERE state = 'recording'"
+                                  " AND NOT lease_held(writer) ORDER BY ended_at, key",
+                                  NULL, 0);
+    while (sql_next(store, row)) { /* They have been sorted, so changes do not disturb it. */
+        sql_value run = sql_of_column(row, 0);
+        SQL_RUN(store,
+                "UPDATE results SET ending = 'unfinished' WHERE ending = 'racing' AND run = ?",
+                run);
+        SQL_RUN(store,
+                "UPDATE runs SET outcome = " OUTCOME ", state = 'interrupted', writer = NULL"
+                " WHERE key = ?",
+                run);
+        closed(store, run.integer);
+    }
 }
 
 bool catalog_drove(archive *store, const run_info *run, const char *account, bool *drove,

@@ -12,7 +12,8 @@ bool catalog_find(archive *store, const char *id, run_info *run, camber_error *e
 
 /* What is NULL or 0 matches every run. */
 typedef struct catalog_filter {
-    const char *run, *room;
+    const char *run, *room, *scene, *label;
+    const char *before;  /* the `cursor` of a run that started later */
     const char *driver;  /* part of a driver's name, in either case, or a whole account */
     const char *account; /* a whole account */
     double since, until; /* the run overlaps these times, in seconds since 1970 */
@@ -20,6 +21,9 @@ typedef struct catalog_filter {
     bool playable;  /* it has not been pruned */
     uint32_t limit; /* only the newest so many */
 } catalog_filter;
+
+/* Checks what is to be a filter's `before`. */
+bool catalog_check_cursor(const char *text, camber_error *error);
 
 /* Calls `visit` for each run that matches, oldest first. A visit that returns false has set
  * `error`, and ends the walk. */
@@ -30,8 +34,9 @@ bool catalog_each(archive *store, const catalog_filter *filter,
 /* Writes the runs that match, oldest first, as
  *
  *     [{run, startedAt, endedAt, room, scene, seed, rules, build, seats, tickRate, parent,
- *       parentTick, from, to, ticks, hash, state, outcome, pruned, drivers: [NAME], marks: [{mark,
- *       tick, car, driver, note, stateBytes}], gaps: [{from, to}], results: as below}] */
+ *       parentTick, from, to, ticks, hash, state, outcome, pruned, clock, restored, tuned, label,
+ *       data, board, cursor, drivers: [NAME], marks: [{mark, tick, car, driver, note, stateBytes}],
+ *       gaps: [{from, to}], results: as below}] */
 bool catalog_list(archive *store, const catalog_filter *filter, camber_buffer *out,
                   camber_error *error);
 
@@ -46,8 +51,13 @@ bool catalog_describe(archive *store, const run_info *run, camber_buffer *out, c
  * driver who did not finish. */
 bool catalog_results(archive *store, const run_info *run, camber_buffer *out, camber_error *error);
 
-/* Stores what the calls above say of runs whose writer has died. Failures are sql.h's. */
-void catalog_close_orphans(archive *store);
+/* Writes just `results`, of the run with this key. Until it is `over`, those are the finishers.
+ * Failures are sql.h's. */
+void catalog_put_results(archive *store, int64_t run, bool over, camber_buffer *out);
+
+/* Stores what the calls above say of runs whose writer has died, and calls `closed` with the key of
+ * each, in the order that they ended. Failures are sql.h's. */
+void catalog_close_orphans(archive *store, void (*closed)(archive *store, int64_t run));
 
 /* Sets `drove` to whether `account` ever held a seat in the run. */
 bool catalog_drove(archive *store, const run_info *run, const char *account, bool *drove,

@@ -74,6 +74,14 @@ bool keyframe_load(archive *store, int64_t run, uint64_t tick, camber_buffer *bo
     return !sql_failed(store);
 }
 
+bool keyframe_is_fresh(archive *store, int64_t run, uint64_t tick) {
+    camber_buffer body = {0};
+    bool fresh = keyframe_load(store, run, tick, &body, &(uint64_t){0}) && body.size &&
+                 body.data[0] == FRESH;
+    camber_buffer_free(&body);
+    return fresh;
+}
+
 static camber_world *keyframe_create(camber_scene *scene, bytes_reader *in, camber_error *error) {
     bool taken[CAMBER_MAX_SEATS] = {0};
     uint64_t seed = bytes_get_varint(in);

@@ -40,7 +40,9 @@ void migration_apply(archive *store) {
                       "ALTER TABLE results ADD took_over_from TEXT;"
                       "ALTER TABLE results ADD took_over_seconds REAL;"
                       "UPDATE results AS result SET ending = " ENDING ", bot = " BOT
-                      ", laps = " LAPS ", best_lap_seconds = " BEST_LAP);
+                      ", laps = " LAPS ", best_lap_seconds = " BEST_LAP ";"
+                      "CREATE TABLE backlog(place INTEGER PRIMARY KEY, run_id TEXT);"
+                      "INSERT INTO backlog(run_id) SELECT id FROM runs ORDER BY ended_at, key");
 }
 
 /* Should a writer migrate the file meanwhile, its own columns come first and keep the names. */

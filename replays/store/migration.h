@@ -4,7 +4,8 @@
 
 #include "replays/store/sql.h"
 
-/* Gives the tables their new columns, within the caller's transaction. */
+/* Gives the tables their new columns, within the caller's transaction. It lists the runs in the
+ * table `backlog`, for replays/board/backlog.h. */
 void migration_apply(archive *store);
 
 /* Has this connection read them as if that had been done, through temporary views. */

@@ -31,6 +31,20 @@ static const char tables[] =
     "CREATE TABLE marks(run INT, mark INT, tick INT, note TEXT, car TEXT, driver TEXT,"
     " account TEXT, state BLOB, UNIQUE(run, mark));";
 
+/* These name a run by its id, which an import that replaces the run keeps. */
+static const char board_tables[] =
+    "CREATE %s TABLE IF NOT EXISTS boards(key INTEGER PRIMARY KEY, board TEXT, class TEXT,"
+    " kind TEXT, UNIQUE(board, kind, class));"
+    "CREATE %s TABLE IF NOT EXISTS times(key INTEGER PRIMARY KEY, board_key INT, who TEXT,"
+    " seconds REAL, set_at INT, better_before INT, better_after INT, run_id TEXT, car TEXT,"
+    " lap INT, from_tick INT, to_tick INT, driver TEXT, account TEXT);"
+    "CREATE INDEX IF NOT EXISTS times_by_rank ON times(board_key, seconds, set_at)"
+    " WHERE " TABLES_IS_RECORD ";"
+    "CREATE INDEX IF NOT EXISTS times_by_date"
+    " ON times(board_key, set_at, better_before, better_after, seconds);"
+    "CREATE INDEX IF NOT EXISTS times_by_driver ON times(board_key, who, set_at, seconds);"
+    "CREATE INDEX IF NOT EXISTS times_by_run ON times(run_id)";
+
 int tables_version(archive *store) {
     /* One statement, so that the three agree while another process is creating the tables. */
     sqlite3_stmt *row = sql_query(store,
@@ -67,11 +81,33 @@ void tables_create(archive *store) {
     sql_script(store, tables);
 }
 
+void tables_create_boards(archive *store, bool temporary) {
+    const char *place = temporary ? "TEMP" : "";
+    char *script = sqlite3_mprintf(board_tables, place, place);
+    if (script)
+        sql_script(store, script);
+    else
+        sql_fail_with_code(store, SQLITE_NOMEM);
+    sqlite3_free(script);
+}
+
+bool tables_have(archive *store, const char *name) {
+    return SQL_RUN(store, "SELECT 1 FROM main.sqlite_schema WHERE name = ?", sql_text(name));
+}
+
 void tables_index(archive *store) {
+    tables_create_boards(store, false);
     sql_script(store, "CREATE INDEX IF NOT EXISTS runs_by_start ON runs(started_at);"
                       "CREATE INDEX IF NOT EXISTS runs_by_scene ON runs(scene_key);"
                       "CREATE INDEX IF NOT EXISTS runs_with_frames ON runs(pruned, started_at)"
-                      " WHERE scene_key IS NOT NULL");
+                      " WHERE scene_key IS NOT NULL;"
+                      "CREATE INDEX IF NOT EXISTS runs_by_room ON runs(room, started_at);"
+                      "CREATE INDEX IF NOT EXISTS runs_by_label ON runs(label, started_at)"
+                      " WHERE label IS NOT NULL;"
+                      "CREATE INDEX IF NOT EXISTS drivers_by_account ON drivers(account)"
+                      " WHERE account IS NOT NULL;"
+                      "CREATE TABLE IF NOT EXISTS matches(number INTEGER PRIMARY KEY,"
+                      " run_id TEXT UNIQUE, ended_at TEXT)");
 }
 
 int64_t tables_used_bytes(archive *store) {

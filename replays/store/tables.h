@@ -15,8 +15,18 @@ void tables_create(archive *store);
 /* Gives the file this build's version. */
 void tables_stamp(archive *store);
 
-/* Adds the indexes that only a file of many runs needs. */
+/* Adds what an export does without: indexes, the feed and the leaderboards. */
 void tables_index(archive *store);
+
+/* The last of those alone. Temporary ones are the connection's own. */
+void tables_create_boards(archive *store, bool temporary);
+
+bool tables_have(archive *store, const char *name);
+
+/* SQL: a row of `times` is its driver's best on its board, and a row of `runs` holds such a one. */
+#define TABLES_IS_RECORD "better_before IS NULL AND better_after IS NULL"
+#define TABLES_HOLDS_RECORD                                                                        \
+    "EXISTS (SELECT 1 FROM times WHERE run_id = id AND " TABLES_IS_RECORD ")"
 
 /* The size of the file, less its free pages. */
 int64_t tables_used_bytes(archive *store);

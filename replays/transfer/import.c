@@ -1,5 +1,7 @@
 #include "replays/transfer/import.h"
 
+#include "replays/board/backlog.h"
+#include "replays/board/feed.h"
 #include "replays/store/catalog.h"
 #include "replays/store/tables.h"
 #include "replays/transfer/transfer.h"
@@ -45,6 +47,10 @@ static void import_replace(archive *target, const run_info *old, int64_t key) {
             "UPDATE OR REPLACE marks SET run = ?1 WHERE run = ?2 AND (note IS NOT NULL"
             " OR mark NOT IN (SELECT mark FROM marks WHERE run = ?1))",
             sql_int(key), sql_int(old->key));
+    SQL_RUN(target,
+            "UPDATE runs SET data = ifnull(old.data, runs.data) FROM runs AS old"
+            " WHERE runs.key = ? AND old.key = ?",
+            sql_int(key), sql_int(old->key));
     tables_remove_run(target, old->key);
 }
 
@@ -88,4 +94,11 @@ bool import_run(archive *source, const run_info *run, archive *target, import_re
         return sql_commit(target, error);
     sql_rollback(target);
     return false;
+}
+
+bool import_trust(archive *target, const char *id, camber_error *error) {
+    sql_begin(target);
+    backlog_adopt(target, id);
+    feed_offer(target, SQL_RUN(target, "SELECT key FROM runs WHERE id = ?", sql_text(id)));
+    return sql_commit(target, error);
 }

@@ -22,4 +22,8 @@ typedef struct import_result {
 bool import_run(archive *source, const run_info *run, archive *target, import_result *result,
                 camber_error *error);
 
+/* Puts an imported match into the feed and onto the leaderboards, unless it is there. Nothing
+ * proves a run's names and times, so this is only for the files of one's own servers. */
+bool import_trust(archive *target, const char *id, camber_error *error);
+
 #endif

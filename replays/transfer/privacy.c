@@ -21,10 +21,17 @@ static const char privacy_views[] =
     "CREATE TEMP VIEW results AS SELECT run, tick, car, position, seconds, driver, ending, bot,"
     " laps, best_lap_seconds, score, class, board, took_over_from, took_over_seconds,"
     " iif(account IN reader, account, NULL) AS account FROM %s;"
-    "PRAGMA query_only = ON";
+    "%s; PRAGMA query_only = ON";
+
+/* A file of schema 1 has no `data`, and is read through a view of this name already. */
+static const char privacy_view_of_runs[] =
+    "CREATE TEMP VIEW runs AS SELECT key, id, started_at, ended_at, room, scene, scene_key, seed,"
+    " rules, build, seats, tick_rate, parent, parent_tick, first_tick, last_tick, hash, state,"
+    " writer, outcome, pruned, clock, restored, tuned, label, NULL AS data, board FROM main.runs";
 
 bool privacy_restrict(archive *store, const char *account, camber_error *error) {
-    char *script = sqlite3_mprintf(privacy_views, account, migration_results(store));
+    char *script = sqlite3_mprintf(privacy_views, account, migration_results(store),
+                                   store->pretending ? "" : privacy_view_of_runs);
     if (!script)
         return error_no_memory(error);
     sql_script(store, script);

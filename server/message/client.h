@@ -50,7 +50,8 @@ typedef struct client {
     stream_options stream;   /* its `seat` is the one followed */
     camber_sensors *sensors; /* of the seat followed, or NULL */
 
-    struct batch_session *batch; /* which it has in place of a room, or NULL */
+    struct batch_session *batch;     /* which it has in place of a room, or NULL */
+    struct open_question *questions; /* that it waits for the answers to */
 
     /* In a room. */
     struct room *room;

@@ -2,6 +2,7 @@
 
 #include "server/batch/batch_session.h"
 #include "server/message/handlers.h"
+#include "server/message/questions.h"
 #include "server/message/stray_keys.h"
 #include "server/playback/playback_room.h"
 #include "server/room/admission.h"
@@ -26,6 +27,8 @@ static void dispatch_refuse_type(const char *type, refusal *why) {
                                                &playback_room_clock};
     text_guess guess = {.wanted = type};
     for (const client_request *each = handlers_requests; each->type; each++)
+        text_guess_offer(&guess, each->type);
+    for (const client_request *each = questions_requests; each->type; each++)
         text_guess_offer(&guess, each->type);
     for (const client_request *each = batch_session_requests; each->type; each++)
         text_guess_offer(&guess, each->type);
@@ -82,6 +85,7 @@ static dispatch_outcome dispatch_readable(client *sender, camber_value message, 
     const client_request *kind =
         sender->room ? dispatch_find(sender->room->plan.clock->requests, type) : NULL;
     kind = kind ? kind : dispatch_find(handlers_requests, type);
+    kind = kind ? kind : dispatch_find(questions_requests, type);
     kind = kind ? kind : dispatch_find(batch_session_requests, type);
     if (!(kind && kind->needs & NEEDS_NO_TURN) && dispatch_must_wait(sender))
         return DISPATCH_WAITS;
@@ -164,6 +168,7 @@ static void dispatch_release(void *owner) {
     client *gone = owner;
     if (gone->room)
         admission_leave(gone, !room_is_closing(gone->room));
+    questions_drop(gone);
     batch_session_end(gone);
     camber_sensors_destroy(gone->sensors);
     camber_buffer_free(&gone->extras);

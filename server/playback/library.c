@@ -23,6 +23,13 @@ static archive *library_open(const char *path, refusal *why) {
     return store;
 }
 
+archive *library_open_own(const settings *chosen, refusal *why) {
+    if (chosen->database)
+        return library_open(chosen->database, why);
+    refuse(why, REFUSAL_NOT_FOUND, "this server records nothing");
+    return NULL;
+}
+
 static archive *library_search(library self, const char *id, run_info *run, refusal *why) {
     const char *paths[LIBRARY_MAX_FILES];
     for (size_t i = 0, count = library_files(self, paths, why); i < count; i++) {
@@ -59,8 +66,8 @@ archive *library_find(library self, const token_claims *claims, const char *id, 
     return NULL;
 }
 
-bool library_list(library self, const catalog_filter *filter, demand asker, camber_buffer *out,
-                  refusal *why) {
+bool library_list(library self, const catalog_filter *filter, const char *player, demand asker,
+                  camber_buffer *out, refusal *why) {
     const char *paths[LIBRARY_MAX_FILES];
     size_t count = library_files(self, paths, why), list = camber_open_list(out, NULL);
     bool listed = count > 0;
@@ -68,7 +75,8 @@ bool library_list(library self, const catalog_filter *filter, demand asker, camb
         archive *store = library_open(paths[i], why);
         if (store)
             archive_heed(store, asker);
-        listed = store && catalog_describe_each(store, filter, out, &why->error);
+        listed = store && (!player || privacy_restrict(store, player, &why->error)) &&
+                 catalog_describe_each(store, filter, out, &why->error);
         archive_close(store);
     }
     camber_close(out, list);

@@ -20,8 +20,12 @@ typedef struct library {
 archive *library_find(library self, const token_claims *claims, const char *id, run_info *run,
                       refusal *why);
 
-/* Writes the list that catalog_list does, from all the files. */
-bool library_list(library self, const catalog_filter *filter, demand asker, camber_buffer *out,
-                  refusal *why);
+/* Writes the list that catalog_list does, from all the files. Unless `player` is NULL, it shows no
+ * account or note but that account's. */
+bool library_list(library self, const catalog_filter *filter, const char *player, demand asker,
+                  camber_buffer *out, refusal *why);
+
+/* Opens the file that the server records to, which has the feed and the leaderboards. */
+archive *library_open_own(const settings *chosen, refusal *why);
 
 #endif

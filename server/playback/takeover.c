@@ -1,5 +1,6 @@
 #include "server/playback/takeover.h"
 
+#include "server/message/questions.h"
 #include "server/room/admission.h"
 #include "server/room/realtime/realtime.h"
 
@@ -77,6 +78,7 @@ bool takeover_begin(client *sender, const char *parent, camber_value message, re
         return error_no_memory(&why->error);
     snprintf(sender->wish.seat, sizeof sender->wish.seat, "%s",
              camber_world_seat_id(watched->world, (uint32_t)index));
+    questions_drop(sender);
     admission_leave(sender, false);
     sender->wish.resume[0] = '\0';
     sender->role = ROLE_DRIVER;

@@ -1,13 +1,12 @@
 #include "server/route/query.h"
 
 #include "core/data/field.h"
-#include "replays/store/timestamp.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { QUERY_TEXT_SIZE = 64, QUERY_LIST_SIZE = 128 };
+enum { QUERY_TEXT_SIZE = 64, QUERY_LIST_SIZE = 128, QUERY_VALUE_SIZE = 256 };
 
 static bool query_refuse_key(const char *key, const char *const *keys, refusal *why) {
     char known[QUERY_LIST_SIZE] = "none";
@@ -51,9 +50,20 @@ bool query_number(const http_request *request, const char *key, uint64_t least, 
                   least, most, text);
 }
 
-bool query_time(const http_request *request, const char *key, double *seconds, refusal *why) {
-    char text[QUERY_TEXT_SIZE];
-    return http_parameter(request, key, text, sizeof text, why) &&
-           (!text[0] || timestamp_parse(text, seconds, &why->error) ||
-            error_prefix(&why->error, "%s", key));
+bool query_gather(const http_request *request, const char *const *keys, camber_buffer *out,
+                  refusal *why) {
+    if (!query_check_keys(request, keys, why))
+        return false;
+    size_t map = camber_open_map(out, NULL);
+    for (; *keys; keys++) {
+        char text[QUERY_VALUE_SIZE];
+        if (!http_parameter(request, *keys, text, sizeof text, why))
+            return false;
+        if (text_valid_prefix(text, strlen(text)) < strlen(text))
+            return refuse(why, REFUSAL_INVALID, "%s: is not UTF-8", *keys);
+        if (text[0])
+            camber_put_text(out, *keys, text);
+    }
+    camber_close(out, map);
+    return !out->failed || error_no_memory(&why->error);
 }

@@ -11,7 +11,8 @@ bool query_check_keys(const http_request *request, const char *const *keys, refu
 bool query_number(const http_request *request, const char *key, uint64_t least, uint64_t most,
                   uint64_t *number, refusal *why);
 
-/* As timestamp_parse reads it. */
-bool query_time(const http_request *request, const char *key, double *seconds, refusal *why);
+/* Checks the keys likewise, and writes them as a map of texts. */
+bool query_gather(const http_request *request, const char *const *keys, camber_buffer *out,
+                  refusal *why);
 
 #endif

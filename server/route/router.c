@@ -1,6 +1,7 @@
 #include "server/route/router.h"
 
 #include "server/message/dispatch.h"
+#include "server/route/result_routes.h"
 #include "server/route/room_routes.h"
 #include "server/route/run_routes.h"
 #include "server/route/viewer.h"
@@ -57,7 +58,8 @@ static const route router_routes[] = {{HTTP_GET, "/ws", router_websocket},
                                       {HTTP_GET, "/catalogue", router_catalogue},
                                       {0}};
 
-static const route *const router_tables[] = {router_routes, room_routes, run_routes, viewer_routes};
+static const route *const router_tables[] = {router_routes, room_routes, run_routes, result_routes,
+                                             viewer_routes};
 
 /* For a path that is known, but not with the request's method. */
 static bool router_offer_methods(http_request *request, const char *methods, refusal *why) {

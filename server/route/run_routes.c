@@ -9,41 +9,24 @@
 
 #include <stdio.h>
 
-enum {
-    RUN_ROUTES_USUAL_LIMIT = 1000,
-    RUN_ROUTES_MAX_LIMIT = 100000,
-    RUN_ROUTES_MAX_EVENT_BYTES = 32 << 20,
-    RUN_ROUTES_MAX_TYPES_BYTES = 2000
-};
+enum { RUN_ROUTES_MAX_EVENT_BYTES = 32 << 20, RUN_ROUTES_MAX_TYPES_BYTES = 2000 };
 
 typedef struct run_fetch {
     fetch fetch;
     bool (*read)(struct run_fetch *self, archive *store, const run_info *run);
     token_claims claims;
-    char id[RUN_NAME_SIZE], driver[RUN_NAME_SIZE], room[RUN_NAME_SIZE], entity[RUN_NAME_SIZE];
-    double since, until;
+    char id[RUN_NAME_SIZE], entity[RUN_NAME_SIZE];
     export_range range;
     char types[RUN_ROUTES_MAX_TYPES_BYTES];
     event_filter events;
-    uint64_t from, to, mark, limit;
+    uint64_t from, to, mark;
 } run_fetch;
 
 #define RUN_ROUTES_NO_TICK UINT64_MAX
 
 /* ---- On a worker ---- */
 
-static bool run_routes_produce_list(fetch *base, service *host) {
-    run_fetch *self = OWNER_OF(base, run_fetch, fetch);
-    catalog_filter filter = {.room = self->room[0] ? self->room : NULL,
-                             .driver = self->driver[0] ? self->driver : NULL,
-                             .since = self->since,
-                             .until = self->until,
-                             .limit = (uint32_t)self->limit};
-    return library_list((library){&host->settings, host->recorder}, &filter,
-                        (demand){fetch_is_wanted, base}, &base->body, &base->why);
-}
-
-static bool run_routes_produce_one(fetch *base, service *host) {
+static bool run_routes_produce(fetch *base, service *host) {
     run_fetch *self = OWNER_OF(base, run_fetch, fetch);
     run_info run;
     archive *store = library_find((library){&host->settings, host->recorder}, &self->claims,
@@ -122,27 +105,13 @@ static bool run_routes_read_events(run_fetch *self, archive *store, const run_in
 static bool run_routes_begin(http_request *request, const char *id, run_fetch *plan, refusal *why) {
     service *host = service_of(request->link);
     bool short_read = plan->read == run_routes_read_results;
-    plan->fetch.produce = id[0] ? run_routes_produce_one : run_routes_produce_list;
+    plan->fetch.produce = run_routes_produce;
     plan->fetch.slow_lane = &host->slow_reading;
     snprintf(plan->id, sizeof plan->id, "%s", id);
     if (!route_claims(request, &plan->claims, why))
         return false;
-    if (!id[0] && !plan->claims.may_read_runs)
-        return refuse(why, REFUSAL_FORBIDDEN, "listing runs needs a token with \"runs\": true");
     return fetch_begin(request, short_read ? &host->reading : &host->trial_reading, &plan->fetch,
                        sizeof *plan, why);
-}
-
-static bool run_routes_list(http_request *request, const char *id, refusal *why) {
-    static const char *const keys[] = {"driver", "room", "since", "until", "limit", NULL};
-    run_fetch plan = {.limit = RUN_ROUTES_USUAL_LIMIT};
-    return query_check_keys(request, keys, why) &&
-           http_parameter(request, "driver", plan.driver, sizeof plan.driver, why) &&
-           http_parameter(request, "room", plan.room, sizeof plan.room, why) &&
-           query_time(request, "since", &plan.since, why) &&
-           query_time(request, "until", &plan.until, why) &&
-           query_number(request, "limit", 1, RUN_ROUTES_MAX_LIMIT, &plan.limit, why) &&
-           run_routes_begin(request, id, &plan, why);
 }
 
 static bool run_routes_results(http_request *request, const char *id, refusal *why) {
@@ -174,8 +143,7 @@ static bool run_routes_events(http_request *request, const char *id, refusal *wh
            run_routes_range(request, &plan, why) && run_routes_begin(request, id, &plan, why);
 }
 
-const route run_routes[] = {{HTTP_GET, "/runs", run_routes_list},
-                            {HTTP_GET, "/runs/*", run_routes_export},
+const route run_routes[] = {{HTTP_GET, "/runs/*", run_routes_export},
                             {HTTP_GET, "/runs/*/results", run_routes_results},
                             {HTTP_GET, "/runs/*/events", run_routes_events},
                             {0}};

@@ -147,9 +147,10 @@ def test_rooms_and_runs_need_a_token_that_allows_them(server):
     driver.send(type="input", throttle=1)
     assert driver.until("results")["results"][0]["account"] == "ada"
 
-    for path, own in [("/runs", 403), (f"/runs/{run}", 200), (f"/runs/{run}/results", 200)]:
+    for path, other in [("/runs", 200), (f"/runs/{run}", 403), (f"/runs/{run}/results", 403)]:
         tokens = ["", mint(sub="bob"), mint(), backend]
-        assert [fetch(server, path, token=each).status for each in tokens] == [401, 403, own, 200]
+        assert [fetch(server, path, token=each).status for each in tokens] == [401, other, 200, 200]
+    assert fetch(server, "/runs", token=mint(sub="bob")).json == []
     assert (
         fetch(server, f"/runs/{run}/results", token=mint()).json["results"][0]["account"] == "ada"
     )

@@ -80,12 +80,12 @@ def test_marks_that_fill_the_size_crowd_out_old_runs_but_no_recent_one():
     assert "pruned 1 run" in done.stdout and "over its size" in done.stderr
     assert playable() == [*marked, first, second]
     [(each,)] = sql("SELECT sum(length(data)) FROM chunks WHERE run = 8")
-    assert prune(f"{2 * each + 80_000}B") == [first]  # an empty file takes about 80 kB
+    assert prune(f"{2 * each + 132_000}B") == [first]  # an empty file takes about 132 kB
 
 
 def test_without_marks_the_file_comes_within_its_size():
     runs = [cruise() for _ in range(6)]
-    bound = Path(DB).stat().st_size * 3 // 5
+    bound = Path(DB).stat().st_size * 5 // 8
     foretold = prune(f"{bound}B", "--dry-run")
     assert prune(f"{bound}B") == foretold == runs[:3]
     assert Path(DB).stat().st_size <= bound

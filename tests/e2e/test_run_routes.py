@@ -31,7 +31,7 @@ def test_a_query_that_would_be_ignored_is_refused(serve):
     run = record("--ticks", 60)
     server = serve()
     for path, words in [
-        ("/runs?seed=4", '"seed"; this route takes driver, room, since, until, limit'),
+        ("/runs?seed=4", '"seed"; this route takes driver, account, room, scene, label'),
         ("/runs?limit=1&Room=main", '"Room"'),
         ("/runs?room=a&room=b", "room: may be given only once"),
         ("/runs?room", "room: must have a value"),

@@ -3,10 +3,12 @@
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 
+#include <string.h>
+
 typedef struct import_arguments {
     replay_choice choice;
     option_texts files;
-    bool json;
+    bool trusted, json;
 } import_arguments;
 
 typedef struct importer {
@@ -26,7 +28,9 @@ static bool import_one(void *context, const run_info *run, camber_error *error) 
     if (!self->target && !(self->target = archive_open_to_write(path, ARCHIVE_ADD, error)))
         return error_prefix(error, "cannot import into %s", path);
     import_result result;
-    if (!import_run(self->source.store, run, self->target, &result, error))
+    if (!import_run(self->source.store, run, self->target, &result, error) ||
+        (self->asked->trusted && strcmp(result.id, run->id) == 0 &&
+         !import_trust(self->target, run->id, error)))
         return error_prefix(error, "cannot import into %s", path);
     if (!self->asked->json)
         replay_print("run %s: %s%s", run->id, phrases[result.outcome],
@@ -70,6 +74,8 @@ static const option import_options[] = {
            .help = "Exports or databases to take runs from"),
     OPTION(TEXT, import_arguments, choice.run, "--run", .value = "ID",
            .help = "Which run (default: all)"),
+    OPTION(SWITCH, import_arguments, trusted, "--trusted",
+           .help = "Your own servers wrote them: put their matches in the feed and on the boards"),
     OPTION_JSON(import_arguments, json),
     {0}};
 

@@ -10,7 +10,7 @@
 
 typedef struct list_arguments {
     replay_choice choice;
-    const char *driver, *room;
+    const char *driver, *account, *room, *scene, *label;
     double since, until;
     int64_t limit;
     bool marked, json;
@@ -109,6 +109,10 @@ static void list_print_result(camber_value result) {
         list_append(time, ", score %.15g", list_number(result, "score"));
     if (list_number(result, "bestLapSeconds") > 0)
         list_append(time, ", best lap %.3f s", list_number(result, "bestLapSeconds"));
+    camber_value handover = camber_get(result, "tookOver");
+    if (handover.at)
+        list_append(time, ", took over from %s at %.1f s", list_text(handover, "from"),
+                    list_number(handover, "seconds"));
     replay_print("    place %.0f: %s, %s", list_number(result, "position"),
                  list_who(result, "name"), time);
 }
@@ -116,6 +120,10 @@ static void list_print_result(camber_value result) {
 static void list_print_details(camber_value run) {
     if (camber_bool(camber_get(run, "pruned")))
         replay_print("    pruned: only its results and laps are left");
+    if (*camber_text(camber_get(run, "label")))
+        replay_print("    label: %s", list_text(run, "label"));
+    if (camber_bool(camber_get(run, "tuned")))
+        replay_print("    tuned: a command from outside changed its world");
     if (*camber_text(camber_get(run, "parent")))
         replay_print("    from run %s at tick %.0f", list_text(run, "parent"),
                      list_number(run, "parentTick"));
@@ -159,6 +167,9 @@ static int list_use(replay_source *source, const void *given) {
     const list_arguments *asked = given;
     catalog_filter filter = {.run = asked->choice.run,
                              .room = asked->room,
+                             .scene = asked->scene,
+                             .label = asked->label,
+                             .account = asked->account,
                              .driver = asked->driver,
                              .since = asked->since,
                              .until = asked->until,
@@ -190,6 +201,10 @@ static const option list_options[] = {
     OPTION(CUSTOM, list_arguments, until, "--until", .value = "TIME", .parse = list_parse_time,
            .help = "Runs that had started by TIME"),
     OPTION(TEXT, list_arguments, room, "--room", .value = "NAME", .help = "Runs of this room"),
+    OPTION(TEXT, list_arguments, scene, "--scene", .value = "NAME", .help = "Runs of this scene"),
+    OPTION(TEXT, list_arguments, label, "--label", .value = "TEXT", .help = "Runs with this label"),
+    OPTION(TEXT, list_arguments, account, "--account", .value = "ID",
+           .help = "Runs that this account drove in"),
     OPTION(SWITCH, list_arguments, marked, "--marked", .help = "Runs with a mark"),
     OPTION(INTEGER, list_arguments, limit, "--limit", .value = "N", .min = 1, .max = 1e9,
            .help = "Only the newest N"),

@@ -1,4 +1,5 @@
 /* camber replay prune */
+#include "replays/board/backlog.h"
 #include "replays/prune/retention.h"
 #include "server/report/log.h"
 #include "tools/cli/replay_source.h"
@@ -9,7 +10,7 @@
 typedef struct prune_arguments {
     const char *path;
     retention keep;
-    bool marked, dry_run, json;
+    bool marked, records, dry_run, json;
 } prune_arguments;
 
 static bool prune_parse_keep(const char *text, void *member, camber_error *error) {
@@ -28,9 +29,13 @@ static int prune_run(const void *given) {
     size_t map = camber_open_map(&out, NULL);
     camber_put_bool(&out, "dryRun", asked->dry_run);
     size_t list = camber_open_list(&out, "removed");
-    retention_pass pass = {
-        .keep = asked->keep, .marked_too = asked->marked, .dry_run = asked->dry_run, .ids = &out};
-    bool done = retention_prune(source.store, &pass, &source.error);
+    retention_pass pass = {.keep = asked->keep,
+                           .marked_too = asked->marked,
+                           .records_too = asked->records,
+                           .dry_run = asked->dry_run,
+                           .ids = &out};
+    bool done = (asked->dry_run ? backlog_pretend : backlog_clear)(source.store, &source.error) &&
+                retention_prune(source.store, &pass, &source.error);
     camber_close(&out, list);
     replay_source_close(&source);
 
@@ -51,6 +56,8 @@ static const option prune_options[] = {
            .parse = prune_parse_keep,
            .help = "An age such as 7d, a size such as 500MB, or 7d,500MB"),
     OPTION(SWITCH, prune_arguments, marked, "--marked", .help = "Take runs with marks too"),
+    OPTION(SWITCH, prune_arguments, records, "--records",
+           .help = "Take runs that hold a driver's best time on a leaderboard too"),
     OPTION(SWITCH, prune_arguments, dry_run, "--dry-run", .help = "Only say what would go"),
     OPTION_JSON(prune_arguments, json),
     {0}};
@@ -58,8 +65,8 @@ static const option prune_options[] = {
 const verb replay_prune_verb = {
     .name = "prune",
     .summary = "Remove the oldest runs' frames, by age or size",
-    .about = "Results and laps stay, and so do runs that have a mark or are being recorded. For "
-             "the size, runs of the last day go only if they alone would pass it.",
+    .about = "Results and laps stay, and so do runs that have a mark, hold a record or are being "
+             "recorded. For the size, runs of the last day go only if they alone would pass it.",
     .example = "camber replay prune camber.db --keep 30d,2GB",
     .options = prune_options,
     .size = sizeof(prune_arguments),

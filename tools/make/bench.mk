@@ -1,11 +1,12 @@
 # make bench          Camber beside SUMO, Colyseus and a bare socket, against its targets
 # make bench-growth   how each cost grows with its job; draws docs/lateness.svg again
+# make bench-results  leaderboards and the feed, with a million laps stored
 #
 # Only these install the peers. Each takes minutes, and wants the machine to itself.
 BENCH_PYTHON = CAMBER=$(abspath $(BUILD)/camber) PYTHONPATH=tools/python \
 	PYTHON=$$(tools/python_env.sh)/python /usr/bin/python3
 
-.PHONY: bench bench-growth
+.PHONY: bench bench-growth bench-results
 bench:
 	@tools/setup.sh
 	@tools/setup.sh sumo sumo-tools iproute2
@@ -17,6 +18,9 @@ bench-growth:
 	@tools/setup.sh
 	@$(MAKE) all
 	@$(BENCH_PYTHON) tools/bench/growth.py docs/lateness.svg
+
+bench-results: all
+	@CAMBER=$(abspath $(BUILD)/camber) PYTHONPATH=tests/e2e /usr/bin/python3 tools/bench/results.py
 
 $(BUILD)/echo: $(BUILD)/obj/tools/bench/echo.o
 	$(call show,link $@)$(CC) $(LINK_FLAGS) $^ -o $@
