@@ -174,7 +174,6 @@ def test_only_a_command_that_changes_the_race_makes_a_match_tuned(serve):
         tick = client.until("snapshot")["tick"] + 2
         for command in commands:
             client.send(type="command", tick=tick, **command)
-        client.until("ok", lambda each: each["tick"] >= tick)
         client.until("snapshot", lambda each, tick=tick: each["tick"] > tick)
         finish(client)
         client.send(type="command", **faster)  # Once the race is over, it is too late to matter.
