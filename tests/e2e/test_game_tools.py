@@ -102,7 +102,10 @@ def test_a_hunt_looks_for_a_games_own_event():
     assert '"shto"' in camber(*words, "shto", status=2).stderr
 
 
-@pytest.mark.parametrize(("until", "presses"), [("ammo<=1", 2), ("ammo<1", 3), ("Car.ammo<3", 1), ("ammo == 0", 3), ("ammo!=3", 1)])
+@pytest.mark.parametrize(
+    ("until", "presses"),
+    [("ammo<=1", 2), ("ammo<1", 3), ("Car.ammo<3", 1), ("ammo == 0", 3), ("ammo!=3", 1)],
+)
 def test_a_hunt_looks_for_a_value_of_a_variable(until, presses):
     save(FIXED)
     words = ["hunt", "game.json", "--seeds", "0..40", "--no-commands", "--max-finds", 1, "--until"]
