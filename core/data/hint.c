@@ -22,9 +22,18 @@ static void hint_list(hint *self, const char *name) {
         text_append(text_append(self->list + used, used ? ", " : ""), quoted);
 }
 
+/* Whether two neighbouring letters have changed places, which is one slip but two edits. */
+static bool hint_is_swap(const char *a, const char *b) {
+    for (; *a && *a == *b; a++)
+        b++;
+    return a[0] && b[0] && a[0] == b[1] && a[1] == b[0] && strcmp(a + 2, b + 2) == 0;
+}
+
 void hint_offer(hint *self, const char *name) {
     text_guess guess = {.wanted = self->wanted};
     text_guess_offer(&guess, name);
+    if (guess.distance == 2 && hint_is_swap(self->wanted, name))
+        guess.distance = 1;
     self->exact |= guess.exact;
     if (!self->offers++ || guess.distance < self->distance) {
         self->distance = guess.distance;
@@ -35,10 +44,9 @@ void hint_offer(hint *self, const char *name) {
     hint_list(self, name);
 }
 
-/* Two letters that have changed places are two edits. */
 bool hint_is_slip(const hint *self) {
     size_t length = strlen(self->wanted);
-    size_t allowed = length < 4 ? 1 : length < 12 ? 2 : 3;
+    size_t allowed = length < 6 ? 1 : length < 12 ? 2 : 3;
     return self->offers && !self->exact && self->distance <= allowed && self->distance < length;
 }
 

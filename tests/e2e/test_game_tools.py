@@ -184,6 +184,7 @@ def test_a_rerun_says_that_it_has_added_to_its_file():
         ('name === "sohot" && emit("shoot")', 'the script never emits "sohot"'),
         ('emit("a", { victim: data.victm })', 'the nearest known name is "victim"'),
         ('tagged("playr")', 'no entity has the tag "playr"'),
+        ('race.phase === "runing"', 'the nearest known name is "running"'),
         ('entity("Mach")', 'no entity is called "Mach"'),
         (
             'seats()[0].effects.includes("stn") || command("car.effect", { name: "stun" })',

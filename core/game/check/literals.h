@@ -1,5 +1,5 @@
-/* Finds misspelt names in a script before it runs: commands and their arguments, pools, buttons and
- * variables, wherever the source spells one out. */
+/* Finds misspelt names in a script before it runs: commands and their arguments, pools, buttons,
+ * components, props and variables, wherever the source spells one out. */
 #ifndef CORE_GAME_CHECK_LITERALS_H
 #define CORE_GAME_CHECK_LITERALS_H
 

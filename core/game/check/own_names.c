@@ -3,6 +3,7 @@
 #include "core/data/hint.h"
 #include "core/game/check/shapes.h"
 #include "core/language/text.h"
+#include "core/world/event.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +20,8 @@ typedef enum name_role {
     ROLE_EFFECT_GIVEN = 32,
     ROLE_EFFECT_READ = 64,
     ROLE_TAG_READ = 128,
-    ROLE_ID_READ = 256
+    ROLE_ID_READ = 256,
+    ROLE_WORD_READ = 512 /* compared with a phase, a kind or a reason */
 } name_role;
 
 /* The roles that are in vain unless something else spells the name, and what that should be. */
@@ -34,6 +36,7 @@ static const struct name_need {
     {ROLE_EFFECT_READ, ROLE_EFFECT_GIVEN, "the script never gives the effect"},
     {ROLE_TAG_READ, 0, "no entity has the tag"},
     {ROLE_ID_READ, 0, "no entity is called"},
+    {ROLE_WORD_READ, 0, "no phase, kind or reason is"},
 };
 
 typedef struct own_name {
@@ -68,14 +71,20 @@ static void own_names_note(own_names *job, const js_node *node, name_role role) 
     name->needy += name->need && name->need->role == role;
 }
 
-static void own_names_note_awaited(void *context, const js_node *node) {
+static void own_names_note_comparison(void *context, const js_node *subject, const js_node *word) {
     own_names *job = context;
-    job->tells_them_apart = true;
-    own_names_note(job, node, ROLE_AWAITED);
+    if (shapes_names(subject, "name")) {
+        job->tells_them_apart = true;
+        own_names_note(job, word, ROLE_AWAITED);
+    } else if (shapes_names(subject, "phase") || shapes_names(subject, "kind") ||
+               shapes_names(subject, "reason")) {
+        own_names_note(job, word, ROLE_WORD_READ);
+    }
 }
 
-static void own_names_note_data_read(void *job, const js_node *node) {
-    own_names_note(job, node, ROLE_DATA_READ);
+static void own_names_note_key(void *job, const js_node *subject, const js_node *key) {
+    if (shapes_names(subject, "data"))
+        own_names_note(job, key, ROLE_DATA_READ);
 }
 
 static void own_names_note_event(own_names *job, const js_node *name, const js_node *data,
@@ -115,10 +124,10 @@ static void own_names_gather(void *context, const js_node *node) {
         job->names[js_node_text(node)->atom].spelt++;
     else if (node->kind == NODE_CALL && node->b)
         own_names_note_call(job, node);
-    else if (node->kind == NODE_MEMBER && shapes_names(node->b, "name"))
+    else if (node->kind == NODE_MEMBER && !js_node_text(node->b) && shapes_names(node->b, "name"))
         job->tells_them_apart = true;
-    shapes_compared_with(node, "name", own_names_note_awaited, job);
-    shapes_keys_of(node, "data", own_names_note_data_read, job);
+    shapes_each_comparison(node, own_names_note_comparison, job);
+    shapes_each_key_read(node, own_names_note_key, job);
 }
 
 static void own_names_list_events(const own_names *job) {
@@ -132,6 +141,16 @@ static void own_names_list_events(const own_names *job) {
 }
 
 /* ---- Judging ---- */
+
+static void own_names_offer_words(hint *names) {
+    static const char *const words[] = {"waiting", "countdown", "running", "over",
+                                        "car",     "obstacle",  "trigger", "wall"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        hint_offer(names, words[i]);
+    for (event_id id = 0; id < EVENT_COUNT; id++)
+        for (const char *const *reason = event_types[id].reasons; reason && *reason; reason++)
+            hint_offer(names, *reason);
+}
 
 static void own_names_offer(const own_names *job, const struct name_need *need, hint *names) {
     const camber_scene *scene = job->scene;
@@ -159,7 +178,10 @@ static void own_names_judge(void *context, const js_node *node) {
         return;
     js_name wanted = js_name_of(js_node_text(node));
     hint names = {.wanted = wanted.utf8};
-    own_names_offer(job, name->need, &names);
+    if (name->need->role == ROLE_WORD_READ)
+        own_names_offer_words(&names);
+    else
+        own_names_offer(job, name->need, &names);
     job->offers += names.offers + 1;
     if (!(is_timer || hint_is_slip(&names)) || scene_mints_id(job->scene, wanted.utf8))
         return;

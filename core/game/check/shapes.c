@@ -14,7 +14,7 @@ bool shapes_names(const js_node *node, const char *name) {
     node = node && node->kind == NODE_CHAIN ? node->a : node;
     if (shapes_is_variable(node))
         return js_text_is(node->value.text, name);
-    return node && node->kind == NODE_MEMBER && shapes_is(node->b, name);
+    return shapes_is(node && node->kind == NODE_MEMBER ? node->b : node, name);
 }
 
 bool shapes_calls(const js_node *node, const char *name) {
@@ -39,25 +39,33 @@ void shapes_walk(js_node *list, shapes_visitor *visit, void *context) {
     }
 }
 
-void shapes_compared_with(const js_node *node, const char *name, shapes_visitor *visit,
-                          void *context) {
+static void shapes_visit_pair(const js_node *subject, const js_node *word,
+                              shapes_pair_visitor *visit, void *context) {
+    if (subject && js_node_text(word))
+        visit(context, subject->kind == NODE_CHAIN ? subject->a : subject, word);
+}
+
+void shapes_each_comparison(const js_node *node, shapes_pair_visitor *visit, void *context) {
     if (node->kind == NODE_BINARY && (node->op == OP_EQUAL || node->op == OP_UNEQUAL)) {
-        if (shapes_names(node->a, name))
-            visit(context, node->b);
-        else if (shapes_names(node->b, name))
-            visit(context, node->a);
-    } else if (node->kind == NODE_SWITCH && shapes_names(node->a, name)) {
+        if (!js_node_text(node->a))
+            shapes_visit_pair(node->a, node->b, visit, context);
+        else if (!js_node_text(node->b))
+            shapes_visit_pair(node->b, node->a, visit, context);
+    } else if (node->kind == NODE_SWITCH) {
         JS_EACH (one, node->b)
-            visit(context, one->a);
+            shapes_visit_pair(node->a, one->a, visit, context);
+    } else if (node->kind == NODE_CALL && node->a->kind == NODE_MEMBER &&
+               shapes_is(node->a->b, "includes") && node->a->a->kind == NODE_ARRAY) {
+        JS_EACH (item, node->a->a->a)
+            shapes_visit_pair(node->b, item, visit, context);
     }
 }
 
-void shapes_keys_of(const js_node *node, const char *name, shapes_visitor *visit, void *context) {
-    if (node->kind == NODE_MEMBER && shapes_names(node->a, name))
-        visit(context, node->b);
-    if (node->kind != NODE_ENTRY || !node->b || node->b->kind != NODE_OBJECT_PATTERN ||
-        !(shapes_is(node->a, name) || shapes_names(node->c, name)))
+void shapes_each_key_read(const js_node *node, shapes_pair_visitor *visit, void *context) {
+    if (node->kind == NODE_MEMBER && !js_node_text(node->a))
+        shapes_visit_pair(node->a, node->b, visit, context);
+    if (node->kind != NODE_ENTRY || !node->b || node->b->kind != NODE_OBJECT_PATTERN)
         return;
     EACH_KEY (entry, node->b)
-        visit(context, entry->a);
+        shapes_visit_pair(node->a ? node->a : node->c, entry->a, visit, context);
 }

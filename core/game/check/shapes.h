@@ -10,7 +10,7 @@ bool shapes_is(const js_node *node, const char *text);
 /* Whether it is a variable, of any scope. Its name is then `value.text`. */
 bool shapes_is_variable(const js_node *node);
 
-/* Whether it is `name` or `something.name`. */
+/* Whether it is `name`, `something.name` or that text. */
 bool shapes_names(const js_node *node, const char *name);
 
 /* Whether it calls the built-in function of that name. Its arguments are then the list `b`. */
@@ -32,11 +32,14 @@ const js_node *shapes_value_at(const js_node *object, const char *key);
 typedef void shapes_visitor(void *context, const js_node *node);
 void shapes_walk(js_node *list, shapes_visitor *visit, void *context);
 
-/* If the node is a `===`, a `!==` or a `switch`, visits each value that it compares `name` with. */
-void shapes_compared_with(const js_node *node, const char *name, shapes_visitor *visit,
-                          void *context);
+typedef void shapes_pair_visitor(void *context, const js_node *subject, const js_node *word);
 
-/* If the node is `name.key`, or takes `name` apart, visits each key. */
-void shapes_keys_of(const js_node *node, const char *name, shapes_visitor *visit, void *context);
+/* If the node is a `===`, a `!==`, a `switch` or a `[…].includes(subject)`, visits each text that
+ * it compares something with. */
+void shapes_each_comparison(const js_node *node, shapes_pair_visitor *visit, void *context);
+
+/* If the node is `subject.key`, or takes something apart, visits each key that it spells out. In
+ * `{ a: { b } }` the subject of `b` is the text `a`. */
+void shapes_each_key_read(const js_node *node, shapes_pair_visitor *visit, void *context);
 
 #endif

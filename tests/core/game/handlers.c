@@ -276,6 +276,15 @@ TEST(a_misspelt_name_is_refused_at_load_with_its_place_and_the_nearest) {
         {"const f = () => command(`pool.spawn`, { vars: {} })", "the entity that it returns"},
         {"const f = () => finish([{ id: `Car` }])", "names are \"entityId\", \"score\""},
         {"const f = (c) => c.vars.fuel", "the known names are \"kills\", \"health\", "},
+        {"const f = (c) => { const own = c.vars; own.helth }", "\"health\""},
+        {"const f = (c) => c.props.Vars.helth", "\"health\""},
+        {"const f = (c) => c.props.CarDriv", "\"CarDrive\""},
+        {"const f = (c) => c.props.CarDrive?.maxSped", "\"maxSpeed\""},
+        {"const f = () => command(`set`, { component: `Var` })", "\"Vars\""},
+        {"const f = ({ button: b }) => b === `fier`", "\"fire\""},
+        {"const f = ({ button }) => [`fier`].includes(button)", "\"fire\""},
+        {"bot(() => ({ buttons: tick > 1 && [`fier`] }))", "\"fire\""},
+        {"const f = () => race?.phse", "\"phase\""},
         {"const f = () => banana", "\"banana\"; declare it"},
         {"on(`contact`, () => {})", "the nearest known name is \"car.contact\""},
         {"on(`wreck`, () => emit(`wreck`))", "\"wreck\" is the game's own event"},
@@ -316,6 +325,8 @@ TEST(a_name_that_only_looks_wrong_is_let_through) {
         "const either = (e) => e.lap ?? e.reason; on(`race.lap`, either); on(`car.reset`, either);"
         "on(`car.reset`, (e) => seats().map((e) => e.x));"
         "on(`pool.acquired`, ({ owner, colour }) => {});"
+        "on(`component.changed`, (e) => e.props.maxSpeed + `vars`.length);"
+        "function a(car) { const v = car.vars; return v.health } function b(v) { return v.x }"
         "on(`open`, ({ tick }) => { after(0, `ring`, { bell: tick }); emit(`rings`) });"
         "const TIMERS = { ring: (bell) => console.log(bell) };"
         "on(`game.emit`, (e) => { const { name } = e; e = e.data; TIMERS[name]?.(e.bell) })");
