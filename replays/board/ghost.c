@@ -144,7 +144,9 @@ bool ghost_read(archive *store, const char *entry, camber_buffer *out, camber_er
     self.count =
         (size_t)real_clamp(ceil(self.seconds * GHOST_SAMPLES_A_SECOND) + 1, 2, GHOST_MAX_SAMPLES);
     self.samples = calloc(self.count, sizeof *self.samples);
-    bool sampled = self.samples ? ghost_sample(&self, error) : error_no_memory(error);
+    if (!self.samples)
+        error_no_memory(error);
+    bool sampled = self.samples && ghost_sample(&self, error);
     if (sampled)
         ghost_put_samples(&self, out);
     free(self.samples);

@@ -62,7 +62,8 @@ static void span_split(span_time *times, size_t count, size_t place) {
     uint64_t dice = run_entropy();
     for (size_t low = 0, high = count; low < place && place < high;) {
         size_t split = low;
-        span_swap(&times[low + random_stream(dice, high - low) % (high - low)], &times[high - 1]);
+        span_swap(&times[low + (size_t)(random_unit(&dice) * (double)(high - low))],
+                  &times[high - 1]);
         for (size_t i = low; i < high - 1; i++)
             if (span_is_ahead(&times[i], &times[high - 1]))
                 span_swap(&times[i], &times[split++]);

@@ -101,6 +101,7 @@ def test_its_fair_laps_share_a_board_with_new_ones_and_its_races_lead_the_feed(s
 
     server = serve("--db", "old.db")
     new = dash(server, 0.3, {"scene": DASH, "rules": 1}, name="New")
+    assert new["board"] == "a6679c3f5900ef85"  # It is stored, so a key of rules 1 must never move.
     expected = {"Ada": laps["fast"], "Bob": laps["with a bot"], "Cy": laps["harmless"]}
     for by in ("lap", "race"):
         entries = ask(server, "/leaderboard", board=new["board"], by=by)["entries"]
