@@ -15,7 +15,7 @@
 
 /* Offsets that something takes up, and what driving there would cost. */
 typedef struct block {
-    span taken;
+    offset_range taken;
     double cost;
     const sighting *standing; /* if it is worth leaving the lane for */
     bool beside;
@@ -24,17 +24,18 @@ typedef struct block {
 typedef struct choice {
     const situation *own;
     double ideal, aim, per_width;
-    span lane, near_lane;
+    offset_range lane, near_lane;
     uint32_t count;
     block blocks[PERCEPTION_MAX_SOLIDS + PERCEPTION_MAX_HAZARDS];
 } choice;
 
 /* `lane`, with as much of the run-off as lies inside the walls at `station`. */
-static span line_ground(const situation *own, span lane, const camber_station *station) {
+static offset_range line_ground(const situation *own, offset_range lane,
+                                const camber_station *station) {
     double left, right, most = RUN_OFF_WIDTHS * own->width;
     road_walls(&own->world->road, station, &left, &right);
-    return (span){lane.low - real_min(station->left - left, most),
-                  lane.high + real_min(right - station->right, most)};
+    return (offset_range){lane.low - real_min(station->left - left, most),
+                          lane.high + real_min(right - station->right, most)};
 }
 
 static void line_add_solid(choice *c, const sighting *s, double speed) {
@@ -46,8 +47,8 @@ static void line_add_solid(choice *c, const sighting *s, double speed) {
     bool beside = fabs(s->offset - offset) > own->width / 4 + s->entity->hull.half_width / 2;
     if (beside && s->gap < own->length / 4 + real_max(own->speed - s->speed, 0) * own->response_s) {
         /* Everything beyond it is out of reach too. */
-        b.taken =
-            s->offset > offset ? (span){b.taken.low, DBL_MAX} : (span){-DBL_MAX, b.taken.high};
+        b.taken = s->offset > offset ? (offset_range){b.taken.low, DBL_MAX}
+                                     : (offset_range){-DBL_MAX, b.taken.high};
         b.cost = COST_OF_TOUCHING;
         b.beside = true;
     } else if (s->lead > 0 && closing > speed / 100 && s->gap < worry) {
@@ -71,7 +72,7 @@ static inline void line_try(const choice *c, double offset, double extra, verdic
     if (cost >= best->cost)
         return;
     for (const block *b = c->blocks; b < c->blocks + c->count; b++) {
-        double depth = -span_beyond(b->taken, offset) * c->per_width;
+        double depth = -offset_range_beyond(b->taken, offset) * c->per_width;
         cost += b->cost * real_max(real_min(depth * (1 / ELBOW_WIDTHS), 1 + depth / 16), 0);
     }
     if (cost < best->cost)
@@ -81,10 +82,11 @@ static inline void line_try(const choice *c, double offset, double extra, verdic
 /* What counts is the room where the thing stands. */
 static void line_try_round(const choice *c, const sighting *standing, double offset,
                            verdict *best) {
-    span lane = perception_lane(c->own, standing->node, 0);
-    span ground = line_ground(c->own, lane, &standing->entity->road);
+    offset_range lane = perception_lane(c->own, standing->node, 0);
+    offset_range ground = line_ground(c->own, lane, &standing->entity->road);
     offset = real_clamp(offset, ground.low, ground.high);
-    double off = real_max(span_beyond(lane, offset), span_beyond(c->lane, offset)) * c->per_width;
+    double off = real_max(offset_range_beyond(lane, offset), offset_range_beyond(c->lane, offset)) *
+                 c->per_width;
     line_try(c, offset, COST_OFF_LANE * real_clamp(off, 0, 1 + fabs(off) / 8), best);
 }
 
@@ -96,7 +98,7 @@ static void line_try_edge(const choice *c, const block *b, double edge, verdict 
         return;
     }
     /* Side by side, it uses the room that there is while that lasts. */
-    span lane = b->beside ? c->near_lane : c->lane;
+    offset_range lane = b->beside ? c->near_lane : c->lane;
     line_try(c, real_clamp(edge, lane.low, lane.high), 0, best);
 }
 

@@ -71,9 +71,10 @@ static double pace_on_track(const situation *own, const pace_plan *plan) {
     const path *way = own->path;
     uint32_t at = own->place.node;
     camber_handling handling = own->drive->base;
-    span lane = {way->nodes[at].left, way->nodes[at].right};
-    if (span_beyond(lane, plan->offset) > 0 ||
-        span_beyond((span){own->car->road.left, own->car->road.right}, own->car->body.across) > 0)
+    offset_range lane = {way->nodes[at].left, way->nodes[at].right};
+    if (offset_range_beyond(lane, plan->offset) > 0 ||
+        offset_range_beyond((offset_range){own->car->road.left, own->car->road.right},
+                            own->car->body.across) > 0)
         handling = scales_multiply(handling, surface_scales[SURFACE_GRAVEL]);
     ability can;
     ability_of(own->car, &handling, &can);
@@ -155,10 +156,10 @@ static double pace_round(const situation *own, const sighting *s, double aside) 
 static bool pace_is_touching(const situation *own, const sighting *s) {
     return own->world->state.tick < own->drive->state.touching_until &&
            s->speed > perception_creep(own) && s->gap < own->length / 8 &&
-           span_beyond(s->taken, own->place.offset) < own->width / 4;
+           offset_range_beyond(s->taken, own->place.offset) < own->width / 4;
 }
 
-static double pace_for_solid(const situation *own, const pace_plan *plan, span lane,
+static double pace_for_solid(const situation *own, const pace_plan *plan, offset_range lane,
                              const sighting *s) {
     double from = own->place.offset, to = plan->offset;
     if (s->lead > 0 && pace_is_touching(own, s))

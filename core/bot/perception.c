@@ -11,21 +11,22 @@
 enum { MAX_LANE_NODES = 32 };
 
 /* The path itself needs no slack. */
-static span perception_inside(const situation *own, span edges) {
+static offset_range perception_inside(const situation *own, offset_range edges) {
     double middle = (edges.low + edges.high) / 2, margin = EDGE_WIDTHS * own->width;
     double low = real_min(edges.low + margin, middle), high = real_max(edges.high - margin, middle);
     double slack = perception_slack(own);
-    return (span){real_clamp(real_min(high, 0), low, low + slack),
-                  real_clamp(real_max(low, 0), high - slack, high)};
+    return (offset_range){real_clamp(real_min(high, 0), low, low + slack),
+                          real_clamp(real_max(low, 0), high - slack, high)};
 }
 
-span perception_lane(const situation *own, uint32_t node, double reach) {
+offset_range perception_lane(const situation *own, uint32_t node, double reach) {
     if (!own->path)
-        return perception_inside(own, (span){own->car->road.left, own->car->road.right});
-    span edges = {-DBL_MAX, DBL_MAX};
+        return perception_inside(own, (offset_range){own->car->road.left, own->car->road.right});
+    offset_range edges = {-DBL_MAX, DBL_MAX};
     for (int i = 0; i < MAX_LANE_NODES && reach >= 0; i++, node = path_next(own->path, node)) {
         const path_node *there = &own->path->nodes[node];
-        edges = (span){real_max(edges.low, there->left), real_min(edges.high, there->right)};
+        edges =
+            (offset_range){real_max(edges.low, there->left), real_min(edges.high, there->right)};
         reach -= there->length;
     }
     return perception_inside(own, edges);
@@ -47,8 +48,8 @@ static double perception_lead(const situation *own, const path_place *place) {
 
 /* The offsets that something will have soon. Where the path runs to an edge of the lane, a car on
  * that side must come in, and so it is left room. */
-static span perception_foresee(const situation *own, const entity *e, const path_place *place,
-                               span lane) {
+static offset_range perception_foresee(const situation *own, const entity *e,
+                                       const path_place *place, offset_range lane) {
     vec2 moving = {e->body.vx, e->body.vz};
     double drift =
         FORESIGHT_S * vec2_dot(moving, path_right(own->world->road.hand, place->forward));
@@ -56,7 +57,7 @@ static span perception_foresee(const situation *own, const entity *e, const path
     double kept = vec2_dot(moving, place->forward) > own->speed / 2 && own->speed > 0
                       ? real_clamp(next, lane.low, lane.high)
                       : next;
-    return (span){real_min(place->offset, kept), real_max(place->offset, kept)};
+    return (offset_range){real_min(place->offset, kept), real_max(place->offset, kept)};
 }
 
 static void perception_note_solid(const situation *own, const entity *e, perception *out) {
@@ -72,7 +73,7 @@ static void perception_note_solid(const situation *own, const entity *e, percept
     if (lead < -level - own->length / 8 - MERGE_S * real_max(speed - own->speed, 0) ||
         (lead < level && entity_runs(e, PART_ATTACH)))
         return;
-    span soon = perception_foresee(own, e, &place, out->lane);
+    offset_range soon = perception_foresee(own, e, &place, out->lane);
     out->solids[out->solid_count++] =
         (sighting){.entity = e,
                    .lead = lead,
@@ -163,6 +164,6 @@ void perception_look(const situation *own, double range, const entity *ignored, 
 void perception_look_ahead(const situation *own, double range, double offset, perception *out) {
     double from = own->car->body.across, to = from + (offset - own->place.offset);
     double low = real_min(from, to) - own->width / 2, high = real_max(from, to) + own->width / 2;
-    out->lane = out->near_lane = (span){-INFINITY, INFINITY};
+    out->lane = out->near_lane = (offset_range){-INFINITY, INFINITY};
     perception_scan(own, (outlook){.range = range, .low = low, .high = high}, out);
 }

@@ -27,12 +27,12 @@ typedef struct situation {
 } situation;
 
 /* Offsets from `low` to `high`. */
-typedef struct span {
+typedef struct offset_range {
     double low, high;
-} span;
+} offset_range;
 
-/* How far outside the span an offset is; negative inside. */
-static inline double span_beyond(span range, double offset) {
+/* How far outside the range an offset is; negative inside. */
+static inline double offset_range_beyond(offset_range range, double offset) {
     return real_max(range.low - offset, offset - range.high);
 }
 
@@ -41,13 +41,14 @@ typedef struct sighting {
     double lead; /* from the driver's centre to its centre */
     double gap;  /* from the driver's nose to its tail; below 0 when it is alongside */
     double offset;
-    span taken;   /* where the driver would touch it, now or soon */
-    double speed; /* along the path */
+    offset_range taken; /* where the driver would touch it, now or soon */
+    double speed;       /* along the path */
     uint32_t node;
 } sighting;
 
 typedef struct perception {
-    span lane, near_lane; /* where the whole car stays on the lane: for a while, and half as long */
+    offset_range lane,
+        near_lane; /* where the whole car stays on the lane: for a while, and half as long */
     uint32_t solid_count, hazard_count; /* the nearest ones */
     sighting solids[PERCEPTION_MAX_SOLIDS], hazards[PERCEPTION_MAX_HAZARDS];
 } perception;
@@ -97,7 +98,7 @@ static inline double perception_slack(const situation *own) {
 }
 
 /* Where the whole car stays on the lane for `reach` metres from a node of its path. */
-span perception_lane(const situation *own, uint32_t node, double reach);
+offset_range perception_lane(const situation *own, uint32_t node, double reach);
 
 /* Looks `range` ahead, and alongside, at all but `ignored`. world->ahead must be in order. */
 void perception_look(const situation *own, double range, const entity *ignored, perception *out);
