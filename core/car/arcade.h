@@ -14,6 +14,6 @@ static inline double arcade_steer_share(const camber_world *world) {
 }
 
 /* A car_law. */
-void arcade_roll_all(const camber_world *world, entity **cars, size_t count);
+void arcade_roll_all(const camber_world *world, entity **cars, size_t all);
 
 #endif

@@ -5,6 +5,6 @@
 #include "core/world/world.h"
 
 /* A car_law. */
-void arcade_roll_all_1(const camber_world *world, entity **cars, size_t count);
+void arcade_roll_all_1(const camber_world *world, entity **cars, size_t all);
 
 #endif

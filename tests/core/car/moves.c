@@ -198,7 +198,7 @@ TEST(riding_a_wall_round_a_bend_is_slower_than_driving_it) {
             ring_of(radius));
         double driven = fmin(30, fmin(sqrt(GRIP * radius), 1.8 * radius));
         rig_do(&r, "{'command': 'entity.move', 'entityId': 'Car', 'along': 0, 'speed': 30}");
-        rig_drive(&r, 1, 0, (double)(i / 6) * 0.3 * driven / radius / 1.8);
+        rig_drive(&r, 1, 0, floor((double)i / 6) * 0.3 * driven / radius / 1.8);
         camber_standing from, to;
         camber_world_standing(r.world, 0, &from);
         rig_run(&r, 240);
@@ -228,7 +228,7 @@ TEST(a_car_with_its_nose_in_a_wall_gets_out_within_3_seconds) {
     for (int i = 0; i < 40; i++) {
         int rate = rates[i % 4];
         RIG(r, 1, "{" CAR "," WALLS "," RATE "}", rate);
-        rig_launch(&r, "Car", 27.5, 0, PI / 2 + (i / 8 - 2) * 0.15, 0);
+        rig_launch(&r, "Car", 27.5, 0, PI / 2 + (floor(i / 8.0) - 2) * 0.15, 0);
         rig_drive(&r, 1, 0, 0);
         rig_run(&r, rate);
         ck_assert_double_lt(car_of(&r).speed, 1);
