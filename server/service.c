@@ -30,8 +30,13 @@ bool service_open(service *self, const settings *chosen, loop *loops, camber_err
         job_lane_init(&self->lanes[i], &self->loops[i], SERVICE_LANE_WIDTH);
     if (!directory_open(&self->rooms, error))
         return false;
-    if (!loop_open(self->front, chosen->max_load, error)) {
+    if (!bars_open(&self->bars, error)) {
         directory_close(&self->rooms);
+        return false;
+    }
+    if (!queues_open(&self->queues, camber_value_in(&chosen->queues), error) ||
+        !loop_open(self->front, chosen->max_load, error)) {
+        service_close(self);
         return false;
     }
     task_init(&self->chore, service_on_chore);
@@ -41,6 +46,8 @@ bool service_open(service *self, const settings *chosen, loop *loops, camber_err
 
 void service_close(service *self) {
     mesh_cache_expire(&self->meshes, UINT64_MAX);
+    queues_close(&self->queues);
+    bars_close(&self->bars);
     directory_close(&self->rooms);
 }
 
@@ -67,7 +74,7 @@ bool service_takes_rooms(const service *self) {
 loop *service_choose_loop(service *self, refusal *why) {
     if (!service_check_open(self, why))
         return NULL;
-    if (self->rooms.count >= self->settings.max_rooms) {
+    if (!directory_make_space(&self->rooms, self->settings.max_rooms)) {
         refuse(why, REFUSAL_CAPACITY, "--max-rooms: the server may have %u rooms",
                self->settings.max_rooms);
         return NULL;

@@ -8,6 +8,8 @@
 
 #include "replays/play/parallel.h"
 #include "replays/record/recorder.h"
+#include "server/access/bars.h"
+#include "server/match/queues.h"
 #include "server/net/connection.h"
 #include "server/results/followers.h"
 #include "server/room/directory.h"
@@ -19,6 +21,7 @@ typedef struct service {
     settings settings;
     connection_pool pool;
     directory rooms;
+    bars bars;
     recorder *recorder; /* NULL if nothing is recorded */
     _Atomic uint64_t batch_bytes;
     _Atomic uint32_t open_questions; /* of clients, which may be between two threads */
@@ -29,6 +32,7 @@ typedef struct service {
     job_lane lanes[MAX_THREADS]; /* one for each of those, and its thread's */
 
     /* The front thread's. */
+    queues queues;
     job_lane loading, meshing;
     /* Reads that are known to be short, those that may be long, and those that have proved so. */
     job_lane reading, trial_reading, slow_reading;

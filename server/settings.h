@@ -33,9 +33,10 @@ typedef struct settings {
     const char *database; /* NULL records nothing */
     const char *replayed; /* another file of runs, which is only read; or NULL */
     retention keep;
-    const char *scenes; /* a folder whose files clients may name, or NULL */
-    uint32_t rules;     /* of a room or a batch that asks for none; 0 for the newest */
-    uint32_t threads;   /* that run rooms */
+    const char *scenes;   /* a folder whose files clients may name, or NULL */
+    camber_buffer queues; /* that there are from the start, as {NAME: TEMPLATE}; or empty */
+    uint32_t rules;       /* of a room or a batch that asks for none; 0 for the newest */
+    uint32_t threads;     /* that run rooms */
 
     camber_buffer secret; /* signs tokens; empty if none are asked for */
     const char *audience; /* what the `aud` of a token must name */
@@ -45,7 +46,8 @@ typedef struct settings {
     uint32_t max_rooms, max_connections;
     double max_rate; /* messages a second from one client */
     double max_load; /* the share of a core past which a thread takes nobody new */
-    double join_seconds, grace_seconds, lobby_seconds, stall_seconds, drain_seconds;
+    double join_seconds, grace_seconds, lobby_seconds, linger_seconds, stall_seconds;
+    double drain_seconds;
     uint16_t agones_port; /* of its sidecar, on loopback; 0 if there is none */
 } settings;
 

@@ -45,6 +45,15 @@ bool access_check_create(const token_claims *claims, refusal *why) {
            refuse(why, REFUSAL_FORBIDDEN, "making a room needs a token with \"create\": true");
 }
 
+bool access_names_queue(const token_claims *claims, const char *queue) {
+    return queue[0] && (!strcmp(claims->queue, queue) || !strcmp(claims->queue, TOKEN_ANY_ROOM));
+}
+
+bool access_check_server(const token_claims *claims, const char *request, refusal *why) {
+    return (claims->role == ROLE_DIRECTOR && strcmp(claims->room, TOKEN_ANY_ROOM) == 0) ||
+           refuse(why, REFUSAL_FORBIDDEN, "%s: needs a director's token for room \"*\"", request);
+}
+
 /* An origin that was copied from an address bar ends in a slash. */
 static bool access_listed(const settings_names *names, const char *name) {
     size_t length = strlen(name);

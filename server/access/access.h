@@ -18,6 +18,12 @@ bool access_claims_to_resume(const settings *chosen, const char *token, token_cl
 bool access_check_room(const token_claims *claims, const char *room, refusal *why);
 bool access_check_create(const token_claims *claims, refusal *why);
 
+/* Whether its `match` is for this queue, which may be "". */
+bool access_names_queue(const token_claims *claims, const char *queue);
+
+/* For a request that concerns every room. */
+bool access_check_server(const token_claims *claims, const char *request, refusal *why);
+
 /* Whether --allow-origin names it. */
 bool access_origin_allowed(const settings *chosen, const char *origin);
 

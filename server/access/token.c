@@ -119,15 +119,20 @@ static bool token_signed_by(const camber_buffer *secret, const char *token, cons
            token_signed_with(secret->data, secret->size, token, signature);
 }
 
-bool token_set_vars(token_claims *claims, camber_value vars) {
-    camber_buffer out = {.data = claims->vars, .capacity = sizeof claims->vars, .fixed = true};
-    bool fits = camber_value_size(vars) <= sizeof claims->vars;
-    claims->has_vars = camber_kind_of(vars) > CAMBER_NULL;
+bool token_value_set(token_value *claim, camber_value value) {
+    camber_buffer out = {.data = claim->bytes, .capacity = sizeof claim->bytes, .fixed = true};
+    bool fits = camber_value_size(value) <= sizeof claim->bytes;
+    claim->given = camber_kind_of(value) > CAMBER_NULL;
     if (fits)
-        camber_put(&out, NULL, vars);
+        camber_put(&out, NULL, value);
     else
         camber_put_null(&out, NULL);
     return fits;
+}
+
+static void token_write_text(const char *claim, const char *text, camber_buffer *out) {
+    if (text[0])
+        camber_put_text(out, claim, text);
 }
 
 static void token_write_claims(const char *audience, const token_claims *claims,
@@ -136,14 +141,15 @@ static void token_write_claims(const char *audience, const token_claims *claims,
     camber_put_text(out, "sub", claims->account);
     if (audience)
         camber_put_text(out, "aud", audience);
-    if (claims->room[0])
-        camber_put_text(out, "room", claims->room);
+    token_write_text("name", claims->name, out);
+    token_write_text("room", claims->room, out);
+    token_write_text("match", claims->queue, out);
     camber_put_text(out, "role", role_names[claims->role]);
-    if (claims->seat[0])
-        camber_put_text(out, "seat", claims->seat);
-    if (claims->class_name[0])
-        camber_put_text(out, "class", claims->class_name);
-    camber_put(out, "vars", token_vars(claims));
+    token_write_text("seat", claims->seat, out);
+    token_write_text("class", claims->class_name, out);
+    camber_put(out, "classes", token_value_of(&claims->classes));
+    camber_put(out, "vars", token_value_of(&claims->vars));
+    camber_put(out, "data", token_value_of(&claims->data));
     if (claims->may_create)
         camber_put_bool(out, "create", true);
     if (claims->may_read_runs)
@@ -173,7 +179,7 @@ bool token_mint(const camber_buffer *secret, const char *audience, const token_c
 }
 
 typedef struct token_payload {
-    camber_value account, seat, class_name;
+    camber_value account, seat;
     field_text room;
     int64_t role;
     field_flag create, runs;
@@ -185,7 +191,6 @@ static const field token_rows[] = {
     FIELD(TEXT, token_payload, room, "room"),
     FIELD(CHOICE, token_payload, role, "role", .choices = role_names, .preset = ROLE_DRIVER),
     FIELD(ANY, token_payload, seat, "seat"),
-    FIELD(ANY, token_payload, class_name, "class"),
     FIELD(BOOL, token_payload, create, "create"),
     FIELD(BOOL, token_payload, runs, "runs"),
     FIELD(NUMBER, token_payload, expires, "exp", FIELD_RANGE(DBL_MAX), .required = true),
@@ -208,6 +213,12 @@ static bool token_check_printable(const char *claim, const char *text, camber_er
     return text_is_printable(text) ||
            error_set(error, CAMBER_INVALID, "%s: may have no control characters, got \"%.100s\"",
                      claim, text);
+}
+
+/* Other services put such claims in their tokens too, so one that is too long is only cut. */
+static void token_read_text(camber_value map, const char *claim, field_text out) {
+    run_copy_name(out, sizeof(field_text), camber_text(camber_get(map, claim)));
+    text_make_printable(out);
 }
 
 static bool token_read_claims(camber_value map, double now, token_claims *claims,
@@ -234,9 +245,13 @@ static bool token_read_claims(camber_value map, double now, token_claims *claims
         snprintf(claims->seat, sizeof claims->seat, "%g", camber_number(given.seat));
     else
         snprintf(claims->seat, sizeof claims->seat, "%s", camber_text(given.seat));
-    snprintf(claims->class_name, sizeof claims->class_name, "%s", camber_text(given.class_name));
-    text_make_printable(claims->class_name);
-    token_set_vars(claims, camber_get(map, "vars"));
+    token_read_text(map, "name", claims->name);
+    token_read_text(map, "class", claims->class_name);
+    token_read_text(map, "match", claims->queue);
+    token_value_set(&claims->vars, camber_get(map, "vars"));
+    token_value_set(&claims->classes, camber_get(map, "classes"));
+    if (camber_kind_of(camber_get(map, "data")) == CAMBER_MAP) /* any other is the backend's own */
+        token_value_set(&claims->data, camber_get(map, "data"));
     return token_check_printable("sub", claims->account, error) &&
            token_check_printable("room", claims->room, error) &&
            token_check_printable("seat", claims->seat, error);

@@ -10,7 +10,7 @@
 
 enum {
     TOKEN_MAX_BYTES = 8 << 10,
-    TOKEN_VARS_BYTES = 2000,
+    TOKEN_VALUE_BYTES = 2000,
     TOKEN_MAX_SECRET_BYTES = 4 << 10,
     TOKEN_LEEWAY_SECONDS = 5,      /* by which the clock of whoever mints may differ */
     TOKEN_STRONG_SECRET_BYTES = 32 /* the least that RFC 7518 allows for HS256 */
@@ -24,25 +24,32 @@ extern const char *const role_names[]; /* ended by NULL */
 #define TOKEN_ANY_ROOM "*"
 #define TOKEN_AUDIENCE "camber" /* what a server is called unless it is told otherwise */
 
+/* A claim that only a room can judge. */
+typedef struct token_value {
+    bool given;
+    uint8_t bytes[TOKEN_VALUE_BYTES];
+} token_value;
+
 typedef struct token_claims {
     char account[RUN_NAME_SIZE]; /* `sub` */
+    field_text name;             /* that others are shown; "" leaves it to the bearer */
     field_text room;             /* "" admits to none */
+    field_text queue;            /* `match`: it admits to that queue and its rooms too */
     role role;
     field_text seat;       /* a seat's id, or its number in digits; "" for any */
-    field_text class_name; /* `class`: the one that it must drive; "" for any */
+    field_text class_name; /* `class`: the one that it gets; "" for any */
     bool may_create, may_read_runs;
     double expires; /* seconds since 1970 */
-    bool has_vars;
-    uint8_t vars[TOKEN_VARS_BYTES]; /* its seat's first Vars, as a value */
+    token_value vars, classes, data;
 } token_claims;
 
-/* Absent if it has none, and null if they did not fit. */
-static inline camber_value token_vars(const token_claims *claims) {
-    return (camber_value){claims->has_vars ? claims->vars : NULL};
+/* Absent if it was not given, and null if it did not fit. */
+static inline camber_value token_value_of(const token_value *claim) {
+    return (camber_value){claim->given ? claim->bytes : NULL};
 }
 
-/* `vars` may be absent. Returns whether they fit. */
-bool token_set_vars(token_claims *claims, camber_value vars);
+/* `value` may be absent. Returns whether it fits. */
+bool token_value_set(token_value *claim, camber_value value);
 
 /* Reads the secret from a file. It may not be blank, nor saved in a way that other programs
  * would read as other bytes. The caller frees it. */

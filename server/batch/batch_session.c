@@ -164,7 +164,8 @@ static bool batch_session_admit(client *sender, camber_value message, refusal *w
                       sender->room ? "room" : "batch");
     if (!request_check_kind("token", token, CAMBER_TEXT, why) ||
         !access_claims(&host->settings, camber_text(token), &claims, why) ||
-        !access_check_create(&claims, why) || !service_choose_loop(host, why))
+        !access_check_create(&claims, why) || !bars_check(&host->bars, claims.account, why) ||
+        !service_choose_loop(host, why))
         return false;
     if (!host->batch_pool)
         host->batch_pool = parallel_open(host->settings.threads, &why->error);

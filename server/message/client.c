@@ -39,6 +39,18 @@ bool client_send_ok(client *self, uint64_t tick) {
     return true;
 }
 
+void client_answer(client *self, const request_id *answering, const char *type, camber_value body,
+                   const refusal *why) {
+    if (why) {
+        client_refuse(self, answering, why);
+        return;
+    }
+    camber_buffer *out = client_message(self, type, answering);
+    CAMBER_EACH (item, body)
+        camber_put(out, item.key, item.value);
+    client_send(self);
+}
+
 void client_bye(client *self, const request_id *answering, const char *reason) {
     camber_put_text(client_message(self, "bye", answering), "reason", reason);
     client_send(self);

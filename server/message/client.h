@@ -33,16 +33,24 @@ typedef struct client {
     /* What its `join` asked for. */
     struct client_wish {
         field_text room, seat;
-        field_text class_name, claimed_class; /* as it asks, and as its token says */
+        field_text class_name;
         char resume[CLIENT_RESUME_DIGITS + 1];
         int64_t heard;      /* the tick of its last snapshot before it resumed, or -1 */
         int64_t run_number; /* that the tick is of; 0 for the present one */
         uint32_t rules;
-        bool may_read_runs, may_take_over;
+        bool may_read_runs, may_take_over, may_bar;
         listing *reserved;         /* while it is on its way there */
         struct takeover *takeover; /* while it is on its way to make a room */
+        struct client_search {
+            field_text queue;   /* that it has asked for a match, or "" */
+            field_text shunned; /* a room of that queue that has barred it */
+            /* Finds it a room of that queue. Call it on the front thread, with the peer held. */
+            void (*begin)(void *guest);
+            uint32_t tries;
+            bool moved, ready; /* from another room; and it was ready there */
+        } search;
     } wish;
-    camber_buffer extras; /* what only its room can judge: {sensors, vars, claimedVars} */
+    camber_buffer extras; /* what only its room can judge: {sensors, vars, claimedVars, profile} */
     task entry;           /* while it waits at its room's loop to be let in */
     client_identity who;
     role role;
@@ -56,6 +64,9 @@ typedef struct client {
     /* In a room. */
     struct room *room;
     list link;
+    uint32_t number;          /* which no other client of the room has had */
+    struct room_order *order; /* that it has given, and whose answer its requests wait for */
+    size_t unread_chat;       /* bytes that it has been sent since it was last seen to keep up */
     int seat;
     bool returning;                /* the seat was its own before it joined */
     stream_subscriber *subscriber; /* NULL until its first welcome */
@@ -89,6 +100,10 @@ typedef struct client_request {
     bool (*handle)(client *sender, camber_value message, refusal *why);
 } client_request;
 
+static inline camber_value client_profile(const client *self) {
+    return camber_get(camber_value_in(&self->extras), "profile");
+}
+
 static inline bool client_directs(const client *self) {
     return self->maker || self->role == ROLE_DIRECTOR;
 }
@@ -110,6 +125,10 @@ void client_owe(client *self);
 
 /* Returns true, so that a handler can end with it. */
 bool client_send_ok(client *self, uint64_t tick);
+
+/* Sends a message of `type` with the keys of the map `body`, or else refuses with `why`. */
+void client_answer(client *self, const request_id *answering, const char *type, camber_value body,
+                   const refusal *why);
 
 /* Says why, and closes. */
 void client_bye(client *self, const request_id *answering, const char *reason);

@@ -2,8 +2,10 @@
 
 #include "server/batch/batch_session.h"
 #include "server/message/handlers.h"
+#include "server/message/order_requests.h"
 #include "server/message/questions.h"
 #include "server/message/stray_keys.h"
+#include "server/order/order.h"
 #include "server/playback/playback_room.h"
 #include "server/room/admission.h"
 #include "server/room/lockstep/lockstep.h"
@@ -26,6 +28,7 @@ static void dispatch_refuse_type(const char *type, refusal *why) {
     static const room_clock *const clocks[] = {&realtime_clock, &lockstep_clock,
                                                &playback_room_clock};
     text_guess guess = {.wanted = type};
+    order_requests_offer(&guess);
     for (const client_request *each = handlers_requests; each->type; each++)
         text_guess_offer(&guess, each->type);
     for (const client_request *each = questions_requests; each->type; each++)
@@ -63,7 +66,7 @@ static uint32_t dispatch_rules(const client *sender) {
 
 static bool dispatch_must_wait(const client *sender) {
     const room_clock *clock = sender->room ? sender->room->plan.clock : NULL;
-    return clock && clock->makes_wait && clock->makes_wait(sender);
+    return sender->order || (clock && clock->makes_wait && clock->makes_wait(sender));
 }
 
 static dispatch_outcome dispatch_input(client *sender, compact_input input, refusal *why) {
@@ -87,6 +90,7 @@ static dispatch_outcome dispatch_readable(client *sender, camber_value message, 
     kind = kind ? kind : dispatch_find(handlers_requests, type);
     kind = kind ? kind : dispatch_find(questions_requests, type);
     kind = kind ? kind : dispatch_find(batch_session_requests, type);
+    kind = kind ? kind : order_requests_find(type);
     if (!(kind && kind->needs & NEEDS_NO_TURN) && dispatch_must_wait(sender))
         return DISPATCH_WAITS;
     if (!type[0])
@@ -166,6 +170,7 @@ static void dispatch_dismiss(void *owner, const refusal *why) {
 
 static void dispatch_release(void *owner) {
     client *gone = owner;
+    order_forget(gone);
     if (gone->room)
         admission_leave(gone, !room_is_closing(gone->room));
     questions_drop(gone);

@@ -76,39 +76,6 @@ static bool handlers_leave(client *sender, camber_value message, refusal *why) {
 
 /* ---- Requests about a tick ---- */
 
-typedef struct tick_request {
-    int64_t tick;
-} tick_request;
-
-static const field tick_rows[] = {REQUEST_TICK(tick_request, tick, "tick", .preset = -1)};
-
-/* Reads `tick`, moved into [first, last]. If it is left out, `tick` stays as it is. */
-static bool handlers_read_tick(camber_value message, uint64_t first, uint64_t last, uint64_t *tick,
-                               refusal *why) {
-    static const field_table table = REQUEST_TABLE(tick_request, tick_rows);
-    tick_request asked;
-    if (!request_read(&table, message, &asked, why))
-        return false;
-    if (asked.tick >= 0)
-        *tick = (uint64_t)real_clamp((double)asked.tick, (double)first, (double)last);
-    return true;
-}
-
-static bool handlers_command(client *director, camber_value message, refusal *why) {
-    static const char *const envelope[] = {"type", "id", "tick", NULL};
-    room *host = director->room;
-    camber_buffer *command = &host->loop->reply;
-    uint64_t tick = room_tick(host) + 1;
-    if (!handlers_read_tick(message, tick, CAMBER_MAX_SEED, &tick, why))
-        return false;
-    camber_buffer_clear(command);
-    request_copy(message, envelope, command);
-    if (command->failed)
-        return error_no_memory(&why->error);
-    return room_send_command(host, tick, camber_value_in(command), &why->error) &&
-           client_send_ok(director, tick);
-}
-
 /* A client that predicts is ahead of the room, so a tick yet to come stands for the present. */
 static bool handlers_read_mark(const client *sender, camber_value message, recording_mark *mark,
                                refusal *why) {
@@ -118,7 +85,7 @@ static bool handlers_read_mark(const client *sender, camber_value message, recor
         mark->by = room_driver(host, (uint32_t)sender->seat);
     else
         mark->by = identity_as_driver(&sender->who);
-    return handlers_read_tick(message, host->first_tick, mark->tick, &mark->tick, why);
+    return request_read_tick(message, host->first_tick, mark->tick, &mark->tick, why);
 }
 
 static bool handlers_mark(client *sender, camber_value message, refusal *why) {
@@ -187,30 +154,10 @@ static bool handlers_follow(client *sender, camber_value message, refusal *why) 
     return client_send_ok(sender, room_tick(sender->room));
 }
 
-static bool handlers_kick(client *director, camber_value message, refusal *why) {
-    room *host = director->room;
-    int index = 0;
-    if (!room_read_seat(host, message, &index, why))
-        return false;
-    seat *kicked = &host->seats[index];
-    if (kicked->holder == SEAT_FREE)
-        return refuse(why, REFUSAL_NOT_FOUND, "car: nobody holds \"%s\"",
-                      camber_world_seat_id(host->world, (uint32_t)index));
-    if (!admission_ban(host, &kicked->who, message, why))
-        return false;
-    client_send_ok(director, room_tick(host));
-    if (kicked->driver)
-        client_bye(kicked->driver, NULL, "kicked");
-    room_evict(host, (uint32_t)index, RECORDING_KICKED);
-    return true;
-}
-
 const client_request handlers_requests[] = {{"input", NEEDS_SEAT, handlers_input},
                                             {"ping", NEEDS_NO_TURN, handlers_ping},
                                             {"join", 0, join_handle},
                                             {"leave", NEEDS_NO_TURN, handlers_leave},
-                                            {"command", NEEDS_DIRECTOR, handlers_command},
-                                            {"kick", NEEDS_DIRECTOR, handlers_kick},
                                             {"mark", NEEDS_ROOM, handlers_mark},
                                             {"desync", NEEDS_ROOM, handlers_desync},
                                             {"follow", NEEDS_ROOM, handlers_follow},

@@ -2,17 +2,19 @@
 
 #include "proto/snapshot/snapshot.h"
 #include "server/access/access.h"
-#include "server/room/admission.h"
+#include "server/match/matchmaker.h"
+#include "server/message/journey.h"
 #include "server/room/creation.h"
+#include "server/room/profile.h"
 
 #include <stdio.h>
 
 typedef struct join_request {
     int64_t protocol, rules, role, stream;
-    field_text room, name, class_name;
+    field_text room, queue, name, class_name;
     double rate;
     int64_t heard, run_number;
-    camber_value token, resume, create, sensors, omit, vars;
+    camber_value token, resume, create, sensors, omit, vars, classes, data;
 } join_request;
 
 static const field join_rows[] = {
@@ -20,6 +22,7 @@ static const field join_rows[] = {
           .max = PROTOCOL_VERSION),
     FIELD(INTEGER, join_request, rules, "rules", .preset = CAMBER_RULES, .max = UINT32_MAX),
     FIELD(TEXT, join_request, room, "room"),
+    FIELD(TEXT, join_request, queue, "match"),
     FIELD(CHOICE, join_request, role, "role", .choices = role_names, .preset = ROLE_DRIVER),
     FIELD(CHOICE, join_request, stream, "stream", .choices = stream_kind_names),
     FIELD(NUMBER, join_request, rate, "rate", .preset = 20, .above_min = true, .max = DBL_MAX),
@@ -32,49 +35,14 @@ static const field join_rows[] = {
     FIELD(ANY, join_request, create, "create"),
     FIELD(ANY, join_request, sensors, "sensors"),
     FIELD(ANY, join_request, omit, "omit"),
-    FIELD(ANY, join_request, vars, "vars")};
-
-static void join_turn_away(client *guest, const refusal *why) {
-    guest->owes = false;
-    client_refuse(guest, &guest->owed, why);
-    peer_resume(guest->peer);
-}
-
-static void join_enter(task *entry) {
-    client *guest = OWNER_OF(entry, client, entry);
-    room *target = OWNER_OF(guest->wish.reserved, room, listing);
-    refusal why = {0};
-    peer_resume(guest->peer); /* to unpin it */
-    peer_hold(guest->peer);
-    directory_unreserve(&target->service->rooms, &target->listing);
-    if (peer_is_open(guest->peer) && !admission_enter(target, guest, &why)) {
-        join_turn_away(guest, &why);
-        peer_move(guest->peer, target->service->front, NULL);
-    }
-    room_close_if_empty(target);
-}
-
-static void join_arrive(void *owner) {
-    client *guest = owner;
-    const room *target = OWNER_OF(guest->wish.reserved, room, listing);
-    peer_pin(guest->peer);
-    task_init(&guest->entry, join_enter);
-    if (target->plan.clock->metered && !guest->wish.resume[0])
-        loop_let_in(target->loop, &guest->entry);
-    else
-        join_enter(&guest->entry);
-}
-
-static void join_set_out(client *guest, listing *reserved) {
-    guest->wish.reserved = reserved;
-    peer_hold(guest->peer);
-    peer_move(guest->peer, reserved->loop, join_arrive);
-}
+    FIELD(ANY, join_request, vars, "vars"),
+    FIELD(ANY, join_request, classes, "classes"),
+    FIELD(ANY, join_request, data, "data")};
 
 static bool join_existing(client *guest) {
     listing *reserved = directory_reserve(&guest->service->rooms, guest->wish.room);
     if (reserved)
-        join_set_out(guest, reserved);
+        journey_set_out(guest, reserved);
     return reserved != NULL;
 }
 
@@ -84,9 +52,10 @@ static void join_created(void *asker, room *made, const refusal *why) {
     if (made) {
         guest->maker = true;
         room_launch(made, 1);
-        join_set_out(guest, &made->listing);
-    } else if (!join_existing(guest)) { /* someone else may have made it meanwhile */
-        join_turn_away(guest, why);
+        journey_set_out(guest, &made->listing);
+    } else if (directory_lingers(&guest->service->rooms, guest->wish.room) ||
+               !join_existing(guest)) { /* someone else may have made it meanwhile */
+        journey_turn_away(guest, why);
     }
 }
 
@@ -105,6 +74,33 @@ static bool join_wants_own_playback(const join_request *asked) {
     return !asked->room[0] && !asked->resume.at && camber_get(asked->create, "replay").at;
 }
 
+static bool join_check_match(const client *guest, const join_request *asked,
+                             const token_claims *claims, refusal *why) {
+    if (asked->room[0] || asked->create.at)
+        return refuse(why, REFUSAL_INVALID,
+                      "match: finds the room, so it takes no `room` or `create`");
+    if (guest->role != ROLE_DRIVER)
+        return refuse(why, REFUSAL_INVALID, "match: is for drivers; others name a `room`");
+    return strcmp(claims->room, TOKEN_ANY_ROOM) == 0 || access_names_queue(claims, asked->queue) ||
+           refuse(why, REFUSAL_FORBIDDEN, "the token is not for queue \"%s\", nor for any room",
+                  asked->queue);
+}
+
+/* A token for a queue is one for that queue's rooms too. */
+static bool join_check_room(const client *guest, const token_claims *claims, refusal *why) {
+    const char *name = guest->wish.room;
+    field_text queue;
+    if (!creation_check_name(name, why))
+        return false;
+    if (!claims->queue[0])
+        return access_check_room(claims, name, why);
+    if (!directory_queue_of(&guest->service->rooms, name, queue) && guest->wish.resume[0])
+        return refuse(why, REFUSAL_BAD_RESUME, "room \"%s\" has closed", name);
+    return access_names_queue(claims, queue) || access_check_room(claims, name, &(refusal){0}) ||
+           refuse(why, REFUSAL_FORBIDDEN, "the token is for queue \"%s\", which has no room \"%s\"",
+                  claims->queue, name);
+}
+
 /* Fills in what the client asks for, and checks that its token allows it. */
 static bool join_read_wish(client *guest, const join_request *asked, const token_claims *claims,
                            refusal *why) {
@@ -113,12 +109,14 @@ static bool join_read_wish(client *guest, const join_request *asked, const token
     *wish =
         (struct client_wish){.rules = (uint32_t)asked->rules,
                              .may_read_runs = claims->may_read_runs,
+                             .may_bar = access_check_server(claims, "bar", &(refusal){0}),
                              .may_take_over = claims->may_create && claims->role >= ROLE_DRIVER &&
                                               strcmp(claims->room, TOKEN_ANY_ROOM) == 0};
     memcpy(wish->room, asked->room, sizeof wish->room);
     memcpy(wish->seat, claims->seat, sizeof wish->seat);
     memcpy(wish->class_name, asked->class_name, sizeof wish->class_name);
-    memcpy(wish->claimed_class, claims->class_name, sizeof wish->claimed_class);
+    if (!resume[0])
+        memcpy(wish->search.queue, asked->queue, sizeof wish->search.queue);
     if (resume[0] && !join_read_resume(resume, wish, why))
         return false;
     if (!wish->room[0] && !asked->create.at)
@@ -129,12 +127,13 @@ static bool join_read_wish(client *guest, const join_request *asked, const token
     guest->maker = false;
     guest->role = resume[0] ? ROLE_DRIVER : (role)asked->role;
     guest->stream = (stream_options){.kind = (stream_kind)asked->stream, .rate = asked->rate};
-    memcpy(guest->who.name, asked->name, sizeof guest->who.name);
+    memcpy(guest->who.name, claims->name[0] ? claims->name : asked->name, sizeof guest->who.name);
     text_make_printable(guest->who.name);
     memcpy(guest->who.account, claims->account, sizeof guest->who.account);
     if (join_wants_own_playback(asked))
         return true;
-    return creation_check_name(wish->room, why) && access_check_room(claims, wish->room, why) &&
+    return (wish->search.queue[0] ? join_check_match(guest, asked, claims, why)
+                                  : join_check_room(guest, claims, why)) &&
            (guest->role <= claims->role ||
             refuse(why, REFUSAL_FORBIDDEN, "the token is for a %s, not a %s",
                    role_names[claims->role], role_names[guest->role]));
@@ -153,8 +152,15 @@ static bool join_read_sensors(client *guest, camber_value asked, refusal *why) {
 
 static bool join_keep_extras(client *guest, const join_request *asked, const token_claims *claims,
                              refusal *why) {
-    if (asked->vars.at && guest->service->settings.secret.size)
-        return refuse(why, REFUSAL_FORBIDDEN, "vars: on this server they come from the token");
+    bool trusted = !guest->service->settings.secret.size;
+    const char *claimed = asked->vars.at ? "vars" : asked->classes.at ? "classes" : "data";
+    camber_value classes = trusted ? asked->classes : token_value_of(&claims->classes);
+    camber_value data = trusted ? asked->data : token_value_of(&claims->data);
+    if (!trusted && (asked->vars.at || asked->classes.at || asked->data.at))
+        return refuse(why, REFUSAL_FORBIDDEN, "%s: on this server that comes from the token",
+                      claimed);
+    if (!profile_check(classes, data, &why->error))
+        return !trusted && error_prefix(&why->error, "token");
     if (asked->vars.at && guest->role != ROLE_DRIVER)
         return refuse(why, REFUSAL_INVALID, "vars: are a driver's; a room's go in `create`");
     camber_buffer *out = &guest->extras;
@@ -162,7 +168,8 @@ static bool join_keep_extras(client *guest, const join_request *asked, const tok
     size_t map = camber_open_map(out, NULL);
     camber_put(out, "sensors", asked->sensors);
     camber_put(out, "vars", asked->vars);
-    camber_put(out, "claimedVars", token_vars(claims));
+    camber_put(out, "claimedVars", token_value_of(&claims->vars));
+    profile_write(claims->class_name, classes, data, "profile", out);
     camber_close(out, map);
     return !out->failed || error_no_memory(&why->error);
 }
@@ -179,6 +186,31 @@ static bool join_read_omit(client *guest, camber_value asked, refusal *why) {
                           item.index);
         guest->stream.omitted |= 1U << part;
     }
+    return true;
+}
+
+/* A room that only lingers is as good as gone to someone who would make one. */
+static bool join_by_name(client *guest, const join_request *asked, const token_claims *claims,
+                         refusal *why) {
+    bool replaces = asked->create.at && claims->may_create && !guest->wish.resume[0] &&
+                    access_check_room(claims, guest->wish.room, &(refusal){0}) &&
+                    directory_lingers(&guest->service->rooms, guest->wish.room);
+    if (!replaces && join_existing(guest))
+        return true;
+    if (guest->wish.resume[0])
+        return refuse(why, REFUSAL_BAD_RESUME, "room \"%s\" has closed", guest->wish.room);
+    if (!asked->create.at)
+        return refuse(why, REFUSAL_NOT_FOUND, "there is no room \"%s\"; `create` would make it",
+                      guest->wish.room);
+    if (!join_wants_own_playback(asked) &&
+        !(access_check_create(claims, why) && access_check_room(claims, guest->wish.room, why)))
+        return false;
+    creation_order order = {claims,         guest->wish.room,
+                            asked->create,  .done = join_created,
+                            .asker = guest, .by_driver = guest->role == ROLE_DRIVER};
+    if (!creation_begin(guest->service, &order, why))
+        return error_prefix(&why->error, "create");
+    peer_pin(guest->peer);
     return true;
 }
 
@@ -201,21 +233,14 @@ static bool join_begin(client *guest, camber_value message, refusal *why) {
         return false;
     guest->wish.heard = asked.heard;
     guest->wish.run_number = asked.run_number;
-    if (join_existing(guest))
-        return true;
-    if (guest->wish.resume[0])
-        return refuse(why, REFUSAL_BAD_RESUME, "room \"%s\" has closed", guest->wish.room);
-    if (!asked.create.at)
-        return refuse(why, REFUSAL_NOT_FOUND, "there is no room \"%s\"; `create` would make it",
-                      guest->wish.room);
-    if (!join_wants_own_playback(&asked) && !access_check_create(&claims, why))
+    if (guest->role != ROLE_DIRECTOR && !bars_check(&guest->service->bars, claims.account, why))
         return false;
-    creation_order order = {&claims, guest->wish.room, asked.create, .done = join_created,
-                            .asker = guest};
-    if (!creation_begin(guest->service, &order, why))
-        return error_prefix(&why->error, "create");
-    peer_pin(guest->peer);
-    return true;
+    client_owe(guest);
+    if (guest->wish.search.queue[0]) {
+        matchmaker_seat(guest);
+        return true;
+    }
+    return join_by_name(guest, &asked, &claims, why);
 }
 
 bool join_handle(client *guest, camber_value message, refusal *why) {
@@ -224,8 +249,8 @@ bool join_handle(client *guest, camber_value message, refusal *why) {
                       guest->room->plan.name);
     if (guest->batch)
         return refuse(why, REFUSAL_NOT_NOW, "join: this connection has a batch");
-    if (!join_begin(guest, message, why))
-        return false;
-    client_owe(guest);
-    return true;
+    if (join_begin(guest, message, why))
+        return true;
+    guest->owes = false;
+    return false;
 }

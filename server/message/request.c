@@ -26,12 +26,29 @@ bool request_read(const field_table *table, camber_value message, void *record, 
 }
 
 bool request_check_kind(const char *key, camber_value value, camber_kind kind, refusal *why) {
-    static const char *const names[] = {[CAMBER_TEXT] = "text",
+    static const char *const names[] = {[CAMBER_BOOL] = "true or false",
+                                        [CAMBER_TEXT] = "text",
                                         [CAMBER_BYTES] = "bytes",
                                         [CAMBER_LIST] = "a list",
                                         [CAMBER_MAP] = "a map"};
     reader root = {.error = &why->error}, at = reader_key(&root, key);
     return !value.at || camber_kind_of(value) == kind || reader_expected(&at, names[kind], value);
+}
+
+typedef struct tick_request {
+    int64_t tick;
+} tick_request;
+
+bool request_read_tick(camber_value message, uint64_t first, uint64_t last, uint64_t *tick,
+                       refusal *why) {
+    static const field rows[] = {REQUEST_TICK(tick_request, tick, "tick", .preset = -1)};
+    static const field_table table = REQUEST_TABLE(tick_request, rows);
+    tick_request asked;
+    if (!request_read(&table, message, &asked, why))
+        return false;
+    if (asked.tick >= 0)
+        *tick = (uint64_t)real_clamp((double)asked.tick, (double)first, (double)last);
+    return true;
 }
 
 bool request_read_seed(camber_value value, uint64_t *seed, refusal *why) {

@@ -30,6 +30,10 @@ bool request_read(const field_table *table, camber_value message, void *record, 
 /* Checks a FIELD_ANY, which may be absent. */
 bool request_check_kind(const char *key, camber_value value, camber_kind kind, refusal *why);
 
+/* Reads `tick`, moved into [first, last]. If it is left out, `tick` stays as it is. */
+bool request_read_tick(camber_value message, uint64_t first, uint64_t last, uint64_t *tick,
+                       refusal *why);
+
 /* Reads a seed, which may be "random". An absent one leaves `seed` alone. */
 bool request_read_seed(camber_value value, uint64_t *seed, refusal *why);
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { STRAY_KEYS_MOST = 20, STRAY_KEYS_NAME_BYTES = 40 };
+enum { STRAY_KEYS_MOST = 24, STRAY_KEYS_NAME_BYTES = 40 };
 
 typedef struct request_keys {
     const char *type;
@@ -12,16 +12,27 @@ typedef struct request_keys {
     const char *keys[STRAY_KEYS_MOST]; /* beside `type` and `id`; ended by NULL */
 } request_keys;
 
-/* The keys of `input` and `command` depend on the rules, and are the core's to judge. */
+/* The keys of `input` and `command` depend on the rules, and are the core's to judge. `configure`
+ * and `next` refuse what they do not know. */
 static const request_keys stray_keys_requests[] = {
     {"ping", false, {"roundTrip", "retract", "heard", "runNumber"}},
     {"join",
      true,
      {"protocol", "rules", "room", "role", "stream", "rate", "name", "token", "resume", "sensors",
-      "omit", "create", "heard", "runNumber", "class", "vars"}},
+      "omit", "create", "heard", "runNumber", "class", "vars", "match", "classes", "data"}},
     {"leave", false, {0}},
     {"follow", false, {"car"}},
-    {"kick", false, {"car", "seconds"}},
+    {"kick", false, {"room", "token", "car", "client", "account", "seconds"}},
+    {"roster", false, {"room", "token"}},
+    {"start", true, {"room", "token"}},
+    {"close", false, {"room", "token"}},
+    {"say", false, {"room", "token", "text", "kind", "to"}},
+    {"bar", false, {"token", "account", "seconds"}},
+    {"bars", false, {"token"}},
+    {"queues", false, {"token"}},
+    {"queue.set", true, {"token", "match", "create"}},
+    {"queue.remove", false, {"token", "match"}},
+    {"restart", true, {0}},
     {"mark", false, {"tick", "note"}},
     {"desync", false, {"tick", "state"}},
     {"ready", false, {"ready"}},
@@ -112,4 +123,20 @@ bool stray_keys_check(camber_value message, camber_buffer *ignored, refusal *why
     else
         camber_buffer_clear(ignored);
     return passed;
+}
+
+bool stray_keys_refuse(const char *type, camber_value body, refusal *why) {
+    const request_keys *request = stray_keys_find(type);
+    reader root = {.error = &why->error, .options = &(camber_load_options){.strict = true}};
+    CAMBER_EACH (item, request ? body : (camber_value){0}) {
+        text_guess guess = {.wanted = item.key};
+        reader at = reader_item(&root, &item);
+        for (const char *const *key = request->keys; *key; key++)
+            if (strcmp(*key, "room") != 0 && strcmp(*key, "token") != 0)
+                text_guess_offer(&guess, *key);
+        if (!guess.exact)
+            return guess.best ? reader_unknown(&at, "key", &guess)
+                              : reader_fail(&at, "is unknown: `%s` takes no keys", type);
+    }
+    return true;
 }

@@ -13,4 +13,7 @@
  * than the buffer's capacity, which is fixed. */
 bool stray_keys_check(camber_value message, camber_buffer *ignored, refusal *why);
 
+/* For the same request over HTTP, which refuses them all. */
+bool stray_keys_refuse(const char *type, camber_value body, refusal *why);
+
 #endif

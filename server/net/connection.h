@@ -9,13 +9,13 @@
 #ifndef SERVER_NET_CONNECTION_H
 #define SERVER_NET_CONNECTION_H
 
-#include "server/net/meter.h"
 #include "server/net/outbox.h"
 #include "server/net/reach.h"
 #include "server/net/socket.h"
 #include "server/net/websocket.h"
 #include "server/settings.h"
 #include "server/thread/loop.h"
+#include "server/thread/meter.h"
 
 enum {
     CONNECTION_FREE_BYTES = 4 << 10,          /* of input, that count against no budget */

@@ -4,7 +4,7 @@
 #include "server/playback/takeover.h"
 #include "server/room/realtime/tick_clock.h"
 #include "server/room/send/broadcast.h"
-#include "server/room/send/welcome.h"
+#include "server/room/send/roster.h"
 
 #include <inttypes.h>
 
@@ -80,7 +80,7 @@ static void playback_room_send(client *member) {
     if (member->lobby_seen != host->roster && !member->needs_welcome) {
         camber_buffer *out = client_message(member, "lobby", NULL);
         camber_put_text(out, "phase", room_phase_name(host));
-        welcome_write_players(member, out);
+        roster_write_players(member->room, roster_reader_of(member), out);
         client_send(member);
     }
     member->lobby_seen = host->roster;
@@ -310,7 +310,7 @@ camber_world *playback_room_plan(read_ahead *source, room_plan *plan) {
     plan->clock = &playback_room_clock;
     plan->read_ahead = source;
     plan->seats = source->run.seats;
-    plan->bots = 0;
+    plan->terms = (room_terms){0};
     plan->record = false;
     room_plan_name_scene(plan, source->run.scene);
     return world;
@@ -320,7 +320,6 @@ static const client_request playback_room_requests[] = {
     {"playback", NEEDS_ROOM, playback_room_on_control},
     {"takeover", NEEDS_ROOM, playback_room_on_takeover},
     {"command", NEEDS_ROOM, playback_room_on_change},
-    {"kick", NEEDS_ROOM, playback_room_on_change},
     {"mark", NEEDS_ROOM, playback_room_on_change},
     {0}};
 

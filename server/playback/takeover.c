@@ -2,6 +2,7 @@
 
 #include "server/message/questions.h"
 #include "server/room/admission.h"
+#include "server/room/class_choice.h"
 #include "server/room/realtime/realtime.h"
 
 #include <stdio.h>
@@ -22,7 +23,9 @@ static void takeover_on_room_thread(void *owner) {
         client_expel(driver, &driver->owed, &why);
     for (uint32_t i = 0; driver->room && i < target->plan.seats; i++)
         if (target->seats[i].holder == SEAT_FREE && camber_world_seat_taken(target->world, i)) {
-            target->seats[i].holder = SEAT_BOT;
+            room_seat_bot(target, i);
+            class_choice_keep_car(target, i);
+            target->plan.terms.bots++;
             room_note_seat(target, i, RECORDING_JOINED);
         }
     room_relist(target);
@@ -55,7 +58,7 @@ static takeover *takeover_create(const room *watched, const char *parent) {
                        .plan = {.clock = &realtime_clock,
                                 .seats = watched->plan.seats,
                                 .record = true,
-                                .lobby_seconds = watched->service->settings.lobby_seconds}};
+                                .terms = terms_default(&watched->service->settings)}};
     char id[RUN_ID_SIZE];
     run_mint_id(id);
     snprintf(self->plan.name, sizeof self->plan.name, "takeover-%s", id);
@@ -76,6 +79,7 @@ bool takeover_begin(client *sender, const char *parent, camber_value message, re
         return false;
     if (!(sender->wish.takeover = takeover_create(watched, parent)))
         return error_no_memory(&why->error);
+    memcpy(sender->wish.takeover->plan.maker, sender->who.account, sizeof sender->who.account);
     snprintf(sender->wish.seat, sizeof sender->wish.seat, "%s",
              camber_world_seat_id(watched->world, (uint32_t)index));
     questions_drop(sender);

@@ -1,85 +1,10 @@
 #include "server/room/admission.h"
 
 #include "server/room/class_choice.h"
+#include "server/room/seat_choice.h"
 #include "server/room/seat_vars.h"
 
-#include <openssl/crypto.h>
 #include <stdio.h>
-
-static bool admission_belongs_to_someone(const seat *candidate) {
-    return candidate->holder == SEAT_DRIVER || candidate->holder == SEAT_AWAY;
-}
-
-static bool admission_find_resumed(const room *target, const client *guest, uint32_t *index,
-                                   refusal *why) {
-    for (*index = 0; *index < target->plan.seats; ++*index) {
-        const seat *each = &target->seats[*index];
-        if (admission_belongs_to_someone(each) &&
-            (CRYPTO_memcmp(each->resume, guest->wish.resume, sizeof each->resume) == 0 ||
-             CRYPTO_memcmp(each->last_resume, guest->wish.resume, sizeof each->resume) == 0) &&
-            strcmp(each->who.account, guest->who.account) == 0)
-            return true;
-    }
-    return refuse(why, REFUSAL_BAD_RESUME,
-                  "no seat waits for this resume token: it is used, or its grace period is over");
-}
-
-/* The seat that a token names, by id or by number. */
-static bool admission_find_named(const room *target, const char *name, uint32_t *index,
-                                 refusal *why) {
-    for (*index = 0; *index < target->plan.seats; ++*index) {
-        char number[16];
-        snprintf(number, sizeof number, "%u", *index);
-        if (strcmp(name, number) == 0 ||
-            strcmp(name, camber_world_seat_id(target->world, *index)) == 0)
-            return target->seats[*index].holder == SEAT_FREE ||
-                   refuse(why, REFUSAL_SEAT_TAKEN, "the token's seat \"%s\" is held", name);
-    }
-    return refuse(why, REFUSAL_NOT_FOUND, "room \"%s\" has no seat \"%s\", which the token names",
-                  target->plan.name, name);
-}
-
-/* How well a seat suits a newcomer; 0 for not at all. A car that has finished cannot race again
- * until the rematch, so it is the last choice, except for the account that drove it. */
-static int admission_suitability(const seat *candidate, const char *account) {
-    if (candidate->holder != SEAT_FREE)
-        return 0;
-    if (!candidate->finisher.left)
-        return 2;
-    return account[0] && strcmp(candidate->finisher.who.account, account) == 0 ? 3 : 1;
-}
-
-static bool admission_find_free(const room *target, const char *account, uint32_t *index,
-                                refusal *why) {
-    int best = 0;
-    for (uint32_t i = 0; i < target->plan.seats; i++) {
-        int suitability = admission_suitability(&target->seats[i], account);
-        if (suitability > best) {
-            best = suitability;
-            *index = i;
-        }
-    }
-    return best ||
-           refuse(why, REFUSAL_ROOM_FULL, "room \"%s\" is full: all %u of its seats are held",
-                  target->plan.name, target->plan.seats);
-}
-
-static bool admission_find_seat(const room *target, const client *guest, uint32_t *index,
-                                refusal *why) {
-    const char *account = guest->who.account;
-    if (guest->wish.resume[0])
-        return admission_find_resumed(target, guest, index, why);
-    for (*index = 0; *index < target->plan.seats && account[0]; ++*index) {
-        const seat *each = &target->seats[*index];
-        if (admission_belongs_to_someone(each) && strcmp(each->who.account, account) == 0)
-            return each->holder == SEAT_AWAY ||
-                   refuse(why, REFUSAL_SEAT_TAKEN, "\"%.200s\" already drives in this room",
-                          account);
-    }
-    if (guest->wish.seat[0])
-        return admission_find_named(target, guest->wish.seat, index, why);
-    return admission_find_free(target, account, index, why);
-}
 
 static bool admission_mint_resume(char resume[CLIENT_RESUME_DIGITS + 1], refusal *why) {
     uint8_t bits[CLIENT_RESUME_DIGITS / 2];
@@ -116,41 +41,65 @@ static void admission_unpark(const room *host, seat *kept, client *driver) {
     kept->subscriber = NULL;
 }
 
+/* Makes a seat that is free or a bot's the newcomer's, and says how they came by it. */
+static bool admission_furnish(room *target, client *guest, uint32_t index, recording_change *how,
+                              refusal *why) {
+    seat *given = &target->seats[index];
+    bool takes_over = seat_choice_takes_over(target, guest, index);
+    camber_buffer vars = {0}, profile = {0};
+    camber_put(&profile, NULL, client_profile(guest));
+    if (!seat_vars_accept(target, guest, index, &vars, why) ||
+        (profile.failed && !error_no_memory(&why->error))) {
+        camber_buffer_free(&vars);
+        camber_buffer_free(&profile);
+        return false;
+    }
+    if (given->holder == SEAT_BOT)
+        room_evict(target, index, takes_over ? RECORDING_GAVE_WAY : RECORDING_LEFT);
+    given->first_vars = vars;
+    given->profile = profile;
+    given->who = guest->who;
+    given->maker = guest->maker;
+    given->number = guest->number;
+    given->past.left_by_person = false;
+    given->vacated &= !takes_over;
+    given->awaits_vars = !takes_over;
+    if (takes_over)
+        class_choice_keep_car(target, index);
+    class_choice_seat(target, guest, index);
+    *how = takes_over ? RECORDING_TOOK_OVER : RECORDING_JOINED;
+    return true;
+}
+
 static bool admission_seat(room *target, client *guest, refusal *why) {
     uint32_t index = 0;
-    if (!class_choice_check(target, guest, why) ||
-        !admission_find_seat(target, guest, &index, why) ||
-        !admission_mint_resume(target->seats[index].resume, why))
+    char resume[CLIENT_RESUME_DIGITS + 1];
+    recording_change how = RECORDING_RESUMED;
+    if (!class_choice_check(target, guest, why) || !seat_choice_find(target, guest, &index, why) ||
+        !admission_mint_resume(resume, why))
         return false;
     seat *given = &target->seats[index];
-    bool returning = given->holder != SEAT_FREE;
-    if (!returning && !seat_vars_accept(target, guest, index, why))
+    guest->returning = seat_is_a_persons(given);
+    if (!guest->returning && !admission_furnish(target, guest, index, &how, why))
         return false;
     if (given->driver) {
         client_bye(given->driver, NULL, "replaced");
         admission_park(given);
     }
-    if (returning) {
-        guest->who = given->who;
-        guest->maker = given->maker;
-    }
+    memcpy(given->resume, resume, sizeof resume);
     given->holder = SEAT_DRIVER;
     given->driver = guest;
     given->awaits_car = true;
-    given->awaits_vars |= !returning;
-    given->who = guest->who;
-    given->maker = guest->maker;
+    guest->who = given->who;
+    guest->maker = given->maker;
     guest->seat = (int)index;
-    guest->returning = returning;
-    if (!returning)
-        class_choice_seat(target, guest);
     admission_unpark(target, given, guest);
     /* This welcome may be lost too. A client that sends `heard` says so again once it has come. */
     memset(given->last_resume, 0, sizeof given->last_resume);
     if (guest->wish.heard >= 0 && target->plan.clock->pinged)
         memcpy(given->last_resume, guest->wish.resume, sizeof given->last_resume);
     target->held_until_ms = 0;
-    room_note_seat(target, index, returning ? RECORDING_RESUMED : RECORDING_JOINED);
+    room_note_seat(target, index, how);
     return true;
 }
 
@@ -162,24 +111,6 @@ static int admission_followed_seat(const room *target, const client *guest) {
         if (target->seats[i].holder != SEAT_FREE)
             return (int)i;
     return target->plan.seats ? 0 : CAMBER_EVERY_SEAT;
-}
-
-typedef struct ban_request {
-    double seconds;
-} ban_request;
-
-static const field ban_rows[] = {
-    FIELD(NUMBER, ban_request, seconds, "seconds", .preset = 3600, .max = MAX_WAIT_SECONDS)};
-
-bool admission_ban(room *host, const client_identity *who, camber_value kick, refusal *why) {
-    static const field_table table = REQUEST_TABLE(ban_request, ban_rows);
-    ban_request asked;
-    if (!request_read(&table, kick, &asked, why))
-        return false;
-    return !who->account[0] ||
-           ban_list_add(&host->bans, who->account, loop_now_ms(host->loop),
-                        loop_after_seconds(host->loop, asked.seconds)) ||
-           error_no_memory(&why->error);
 }
 
 /* A join's sensors were read before its room was known, under the newest rules. */
@@ -194,6 +125,15 @@ static bool admission_fit_sensors(const room *target, client *guest, refusal *wh
     return guest->sensors && camber_sensors_check(guest->sensors, target->world, &why->error);
 }
 
+bool admission_check_bans(const room *target, const client *guest, refusal *why) {
+    uint64_t left_ms =
+        ban_list_left_ms(&target->bans, guest->who.account, loop_now_ms(target->loop));
+    return !left_ms || guest->role == ROLE_DIRECTOR ||
+           refuse(why, REFUSAL_FORBIDDEN,
+                  "this account was kicked from room \"%s\", and may come back in %.0f s",
+                  target->plan.name, ceil((double)left_ms / 1000));
+}
+
 bool admission_enter(room *target, client *guest, refusal *why) {
     const room_clock *clock = target->plan.clock;
     if (!room_check_open(target, why))
@@ -203,12 +143,11 @@ bool admission_enter(room *target, client *guest, refusal *why) {
         return refuse(why, REFUSAL_OVERLOADED,
                       "the server is overloaded, and takes nobody for now");
     }
-    uint64_t banned_ms =
-        ban_list_left_ms(&target->bans, guest->who.account, loop_now_ms(target->loop));
-    if (banned_ms && guest->role != ROLE_DIRECTOR)
-        return refuse(why, REFUSAL_FORBIDDEN,
-                      "this account was kicked from room \"%s\", and may come back in %.0f s",
-                      target->plan.name, ceil((double)banned_ms / 1000));
+    if (!admission_check_bans(target, guest, why) ||
+        (guest->role != ROLE_DIRECTOR &&
+         !bars_check(&target->service->bars, guest->who.account, why)))
+        return false;
+    guest->number = ++target->clients_ever;
     if (!admission_fit_sensors(target, guest, why) || (clock->admit && !clock->admit(guest, why)))
         return false;
     if (guest->stream.kind == STREAM_MIRROR &&
@@ -223,6 +162,8 @@ bool admission_enter(room *target, client *guest, refusal *why) {
     guest->needs_welcome = guest->behind = true;
     list_append(&target->clients, &guest->link);
     target->client_count++;
+    target->audience += guest->seat == CLIENT_NO_SEAT;
+    target->lingers = false;
     metrics_add(&target->loop->metrics, METRIC_SPECTATORS + guest->role, 1);
     peer_admit(guest->peer, PEER_WATCHES, clock->max_message);
     room_relist(target);
@@ -247,6 +188,8 @@ void admission_leave(client *member, bool keep_seat) {
     member->room = NULL;
     list_remove(&member->link);
     left->client_count--;
+    left->audience += member->role != ROLE_DRIVER;
+    room_linger(left);
     metrics_add(&left->loop->metrics, METRIC_SPECTATORS + member->role, -1);
     room_relist(left);
     left->plan.clock->changed(left, NULL);

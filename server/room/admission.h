@@ -1,4 +1,4 @@
-/* Clients entering and leaving a room, on the room's thread, and which seat each gets. */
+/* Clients entering and leaving a room, on the room's thread. */
 #ifndef SERVER_ROOM_ADMISSION_H
 #define SERVER_ROOM_ADMISSION_H
 
@@ -7,8 +7,8 @@
 /* Lets the client in as its wish says. The room's clock then welcomes it. */
 bool admission_enter(room *target, client *guest, refusal *why);
 
-/* Keeps an account out for the `seconds` that a `kick` asks. Someone with none cannot be known. */
-bool admission_ban(room *host, const client_identity *who, camber_value kick, refusal *why);
+/* The part of that which a `kick` decides. */
+bool admission_check_bans(const room *target, const client *guest, refusal *why);
 
 /* Takes the client out of its room, which may close. With `keep_seat`, its seat waits for it. */
 void admission_leave(client *member, bool keep_seat);

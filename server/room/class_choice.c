@@ -1,5 +1,7 @@
 #include "server/room/class_choice.h"
 
+#include "server/room/profile.h"
+
 #include <stdio.h>
 
 static const camber_scene *class_choice_scene(const room *host) {
@@ -18,63 +20,77 @@ static void class_choice_set(seat *chooser, const char *name) {
 }
 
 void class_choice_open(room *host) {
-    const room_plan *plan = &host->plan;
-    for (uint32_t i = 0, first_bot = plan->seats - plan->bots; i < plan->seats; i++) {
-        const char *name = i < first_bot ? NULL
-                                         : class_list_at(&plan->bot_classes,
-                                                         class_choice_scene(host), i - first_bot);
-        class_choice_set(&host->seats[i], name ? name : class_choice_in_world(host, i));
-    }
+    for (uint32_t i = 0; i < host->plan.seats; i++)
+        if (host->seats[i].class_name[0])
+            host->seats[i].changes_class = true;
+        else
+            class_choice_set(&host->seats[i], class_choice_in_world(host, i));
 }
 
-/* A token may be for any room, so its class counts only where there are classes. */
-static const char *class_choice_claim(const room *host, const client *guest) {
-    return camber_scene_class(class_choice_scene(host), 0) ? guest->wish.claimed_class : "";
-}
-
-static bool class_choice_allows(const room *host, const char *fixed, const char *name,
+static bool class_choice_allows(const room *host, camber_value profile, const char *name,
                                 refusal *why) {
-    if (!camber_scene_check_class(class_choice_scene(host), name, &why->error))
+    const camber_scene *scene = class_choice_scene(host);
+    if (!camber_scene_check_class(scene, name, &why->error))
         return error_prefix(&why->error, "class");
-    return !fixed[0] || strcmp(name, fixed) == 0 ||
-           refuse(why, REFUSAL_FORBIDDEN, "class: the token is for \"%s\", not \"%s\"", fixed,
-                  name);
+    if (profile_allows(profile, scene, name))
+        return true;
+    if (camber_get(profile, "classes").at)
+        return refuse(why, REFUSAL_FORBIDDEN, "class: \"%s\" is not among this driver's `classes`",
+                      name);
+    return refuse(why, REFUSAL_FORBIDDEN, "class: the token is for \"%s\", not \"%s\"",
+                  profile_class(profile, scene), name);
 }
 
 bool class_choice_check(const room *host, const client *guest, refusal *why) {
-    const char *claim = class_choice_claim(host, guest), *asked = guest->wish.class_name;
-    if (!camber_scene_check_class(class_choice_scene(host), claim, &why->error))
+    const camber_scene *scene = class_choice_scene(host);
+    const char *asked = guest->wish.class_name;
+    if (guest->wish.resume[0])
+        return true;
+    if (!camber_scene_check_class(scene, profile_class(client_profile(guest), scene), &why->error))
         return error_prefix(&why->error, "token: class");
-    return !asked[0] || guest->wish.resume[0] || class_choice_allows(host, claim, asked, why);
+    return !asked[0] || class_choice_allows(host, client_profile(guest), asked, why);
 }
 
 const char *class_choice_wanted(const room *host, const client *guest) {
-    const char *claim = class_choice_claim(host, guest);
-    return claim[0] ? claim : guest->wish.class_name;
+    return guest->wish.class_name[0]
+               ? guest->wish.class_name
+               : profile_class(client_profile(guest), class_choice_scene(host));
 }
 
-void class_choice_seat(room *host, const client *driver) {
-    seat *given = &host->seats[driver->seat];
-    const char *wanted = class_choice_wanted(host, driver);
-    given->class_is_fixed = class_choice_claim(host, driver)[0];
+void class_choice_seat(room *host, const client *guest, uint32_t index) {
+    const char *wanted = class_choice_wanted(host, guest);
     if (wanted[0])
-        class_choice_set(given, wanted);
+        class_choice_set(&host->seats[index], wanted);
+}
+
+bool class_choice_may_drive(const room *host, const client *guest, uint32_t index) {
+    return profile_allows(client_profile(guest), class_choice_scene(host),
+                          class_choice_in_world(host, index));
+}
+
+void class_choice_keep_car(room *host, uint32_t index) {
+    class_choice_set(&host->seats[index], class_choice_in_world(host, index));
 }
 
 bool class_choice_change(client *driver, const char *name, refusal *why) {
     room *host = driver->room;
     seat *own = &host->seats[driver->seat];
-    if (!class_choice_allows(host, own->class_is_fixed ? own->class_name : "", name, why))
+    if (!class_choice_allows(host, camber_value_in(&own->profile), name, why))
         return false;
     class_choice_set(own, name);
     host->roster++;
     return true;
 }
 
-void class_choice_keep_known(room *host, const camber_scene *scene) {
-    for (seat *each = host->seats; each < host->seats + host->plan.seats; each++)
+void class_choice_fit(room *host, const camber_scene *scene) {
+    for (seat *each = host->seats; each < host->seats + host->plan.seats; each++) {
+        camber_value profile = camber_value_in(&each->profile);
+        if (!camber_scene_check_class(scene, each->class_name, NULL) ||
+            !profile_allows(profile, scene, each->class_name))
+            class_choice_set(each, profile_class(profile, scene));
         if (!camber_scene_check_class(scene, each->class_name, NULL))
-            each->class_name[0] = '\0';
+            class_choice_set(each, "");
+    }
 }
 
 static bool class_choice_is_open(const room *host) {
@@ -103,13 +119,15 @@ const char *class_choice_of(const room *host, uint32_t index) {
 
 void class_choice_offer(const client *member, camber_buffer *out) {
     const room *host = member->room;
-    const seat *own = member->seat == CLIENT_NO_SEAT ? NULL : &host->seats[member->seat];
+    camber_value profile = member->seat == CLIENT_NO_SEAT
+                               ? (camber_value){0}
+                               : camber_value_in(&host->seats[member->seat].profile);
     if (!camber_scene_class(class_choice_scene(host), 0))
         return;
     size_t classes = camber_open_list(out, "classes");
     const char *name;
     for (uint32_t i = 0; (name = camber_scene_class(class_choice_scene(host), i)); i++)
-        if (!own || !own->class_is_fixed || strcmp(name, own->class_name) == 0)
+        if (profile_allows(profile, class_choice_scene(host), name))
             camber_put_text(out, NULL, name);
     camber_close(out, classes);
 }

@@ -4,21 +4,26 @@
 
 #include "server/room/room.h"
 
-/* Gives a new room's seats the classes of its plan's bots, or else those that its world has. */
+/* Gives those of a new room's seats that have no class the ones that its world has. */
 void class_choice_open(room *host);
 
 /* Checks what a driver's `join` and token ask for. The second gives it to the driver's new seat. */
 bool class_choice_check(const room *host, const client *guest, refusal *why);
-void class_choice_seat(room *host, const client *driver);
+void class_choice_seat(room *host, const client *guest, uint32_t index);
 
 /* The class that those would give it, or "" for none. */
 const char *class_choice_wanted(const room *host, const client *guest);
 
+/* Whether it may drive the car of this seat as it is now. The second makes that the class of a
+ * seat whose holder has taken the car over. */
+bool class_choice_may_drive(const room *host, const client *guest, uint32_t index);
+void class_choice_keep_car(room *host, uint32_t index);
+
 /* Takes a driver's later choice, which is "" for none. */
 bool class_choice_change(client *driver, const char *name, refusal *why);
 
-/* Forgets the choices that the scene of the next run does not offer. */
-void class_choice_keep_known(room *host, const camber_scene *scene);
+/* Drops the choices that the scene of the next run does not offer. */
+void class_choice_fit(room *host, const camber_scene *scene);
 
 /* Has the frame change the cars whose classes have changed, if the world still lets it. */
 void class_choice_apply(room *host);

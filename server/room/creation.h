@@ -16,6 +16,14 @@ void creation_choose_name(const token_claims *claims, field_text name);
 bool creation_takes_key(camber_value options, const char *key);
 void creation_offer_keys(text_guess *guess);
 
+/* Refuses any key that it does not heed, unless `others` has it. */
+bool creation_check_keys(camber_value options, const field_table *others, refusal *why);
+
+/* Checks a queue's name and template, by making a world of it. It blocks, and any thread may call
+ * it. */
+bool creation_try_queue(const settings *chosen, const char *name, camber_value options,
+                        refusal *why);
+
 typedef struct creation_order {
     const token_claims *claims;
     const char *name;
@@ -24,6 +32,8 @@ typedef struct creation_order {
     /* Gets a room for it to launch, or NULL and why. `asker` must last until then. */
     void (*done)(void *asker, room *made, const refusal *why);
     void *asker;
+    const char *queue; /* that it is for, or NULL */
+    bool by_driver;    /* so that it has a host, unless its options say otherwise */
 } creation_order;
 
 /* Copies what it needs. If the options are right, calls `done` later. */

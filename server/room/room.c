@@ -2,6 +2,7 @@
 
 #include "core/run/last_step.h"
 #include "server/report/log.h"
+#include "server/room/bot_names.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,21 +15,21 @@ void room_plan_name_scene(room_plan *plan, const char *name) {
 
 void room_plan_fit_seats(room_plan *plan, const camber_scene *scene, uint32_t least) {
     uint32_t own = camber_scene_about(scene).seats;
-    if (plan->seats || (!own && !plan->bots)) /* the second has none to make more from */
+    if (plan->seats || (!own && !plan->terms.bots)) /* the second has none to make more from */
         return;
-    plan->seats =
-        (uint32_t)real_min(real_max(real_max(own, least), plan->bots + 1), CAMBER_MAX_SEATS);
+    double needed = plan->terms.bots + real_max((double)plan->terms.min_drivers, 1);
+    plan->seats = (uint32_t)real_min(real_max(real_max(own, least), needed), CAMBER_MAX_SEATS);
 }
 
 camber_world *room_plan_world(const room_plan *plan, camber_scene *scene, camber_error *error) {
     bool taken[CAMBER_MAX_SEATS];
-    if (plan->bots > plan->seats) {
-        error_set(error, CAMBER_INVALID, "%u bots need as many seats, got %u", plan->bots,
+    if (plan->terms.bots > plan->seats) {
+        error_set(error, CAMBER_INVALID, "%u bots need as many seats, got %u", plan->terms.bots,
                   plan->seats);
         return NULL;
     }
     for (uint32_t i = 0; i < CAMBER_MAX_SEATS; i++)
-        taken[i] = plan->clock->opens_full || i >= plan->seats - plan->bots;
+        taken[i] = plan->clock->opens_full || i >= plan->seats - plan->terms.bots;
     camber_world_options options = {
         .seed = plan->seed, .seats = plan->seats, .taken = taken, .rules = plan->rules};
     return camber_world_create(scene, &options, error);
@@ -53,16 +54,29 @@ static bool room_race_is_on(const room *self) {
            (race.phase == CAMBER_RACE_COUNTDOWN || race.phase == CAMBER_RACE_RUNNING);
 }
 
+uint32_t room_vacancies(const room *self) {
+    uint32_t held = self->plan.terms.bots;
+    if (!self->plan.queue[0] || self->has_raced || self->closed)
+        return 0;
+    for (const seat *each = self->seats; each < self->seats + self->plan.seats; each++)
+        held += seat_is_a_persons(each);
+    return held < self->plan.seats ? self->plan.seats - held : 0;
+}
+
 void room_relist(room *self) {
     listing_status status = {.scene = camber_world_scene(self->world),
                              .seed = camber_world_seed(self->world),
                              .board = self->board,
                              .phase = room_phase_name(self),
-                             .spectators = self->client_count};
+                             .spectators = self->client_count,
+                             .vacancies = room_vacancies(self),
+                             .promises_kept = self->promises_kept,
+                             .listed = self->plan.listed};
+    memcpy(status.scene_name, self->plan.scene_name, sizeof status.scene_name);
     snprintf(status.run, sizeof status.run, "%s", recording_id(self->recording));
     for (const seat *each = self->seats; each < self->seats + self->plan.seats; each++) {
         status.bots += each->holder == SEAT_BOT;
-        status.drivers += each->holder == SEAT_DRIVER || each->holder == SEAT_AWAY;
+        status.drivers += seat_is_a_persons(each);
         status.spectators -= each->holder == SEAT_DRIVER;
     }
     status.racing = status.drivers && room_race_is_on(self);
@@ -102,6 +116,43 @@ void room_note_seat(room *self, uint32_t index, recording_change change) {
     self->roster++;
 }
 
+static bool room_has_bot(const room *self, uint32_t number) {
+    for (const seat *each = self->seats; each < self->seats + self->plan.seats; each++)
+        if (each->holder == SEAT_BOT && each->number == number)
+            return true;
+    return false;
+}
+
+void room_dress_bot(room *self, uint32_t index, const camber_scene *scene) {
+    seat *own = &self->seats[index];
+    const char *class_name = class_list_at(&self->plan.bot_classes, scene, own->number);
+    snprintf(own->class_name, sizeof own->class_name, "%s", class_name ? class_name : "");
+    bot_names_pick(camber_value_in(&self->bot_names), own->number, own->who.name);
+}
+
+void room_seat_bot(room *self, uint32_t index) {
+    seat *given = &self->seats[index];
+    for (given->number = 0; room_has_bot(self, given->number);)
+        given->number++;
+    room_dress_bot(self, index, camber_world_scene(self->world));
+    given->holder = SEAT_BOT;
+    given->past.left_by_person = false;
+}
+
+int room_host_seat(const room *self) {
+    const room_terms *terms = &self->plan.terms;
+    int found = -1;
+    for (uint32_t i = 0; i < self->plan.seats; i++) {
+        const seat *each = &self->seats[i];
+        const char *known_as = each->who.account[0] ? each->who.account : each->who.name;
+        bool may_be = terms->host_is_senior || (terms->host[0] && !strcmp(terms->host, known_as));
+        if (seat_is_a_persons(each) && may_be &&
+            (found < 0 || each->number < self->seats[found].number))
+            found = (int)i;
+    }
+    return found;
+}
+
 void room_end_race(room *self, scoreboard_outcome why) {
     scoreboard_conclude(self->scoreboard, self->world, why);
     recording_end_race(self->recording, self->world, why);
@@ -111,6 +162,12 @@ void room_vacate(room *self, uint32_t index) {
     room_evict(self, index, RECORDING_LEFT);
 }
 
+static void room_free_seat(seat *place) {
+    stream_unsubscribe(place->subscriber);
+    camber_buffer_free(&place->first_vars);
+    camber_buffer_free(&place->profile);
+}
+
 void room_evict(room *self, uint32_t index, recording_change why) {
     seat *freed = &self->seats[index];
     if (room_is_closing(self)) /* Those whom the server sends away have not given up. */
@@ -118,13 +175,16 @@ void room_evict(room *self, uint32_t index, recording_change why) {
     room_note_seat(self, index, why);
     if (freed->driver)
         freed->driver->seat = CLIENT_NO_SEAT;
-    stream_unsubscribe(freed->subscriber);
-    camber_buffer_free(&freed->first_vars);
+    room_free_seat(freed);
+    seat_past past = freed->past;
+    past.left_by_person = seat_is_a_persons(freed);
+    if (!past.finished && past.left_by_person)
+        memcpy(past.account, freed->who.account, sizeof past.account);
     camber_standing standing;
-    if (!freed->finisher.left && camber_world_standing(self->world, index, &standing) &&
-        (standing.finished || standing.eliminated))
-        freed->finisher = (seat_finisher){true, freed->who};
-    *freed = (seat){.finisher = freed->finisher, .vacated = true};
+    past.finished |= camber_world_standing(self->world, index, &standing) &&
+                     (standing.finished || standing.eliminated);
+    *freed = (seat){.past = past, .vacated = true};
+    room_linger(self);
     room_relist(self);
     self->plan.clock->changed(self, NULL);
 }
@@ -264,7 +324,7 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
         each->buttons = (button_latch){0};
         each->ready = each->ready_next;
         each->ready_next = false;
-        each->finisher = (seat_finisher){0};
+        each->past = (seat_past){0};
         each->awaits_car = each->holder != SEAT_FREE;
         each->awaits_vars = false;
         each->changes_class = fresh && each->class_name[0];
@@ -280,10 +340,9 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
 /* ---- Its life ---- */
 
 static void room_free(room *self) {
-    for (uint32_t i = 0; i < self->plan.seats; i++) {
-        stream_unsubscribe(self->seats[i].subscriber);
-        camber_buffer_free(&self->seats[i].first_vars);
-    }
+    for (uint32_t i = 0; i < self->plan.seats; i++)
+        room_free_seat(&self->seats[i]);
+    camber_buffer_free(&self->bot_names);
     camber_buffer_free(&self->first_vars);
     stream_source_destroy(self->source);
     camber_world_destroy(self->world);
@@ -310,11 +369,13 @@ static bool room_awaits_someone(const room *self) {
 
 /* The listing needs no lock here, since only this thread changes it. */
 bool room_is_closing(const room *self) {
-    return self->meter.hopeless || self->service->pool.stopping ||
+    return self->closed || self->meter.hopeless || self->service->pool.stopping ||
            (self->service->draining && !self->listing.status.racing);
 }
 
 bool room_check_open(const room *self, refusal *why) {
+    if (self->closed)
+        return refuse(why, REFUSAL_NOT_FOUND, "room \"%s\" has been closed", self->plan.name);
     if (self->meter.hopeless)
         return refuse(why, REFUSAL_OVERLOADED,
                       "room \"%s\" is closed: its world takes longer to step than a tick lasts",
@@ -322,8 +383,22 @@ bool room_check_open(const room *self, refusal *why) {
     return !room_is_closing(self) || service_check_open(self->service, why);
 }
 
+void room_linger(room *self) {
+    self->lingers_until_ms = loop_after_seconds(self->loop, self->plan.terms.linger_seconds);
+}
+
+static bool room_stays_empty(room *self) {
+    if (room_is_closing(self))
+        return false;
+    if (room_awaits_someone(self))
+        return true;
+    self->lingers = loop_now_ms(self->loop) < self->lingers_until_ms &&
+                    directory_linger(&self->service->rooms, &self->listing);
+    return self->lingers;
+}
+
 void room_close_if_empty(room *self) {
-    if (self->client_count || (room_awaits_someone(self) && !room_is_closing(self)) ||
+    if (self->client_count || room_stays_empty(self) ||
         !directory_retire(&self->service->rooms, &self->listing))
         return;
     log_debug("room %s: closed at tick %" PRIu64, self->plan.name, room_tick(self));
@@ -337,12 +412,27 @@ void room_close_if_empty(room *self) {
     uv_close((uv_handle_t *)&self->timer, room_on_closed);
 }
 
+static void room_heed_bars(room *self) {
+    bars *barred = &self->service->bars;
+    refusal why;
+    self->bars_seen = barred->changes;
+    LIST_EACH (client, member, &self->clients)
+        if (member->role != ROLE_DIRECTOR && !bars_check(barred, member->who.account, &why))
+            client_bye(member, NULL, "kicked");
+    for (uint32_t i = 0; i < self->plan.seats; i++)
+        if (seat_is_a_persons(&self->seats[i]) &&
+            !bars_check(barred, self->seats[i].who.account, &why))
+            room_evict(self, i, RECORDING_KICKED);
+}
+
 static void room_on_chore(task *chore) {
     room *self = OWNER_OF(chore, room, chore);
     for (uint32_t i = 0; i < self->plan.seats; i++)
         if (self->seats[i].holder == SEAT_AWAY &&
             loop_now_ms(self->loop) >= self->seats[i].kept_until_ms)
             room_evict(self, i, RECORDING_TIMED_OUT);
+    if (self->bars_seen != self->service->bars.changes)
+        room_heed_bars(self);
     if (self->plan.clock->chore)
         self->plan.clock->chore(self);
     world_cache_trim(&self->cache, loop_now_ms(self->loop));
@@ -369,7 +459,8 @@ static room *room_allocate(const room_plan *plan, camber_world *world) {
         self->seats = calloc(plan->seats + 1, sizeof *self->seats); /* a scene may have none */
         self->source = stream_source_create();
         camber_put(&self->first_vars, NULL, plan->first_vars);
-        if (self->seats && self->source && !self->first_vars.failed)
+        camber_put(&self->bot_names, NULL, plan->bot_names);
+        if (self->seats && self->source && !self->first_vars.failed && !self->bot_names.failed)
             return self;
         room_free(self);
     }
@@ -389,12 +480,13 @@ room *room_create(service *host, const room_plan *plan, camber_world *world, ref
         return NULL;
     }
     self->plan = *plan;
-    self->plan.first_vars = (camber_value){0};
+    self->plan.first_vars = self->plan.bot_names = (camber_value){0};
     self->plan.rules = camber_world_rules(world);
     self->service = host;
     self->loop = owner;
     self->listing = (listing){.name = self->plan.name,
-                              .scene_name = self->plan.scene_name,
+                              .queue = self->plan.queue,
+                              .maker = self->plan.maker,
                               .clock = plan->clock->name,
                               .seats = plan->seats,
                               .loop = owner};
@@ -403,8 +495,10 @@ room *room_create(service *host, const room_plan *plan, camber_world *world, ref
     list_init(&self->clients);
     mark_replies_init(&self->mark_replies, owner, host->recorder, &self->clients);
     task_init(&self->chore, room_on_launched);
-    for (uint32_t i = plan->seats - plan->bots; i < plan->seats; i++)
-        self->seats[i].holder = SEAT_BOT;
+    self->world = world;
+    for (uint32_t i = plan->seats - plan->terms.bots; i < plan->seats; i++)
+        room_seat_bot(self, i);
+    self->world = NULL; /* it has had no run */
     room_begin_run(self, world, !plan->parent[0]);
     self->plan.parent[0] = '\0';
     return self;
@@ -413,9 +507,10 @@ room *room_create(service *host, const room_plan *plan, camber_world *world, ref
 void room_launch(room *self, uint32_t reservations) {
     log_write(self->plan.permanent ? LOG_INFO : LOG_DEBUG,
               "room %s: %s, seed %" PRIu64 ", %u seats, %u of them bots%s%s", self->plan.name,
-              self->plan.scene_name, self->plan.seed, self->plan.seats, self->plan.bots,
+              self->plan.scene_name, self->plan.seed, self->plan.seats, self->plan.terms.bots,
               self->recording ? ", run " : "", recording_id(self->recording));
     self->listing.reservations = reservations;
+    self->listing.promises = self->plan.queue[0] ? reservations : 0;
     self->loop->seats += self->plan.seats;
     directory_add(&self->service->rooms, &self->listing);
     loop_post(self->loop, &self->chore);

@@ -6,9 +6,9 @@
 #define SERVER_ROOM_ROOM_H
 
 #include "proto/stream/button_latch.h"
+#include "server/access/ban_list.h"
 #include "server/load/class_list.h"
 #include "server/message/client.h"
-#include "server/room/ban_list.h"
 #include "server/room/command_queue.h"
 #include "server/room/mark_quota.h"
 #include "server/room/mark_replies.h"
@@ -17,6 +17,8 @@
 #include "server/room/send/send_quota.h"
 #include "server/room/send/world_cache.h"
 #include "server/room/step_meter.h"
+#include "server/room/terms.h"
+#include "server/thread/meter.h"
 
 #define ROOM_MAIN "main"
 
@@ -58,16 +60,19 @@ typedef struct room_plan {
     field_text name, scene_name;
     const room_clock *clock;
     uint64_t seed;
-    uint32_t seats, bots;
+    uint32_t seats;
+    room_terms terms; /* of which other clocks than realtime heed only `bots` */
     class_list bot_classes;
     uint32_t rules; /* of each fresh run, whatever a restored one had; 0 for the scene's */
-    bool record, permanent;
-    double lobby_seconds, stall_seconds;
-    double hold_seconds;           /* for which it waits, empty, for its first driver */
-    struct read_ahead *read_ahead; /* of a playback room */
-    char parent[RUN_ID_SIZE];      /* the run that its first world was taken from, or "" */
-    camber_value first_vars;       /* which room_create copies */
-    run_tag tag;                   /* of its next match */
+    bool record, permanent, listed;
+    field_text queue;          /* that it is made for, or "" */
+    char maker[RUN_NAME_SIZE]; /* the account that made it or its queue, or "" */
+    double stall_seconds;
+    double hold_seconds;                /* for which it waits, empty, for its first driver */
+    struct read_ahead *read_ahead;      /* of a playback room */
+    char parent[RUN_ID_SIZE];           /* the run that its first world was taken from, or "" */
+    camber_value first_vars, bot_names; /* which room_create copies */
+    run_tag tag;                        /* of its next match */
 } room_plan;
 
 typedef enum seat_holder {
@@ -78,23 +83,26 @@ typedef enum seat_holder {
     SEAT_AWAY      /* its driver's connection was lost, and it is kept for them */
 } seat_holder;
 
-/* Who drove a seat's car across the line in this run, once they have given the seat up. */
-typedef struct seat_finisher {
-    bool left;
-    client_identity who;
-} seat_finisher;
+/* What a seat remembers, until the run ends, of those who have given it up. */
+typedef struct seat_past {
+    bool finished;               /* one of them drove its car across the line */
+    bool left_by_person;         /* and nobody has had it since */
+    char account[RUN_NAME_SIZE]; /* of that finisher, or else of the last person */
+} seat_past;
 
 typedef struct seat {
     seat_holder holder;
     client *driver;
     client_identity who;
-    seat_finisher finisher;
+    uint32_t number;       /* of a bot among the bots, or that its driver first had as a client */
+    camber_buffer profile; /* that its driver came with: see profile.h */
+    meter chatter;
+    seat_past past;
     bool maker, ready;
     bool ready_next;          /* for the run after this one */
     bool vacated;             /* the car in the world is still that of someone who has left */
     bool awaits_car;          /* its holder has just come, or the run has just begun */
     field_text class_name;    /* that its holder has chosen, or "" */
-    bool class_is_fixed;      /* by a token */
     bool changes_class;       /* the world has yet to hear of it */
     camber_buffer first_vars; /* that its driver came with */
     bool awaits_vars;
@@ -138,19 +146,28 @@ struct room {
     mark_replies mark_replies;
 
     seat *seats; /* plan.seats of them */
+    camber_buffer bot_names;
     ban_list bans;
+    uint32_t bars_seen; /* the server's count of changes, when it last looked */
     list clients;
-    uint32_t client_count;
-    uint32_t roster; /* goes up whenever what `players` says changes */
+    uint32_t client_count, clients_ever;
+    uint32_t promises_kept; /* as in its listing */
+    bool has_raced;         /* so its queue sends it nobody more */
+    bool changing;          /* the world of its next run is being made, so its lobby waits */
+    bool closed;            /* by an order */
+    bool lingers;
+    meter chatter;     /* of all who have no seat */
+    uint32_t roster;   /* goes up whenever what `players` says changes */
+    uint32_t audience; /* and this, whenever a client with no seat comes or goes */
 
     uv_timer_t timer; /* for the clock, if it wants one */
     task chore;
-    uint64_t held_until_ms;
+    uint64_t held_until_ms, lingers_until_ms;
 };
 
 void room_plan_name_scene(room_plan *plan, const char *name);
 
-/* Gives a plan with no seats the scene's own, raised to `least` and to one more than its bots. */
+/* Gives a plan with no seats the scene's own, raised to `least` and to what its terms need. */
 void room_plan_fit_seats(room_plan *plan, const camber_scene *scene, uint32_t least);
 
 /* The world that a room of this plan opens with. It may take long, and any thread may call it. */
@@ -160,7 +177,8 @@ camber_world *room_plan_world(const room_plan *plan, camber_scene *scene, camber
  * room_launch, no other thread knows of it. */
 room *room_create(service *host, const room_plan *plan, camber_world *world, refusal *why);
 
-/* Lists the room, with so many reservations, and gives it to its loop. */
+/* Lists the room, with so many reservations, and gives it to its loop. In a queue's room, each is
+ * the promise of a seat. */
 void room_launch(room *self, uint32_t reservations);
 
 /* For a `runNumber` from a client, which is 0 if it gave none. */
@@ -218,6 +236,21 @@ bool room_read_seat(const room *self, camber_value message, int *index, refusal 
 void room_note_seat(room *self, uint32_t index, recording_change change);
 recording_driver room_driver(const room *self, uint32_t index);
 
+static inline bool seat_is_a_persons(const seat *place) {
+    return place->holder == SEAT_DRIVER || place->holder == SEAT_AWAY;
+}
+
+/* Gives a free seat to a bot, with the first name and class that no other has. Nobody is told. The
+ * second gives a bot those anew, after the lists of them have changed. */
+void room_seat_bot(room *self, uint32_t index);
+void room_dress_bot(room *self, uint32_t index, const camber_scene *scene);
+
+/* The seat of the room's host, or -1. */
+int room_host_seat(const room *self);
+
+/* How many more people its queue may send. */
+uint32_t room_vacancies(const room *self);
+
 /* Frees a seat at once. Its driver, if connected, stays as a client with no seat. The first is for
  * one who has left of their own accord. */
 void room_vacate(room *self, uint32_t index);
@@ -226,10 +259,13 @@ void room_evict(room *self, uint32_t index, recording_change why);
 /* Ends a race that has not ended by itself, as scoreboard_conclude does. */
 void room_end_race(room *self, scoreboard_outcome why);
 
-/* Whether the room cannot keep up, or the server is stopping, or is draining and has no race here
- * to wait for. The second says why, and returns false if it is closing. */
+/* Whether the room has been closed or cannot keep up, or the server is stopping, or is draining and
+ * has no race here to wait for. The second says why, and returns false if it is closing. */
 bool room_is_closing(const room *self);
 bool room_check_open(const room *self, refusal *why);
+
+/* Keeps the room, should it be empty, for as long from now as its terms say. */
+void room_linger(room *self);
 
 /* Closes the room if nobody is in it or is waited for. It is then freed on the loop's next turn. */
 void room_close_if_empty(room *self);

@@ -4,7 +4,8 @@
 #include "server/report/log.h"
 #include "server/room/class_choice.h"
 
-bool seat_vars_accept(room *host, const client *guest, uint32_t index, refusal *why) {
+bool seat_vars_accept(const room *host, const client *guest, uint32_t index, camber_buffer *kept,
+                      refusal *why) {
     camber_value extras = camber_value_in(&guest->extras);
     camber_value claimed = camber_get(extras, "claimedVars");
     camber_value values = claimed.at ? claimed : camber_get(extras, "vars");
@@ -15,12 +16,10 @@ bool seat_vars_accept(room *host, const client *guest, uint32_t index, refusal *
                        !(class_name[0] && camber_world_vars(host->world, class_name).at)))
         return true;
     if (camber_kind_of(claimed) == CAMBER_NULL)
-        return refuse(why, REFUSAL_INVALID, "token: vars: may take %d bytes", TOKEN_VARS_BYTES);
+        return refuse(why, REFUSAL_INVALID, "token: vars: may take %d bytes", TOKEN_VALUE_BYTES);
     reader root = {.error = &why->error, .rules = room_rules(host)}, at = reader_key(&root, "vars");
     if (!first_vars_check(&at, host->world, car, class_name, values))
         return claimed.at && error_prefix(&why->error, "token");
-    camber_buffer *kept = &host->seats[index].first_vars;
-    camber_buffer_clear(kept);
     camber_put(kept, NULL, values);
     return !kept->failed || error_no_memory(&why->error);
 }

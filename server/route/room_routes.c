@@ -1,6 +1,5 @@
 #include "server/route/room_routes.h"
 
-#include "proto/text/json.h"
 #include "server/load/scenes.h"
 #include "server/playback/playback_room.h"
 #include "server/room/creation.h"
@@ -26,7 +25,7 @@ static bool room_routes_lists(const listing *entry, const void *bearer) {
     bool any_room = strcmp(claims->room, TOKEN_ANY_ROOM) == 0;
     bool oversees = claims->may_read_runs || (any_room && claims->role == ROLE_DIRECTOR) ||
                     (claims->may_create && !claims->room[0]);
-    return oversees || entry->listed || strcmp(entry->name, ROOM_MAIN) == 0 ||
+    return oversees || entry->status.listed || strcmp(entry->name, ROOM_MAIN) == 0 ||
            (!any_room && strcmp(entry->name, claims->room) == 0);
 }
 
@@ -34,6 +33,7 @@ static bool room_routes_lists(const listing *entry, const void *bearer) {
 static bool room_routes_confirms(const listing *entry, const void *bearer) {
     const token_claims *claims = bearer;
     return room_routes_lists(entry, claims) || strcmp(claims->room, TOKEN_ANY_ROOM) == 0 ||
+           access_names_queue(claims, entry->queue) ||
            (claims->account[0] && strcmp(entry->clock, playback_room_clock.name) == 0);
 }
 
@@ -85,24 +85,6 @@ static const field post_rows[] = {FIELD(TEXT, post_options, room, "room"),
 
 static const field_table post_table = REQUEST_TABLE(post_options, post_rows);
 
-static bool room_routes_check_keys(camber_value options, refusal *why) {
-    reader root = {.error = &why->error, .options = &(camber_load_options){.strict = true}};
-    CAMBER_EACH (item, options) {
-        if (field_find(&post_table, item.key, CAMBER_RULES) ||
-            creation_takes_key(options, item.key))
-            continue;
-        reader at = reader_key(&root, item.key);
-        if (creation_takes_key((camber_value){0}, item.key))
-            return reader_fail(&at, "cannot be set in a room that plays a `replay`");
-        text_guess guess = {.wanted = item.key};
-        creation_offer_keys(&guess);
-        FIELD_EACH (row, &post_table, CAMBER_RULES)
-            text_guess_offer(&guess, row->name);
-        return reader_unknown(&at, "key", &guess);
-    }
-    return true;
-}
-
 static void room_routes_created(void *asker, room *made, const refusal *why) {
     connection *link = asker;
     connection_resume(link);
@@ -119,7 +101,8 @@ static void room_routes_created(void *asker, room *made, const refusal *why) {
 static bool room_routes_order(http_request *request, const token_claims *claims,
                               camber_value options, refusal *why) {
     post_options given;
-    if (!room_routes_check_keys(options, why) || !request_read(&post_table, options, &given, why))
+    if (!creation_check_keys(options, &post_table, why) ||
+        !request_read(&post_table, options, &given, why))
         return false;
     if (!given.room[0])
         creation_choose_name(claims, given.room);
@@ -127,8 +110,12 @@ static bool room_routes_order(http_request *request, const token_claims *claims,
     if (!creation_check_name(given.room, why) ||
         (claims->room[0] && !access_check_room(claims, given.room, why)))
         return false;
-    creation_order order = {
-        claims, given.room, options, given.hold_seconds, room_routes_created, request->link};
+    creation_order order = {claims,
+                            given.room,
+                            options,
+                            given.hold_seconds,
+                            .done = room_routes_created,
+                            .asker = request->link};
     if (!creation_begin(service_of(request->link), &order, why))
         return false;
     connection_pin(request->link);
@@ -138,19 +125,12 @@ static bool room_routes_order(http_request *request, const token_claims *claims,
 static bool room_routes_create(http_request *request, const char *name, refusal *why) {
     (void)name;
     token_claims claims;
-    if (!route_claims(request, &claims, why) || !access_check_create(&claims, why) ||
-        !query_check_keys(request, room_routes_no_query, why))
-        return false;
-    camber_buffer body = {0}, options = {0};
-    bool read = !request->body.size ||
-                (json_read(request->body.data, request->body.size, &body, &why->error) &&
-                 request_check_kind("the body", camber_value_in(&body), CAMBER_MAP, why));
-    if (read)
-        request_copy(camber_value_in(&body), NULL, &options);
-    bool ordered = read && (options.failed ? error_no_memory(&why->error)
-                                           : room_routes_order(request, &claims,
-                                                               camber_value_in(&options), why));
-    camber_buffer_free(&body);
+    camber_buffer options = {0};
+    bool ordered = route_claims(request, &claims, why) && access_check_create(&claims, why) &&
+                   (claims.role == ROLE_DIRECTOR ||
+                    bars_check(&service_of(request->link)->bars, claims.account, why)) &&
+                   route_read_body(request, &options, why) &&
+                   room_routes_order(request, &claims, camber_value_in(&options), why);
     camber_buffer_free(&options);
     return ordered;
 }

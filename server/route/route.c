@@ -1,5 +1,9 @@
 #include "server/route/route.h"
 
+#include "proto/text/json.h"
+#include "server/message/request.h"
+#include "server/route/query.h"
+
 #include <strings.h>
 
 const char *route_token(const http_request *request) {
@@ -12,6 +16,18 @@ const char *route_token(const http_request *request) {
 
 bool route_claims(const http_request *request, token_claims *claims, refusal *why) {
     return access_claims(&service_of(request->link)->settings, route_token(request), claims, why);
+}
+
+bool route_read_body(const http_request *request, camber_buffer *map, refusal *why) {
+    camber_buffer body = {0};
+    bool read = query_check_keys(request, (const char *const[]){NULL}, why) &&
+                (!request->body.size ||
+                 (json_read(request->body.data, request->body.size, &body, &why->error) &&
+                  request_check_kind("the body", camber_value_in(&body), CAMBER_MAP, why)));
+    if (read)
+        request_copy(camber_value_in(&body), NULL, map);
+    camber_buffer_free(&body);
+    return read && (!map->failed || error_no_memory(&why->error));
 }
 
 bool route_answer(http_request *request, int status, camber_buffer *body) {

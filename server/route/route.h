@@ -18,6 +18,9 @@ typedef struct route {
 const char *route_token(const http_request *request);
 bool route_claims(const http_request *request, token_claims *claims, refusal *why);
 
+/* Reads the body into `map`, less its nulls; none is an empty map. It refuses any query. */
+bool route_read_body(const http_request *request, camber_buffer *map, refusal *why);
+
 /* Answers with the value in `body` as JSON, and frees it. Returns true. */
 bool route_answer(http_request *request, int status, camber_buffer *body);
 

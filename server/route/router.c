@@ -1,6 +1,7 @@
 #include "server/route/router.h"
 
 #include "server/message/dispatch.h"
+#include "server/route/order_routes.h"
 #include "server/route/result_routes.h"
 #include "server/route/room_routes.h"
 #include "server/route/run_routes.h"
@@ -58,8 +59,8 @@ static const route router_routes[] = {{HTTP_GET, "/ws", router_websocket},
                                       {HTTP_GET, "/catalogue", router_catalogue},
                                       {0}};
 
-static const route *const router_tables[] = {router_routes, room_routes, run_routes, result_routes,
-                                             viewer_routes};
+static const route *const router_tables[] = {router_routes, room_routes,   order_routes,
+                                             run_routes,    result_routes, viewer_routes};
 
 /* For a path that is known, but not with the request's method. */
 static bool router_offer_methods(http_request *request, const char *methods, refusal *why) {
@@ -76,20 +77,20 @@ static bool router_offer_methods(http_request *request, const char *methods, ref
 static bool router_route(http_request *request, refusal *why) {
     const char *path = request->parts[HTTP_PART_PATH];
     llhttp_method_t method = request->method == HTTP_HEAD ? HTTP_GET : request->method;
-    bool known = false, takes_post = false;
-    char name[RUN_NAME_SIZE];
+    char name[RUN_NAME_SIZE], methods[64] = "", *end = methods;
     for (size_t i = 0; i < COUNT_OF(router_tables); i++)
         for (const route *row = router_tables[i]; row->path; row++) {
             if (!route_matches(row, path, name))
                 continue;
             if (row->method == method)
                 return row->handle(request, name, why);
-            known = true;
-            takes_post |= row->method == HTTP_POST;
+            end = text_append(end, end == methods ? "" : ", ");
+            end = text_append(end, row->method == HTTP_GET ? "GET, HEAD"
+                                                           : llhttp_method_name(row->method));
         }
-    if (!known)
+    if (!methods[0])
         return refuse(why, REFUSAL_NOT_FOUND, "there is no route \"%.100s\"", path);
-    return router_offer_methods(request, takes_post ? "GET, HEAD, POST" : "GET, HEAD", why);
+    return router_offer_methods(request, methods, why);
 }
 
 static void router_handle(http_request *request) {

@@ -22,7 +22,7 @@ def sidecar():
 @pytest.fixture
 def pod(sidecar, serve):
     environment = os.environ | {"AGONES_SDK_HTTP_PORT": str(sidecar.server_port)}
-    return lambda *words: serve(*words, env=environment)
+    return lambda *words: serve("--linger-seconds", 0, *words, env=environment)
 
 
 def await_pings(sidecar, count):

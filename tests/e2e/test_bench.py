@@ -29,7 +29,7 @@ def test_a_wrong_workload_is_refused_before_any_is_measured() -> None:
 
 def test_the_replay_workloads_read_what_they_record_and_leave_no_file(tmp_path) -> None:
     options = {"env": os.environ | {"TMPDIR": str(tmp_path)}}
-    figures = camber_json("bench", "recording", "--size", 5, **options)["recording"]
+    figures = camber_json("bench", "recording", "--size", 10, **options)["recording"]
     assert figures["shareOfInputsChanged"] > 0.5
     assert 0 < figures["bytesPerDriverMinute"] <= 8000 and 0 < figures["clipBytes"] < 32000
     assert camber_json("bench", "verify", "--size", 1, **options)["verify"]["milliseconds"] > 0

@@ -57,7 +57,7 @@ def test_a_request_whose_last_byte_comes_alone_is_heard(crowded):
     driver.until("snapshot")
     driver.socket.sendall(request[-1:])
     assert driver.until("bye")["reason"] == "left"
-    eventually(lambda: "slow" not in rooms(server))
+    eventually(lambda: rooms(server)["slow"]["drivers"] == 0)
 
 
 def test_a_websockets_lone_input_and_ping_frame_are_heard(crowded):

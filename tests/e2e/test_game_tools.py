@@ -265,7 +265,8 @@ def test_a_save_restarts_the_room_and_a_broken_one_leaves_it(serve):
     assert "game.js has changed" in server.log and "game.json has changed" not in server.log
 
     save(FIXED, SCENE | {"Rules": {"components": {"Rules": {"tickRate": 30}}}})
-    eventually(lambda: "another tick rate" in server.log)
+    assert client.until("welcome", limit=100_000)["tickRate"] == 30
+    client.until("snapshot", lambda each: each["tick"] > 5)
     server.stop()
     assert all(run["ok"] for run in camber_json("replay", "verify", server.db))
 

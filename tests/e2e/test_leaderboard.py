@@ -180,7 +180,7 @@ def test_every_span_page_and_neighbourhood_agrees_with_a_plain_sort(serve):
 
 
 def test_keep_spares_a_record_until_it_is_beaten(serve):
-    server = serve("--keep", "0.1s")
+    server = serve("--keep", "0.1s", "--linger-seconds", 0)
 
     def pruned(row):
         return ask(server, f"/runs/{row['run']}/results")["pruned"]

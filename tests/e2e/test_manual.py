@@ -125,6 +125,16 @@ def test_the_backend_makes_a_match_and_reads_it_back(serve):
     assert server.connect().join(room="heat-12", token=ticket)["players"][0]["account"] == "ada"
 
 
+def test_the_backend_opens_a_queue_and_changes_a_room(serve):
+    Path("secret").write_text("0123456789abcdef" * 4)
+    server = serve("--secret-file", "secret")
+    [example] = blocks("docs/matches.md", "python")
+    script = example.replace("7400", str(server.port)) + "print(ticket)"
+    seed, ticket = run(sys.executable, "-c", script).split()
+    players = server.connect().join(match="quick", token=ticket)["players"]
+    assert (seed, [each["name"] for each in players]) == ("2", ["Ada", "Bot 1", "Bot 2", "Bot 3"])
+
+
 def test_the_example_scene_runs_its_script_with_no_warning():
     scene, *_, script = blocks("docs/scenes.md", "json")
     Path("scene.json").write_text(scene)

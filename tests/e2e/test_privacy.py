@@ -31,7 +31,7 @@ def found(secrets, where):
 @pytest.fixture
 def server(serve, tmp_path):
     (tmp_path / "secret").write_bytes(SECRET)
-    return serve("--secret-file", "secret", "--lobby-seconds", 600)
+    return serve("--secret-file", "secret", "--lobby-seconds", 600, "--linger-seconds", 0)
 
 
 def line_up(server):

@@ -5,6 +5,8 @@ import signal
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from harness import TIMEOUT, camber, camber_json
 from serving import SPRINT, enter, eventually, fetch, rooms
 
@@ -112,13 +114,14 @@ def test_a_spectator_does_not_let_the_bots_win_a_race_that_its_people_left(serve
     leave(ada)
     told = watcher.until("results")
     assert told["outcome"] == listed(server, run)["outcome"] == "abandoned"
-    assert endings(told["results"]) == [(1, None, "unfinished"), (2, "Ada", "left")]
+    assert endings(told["results"]) == [(1, "Bot 1", "unfinished"), (2, "Ada", "left")]
     enter(server, room="r", name="Bob")
     assert watcher.until("welcome")["run"] != run
 
 
-def test_a_room_that_closes_on_its_bots_is_complete_only_if_a_person_finished(serve):
-    server = serve()
+@pytest.mark.parametrize("linger", [0, 0.5])
+def test_a_room_that_closes_on_its_bots_is_complete_only_if_a_person_finished(serve, linger):
+    server = serve("--linger-seconds", linger)
     for outcome, ending in [("abandoned", "left"), ("complete", "finished")]:
         run, ada = start(server, "Ada", scene=abreast(30, 0.001), bots=1)
         if ending == "finished":
@@ -130,7 +133,7 @@ def test_a_room_that_closes_on_its_bots_is_complete_only_if_a_person_finished(se
         assert stored["outcome"] == outcome
         assert {each["name"]: each["ending"] for each in stored["results"]} == {
             "Ada": ending,
-            None: "unfinished",
+            "Bot 1": "unfinished",
         }
 
 

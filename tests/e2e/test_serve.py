@@ -171,7 +171,7 @@ def test_a_spectator_gets_the_slabs_of_the_car_it_follows(serve):
 
 
 def test_a_room_ticks_only_while_somebody_is_in_it_and_closes_when_empty(serve):
-    server = serve("--grace-seconds", 0.5)
+    server = serve("--grace-seconds", 0.5, "--linger-seconds", 0.5)
     time.sleep(0.2)
     assert rooms(server)["main"]["tick"] == 0
     maker, made, _ = enter(server, create={"bots": 2})

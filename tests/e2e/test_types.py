@@ -10,7 +10,7 @@ UNDEFINED = msgpack.ExtType(0, b"\0")
 # Every other number is a measurement. A new key that counts something belongs here.
 COUNTS = {"protocol", "rules", "seed", "seats", "seat", "tick", "tickRate", "late", "index", "lane"}
 COUNTS |= {"position", "lap", "laps", "mark", "from", "to", "worlds", "drivers", "size", "offset"}
-COUNTS |= {"shape", "runNumber", "buttonChanges"}
+COUNTS |= {"shape", "runNumber", "buttonChanges", "bots", "minDrivers", "client"}
 
 
 def numbers(value, path=()):

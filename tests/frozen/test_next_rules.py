@@ -128,7 +128,9 @@ def test_a_later_command_prop_or_choice_is_refused_under_older_rules_as_today(la
 
 
 def test_a_new_law_moves_just_the_cars_that_have_its_part(later):
-    hoverer = {"components": {"CarDrive": {}, "Cargo": {}, "MeshPrimitive": {"position": [9, 0, 0]}}}
+    hoverer = {
+        "components": {"CarDrive": {}, "Cargo": {}, "MeshPrimitive": {"position": [9, 0, 0]}}
+    }
     words = write_case({"Car": CAR, "Hoverer": hoverer, "Parked": {"components": {"Cargo": {}}}})
     car, other = json.loads(later(*words, "--trace").stdout.splitlines()[-1])["cars"]
     assert (car["y"], other["y"], other["z"]) == (0, pytest.approx(2), 0)

@@ -18,8 +18,11 @@ static server *start(void) {
                                     .max_rate = 1000,
                                     .max_load = 1,
                                     .join_seconds = 60};
-    room_plan plan = {
-        .name = ROOM_MAIN, .clock = &realtime_clock, .seats = 3, .bots = 1, .permanent = true};
+    room_plan plan = {.name = ROOM_MAIN,
+                      .clock = &realtime_clock,
+                      .seats = 3,
+                      .terms = {.min_drivers = 1, .bots = 1},
+                      .permanent = true};
     camber_error error;
     camber_scene *scene =
         fixture_scene("{'Car': {'tags': ['player'], 'components': {'CarDrive': {}}}}");

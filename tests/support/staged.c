@@ -63,7 +63,7 @@ room *staged_launch(staged *self, camber_scene *scene, uint32_t seats, uint32_t 
     room_plan plan = {.name = ROOM_MAIN,
                       .clock = &realtime_clock,
                       .seats = seats,
-                      .bots = bots,
+                      .terms = {.min_drivers = 1, .bots = bots, .rematch = true},
                       .record = true,
                       .permanent = true};
     camber_world *world = room_plan_world(&plan, scene, NULL);

@@ -1,9 +1,12 @@
 /* camber serve: runs a server until it is told to stop. */
 #include "tools/cli/serve.h"
 
+#include "proto/text/json.h"
+#include "server/load/file.h"
 #include "server/load/scenes.h"
 #include "server/playback/read_ahead.h"
 #include "server/report/log.h"
+#include "server/room/creation.h"
 #include "server/room/realtime/realtime.h"
 #include "tools/cli/output.h"
 #include "tools/cli/scene_flags.h"
@@ -19,7 +22,7 @@
 enum { SERVE_LEAST_SEATS = 8, SERVE_MAPPED_BYTES = 256 << 10 };
 
 typedef struct serve_arguments {
-    const char *scene, *secret_file;
+    const char *scene, *secret_file, *queues_file;
     scene_flags scene_flags;
     uint64_t seed;
     int64_t seats, bots, threads, max_rooms, max_connections;
@@ -57,6 +60,8 @@ static const option serve_options[] = {
     SERVE(SWITCH, watch, "--watch", .help = "Restart room main when its scene or script is saved"),
     SERVE(TEXT, settings.scenes, "--scenes", .value = "DIR",
           .help = "Let clients name the scenes and circuits in this folder"),
+    SERVE(TEXT, queues_file, "--queues", .value = "FILE",
+          .help = "Queues for quick match: a JSON map from names to the keys of create"),
     SERVE(INTEGER, threads, "--threads", .value = "N", .min = 1, .max = MAX_THREADS,
           .help = "Threads that run rooms; without this, one for each core"),
 
@@ -85,6 +90,8 @@ static const option serve_options[] = {
                   .help = "Keep a lost driver's seat for so long"),
     SERVE_SECONDS(lobby_seconds, "--lobby-seconds", .preset = "10",
                   .help = "Start a race after so long even if not all are ready"),
+    SERVE_SECONDS(linger_seconds, "--linger-seconds", .preset = "30",
+                  .help = "Keep a realtime room for so long after its last client"),
     SERVE_SECONDS(stall_seconds, "--stall-seconds", .preset = "5", .min = 0.1,
                   .help = "Drop a lockstep driver who keeps others waiting for so long"),
     SERVE_SECONDS(drain_seconds, "--drain-seconds", .preset = "60",
@@ -108,6 +115,21 @@ static bool serve_find_agones(uint16_t *port, camber_error *error) {
     return true;
 }
 
+static bool serve_read_queues(const char *path, settings *chosen, camber_error *error) {
+    camber_buffer text = {0};
+    refusal why = {0};
+    bool sound =
+        file_read(path, JSON_MAX_BYTES, &text, &why.error) &&
+        json_read(text.data, text.size, &chosen->queues, &why.error) &&
+        (camber_kind_of(camber_value_in(&chosen->queues)) == CAMBER_MAP ||
+         refuse(&why, REFUSAL_INVALID, "must be a map, such as {\"quick\": {\"seats\": 4}}"));
+    camber_buffer_free(&text);
+    CAMBER_EACH (item, camber_value_in(&chosen->queues))
+        sound = sound && (creation_try_queue(chosen, item.key, item.value, &why) ||
+                          error_prefix(&why.error, "%.64s", item.key));
+    return sound || error_set(error, why.error.status, "--queues: %s: %s", path, why.error.message);
+}
+
 static bool serve_settle(const serve_arguments *given, settings *chosen, camber_error *error) {
     struct stat folder;
     *chosen = given->settings;
@@ -123,6 +145,7 @@ static bool serve_settle(const serve_arguments *given, settings *chosen, camber_
     if (chosen->scenes && (stat(chosen->scenes, &folder) != 0 || !S_ISDIR(folder.st_mode)))
         return error_set(error, CAMBER_INVALID, "--scenes: %s is not a folder", chosen->scenes);
     return serve_find_agones(&chosen->agones_port, error) &&
+           (!given->queues_file || serve_read_queues(given->queues_file, chosen, error)) &&
            (!given->secret_file || token_read_secret(given->secret_file, &chosen->secret, error));
 }
 
@@ -132,10 +155,10 @@ static camber_world *serve_plan_main(const serve_arguments *given, room_plan *pl
                         .clock = &realtime_clock,
                         .seed = given->seed,
                         .seats = given->seats > 0 ? (uint32_t)given->seats : 0,
-                        .bots = (uint32_t)given->bots,
                         .record = true,
                         .permanent = true,
-                        .lobby_seconds = given->settings.lobby_seconds};
+                        .terms = terms_default(&given->settings)};
+    plan->terms.bots = (uint32_t)given->bots;
     room_plan_name_scene(plan, scenes_label(given->scene));
     camber_scene *scene = given->watch ? reload_open(files, error)
                                        : scenes_open(files->argument, &files->options, error);
@@ -201,6 +224,7 @@ static int serve_run(const void *arguments) {
         world && serve_until_stopped(&chosen, &plan, world, given->watch ? &files : NULL, &error);
     reload_free(&files);
     camber_buffer_free(&chosen.secret);
+    camber_buffer_free(&chosen.queues);
     return served ? STATUS_FINE : output_failure(&error);
 }
 

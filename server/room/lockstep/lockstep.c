@@ -36,7 +36,7 @@ static lockstep *lockstep_of(room *host) {
 }
 
 static seat *lockstep_bot_seats(const room *host) {
-    return host->seats + host->plan.seats - host->plan.bots;
+    return host->seats + host->plan.seats - host->plan.terms.bots;
 }
 
 static bool lockstep_has_input(const seat *each) {
@@ -199,7 +199,7 @@ static void lockstep_make_world(job *work) {
         return;
     }
     restart->world = savepoint_read(restart->scene, restart->state.data, restart->state.size,
-                                    self->bots, restart->plan.bots, error);
+                                    self->bots, restart->plan.terms.bots, error);
     if (restart->world && camber_world_seats(restart->world) != restart->plan.seats) {
         error_set(error, CAMBER_MISMATCH, "the saved state has %u seats, and this room %u",
                   camber_world_seats(restart->world), restart->plan.seats);
@@ -220,7 +220,7 @@ static void lockstep_begin_run(lockstep *self) {
         member->needs_welcome |= member->stream.kind != STREAM_PLAIN;
     }
     room_begin_run(host, restart->world, !restart->restoring);
-    for (uint32_t i = 0; i < host->plan.bots && restart->restoring; i++)
+    for (uint32_t i = 0; i < host->plan.terms.bots && restart->restoring; i++)
         lockstep_bot_seats(host)[i].bot = self->bots[i];
     host->commands = restart->commands;
     restart->commands = (command_queue){0};
@@ -300,10 +300,10 @@ static bool lockstep_on_save(client *sender, camber_value message, refusal *why)
     room *host = sender->room;
     lockstep *self = lockstep_of(host);
     camber_buffer state = {0};
-    for (uint32_t i = 0; i < host->plan.bots; i++)
+    for (uint32_t i = 0; i < host->plan.terms.bots; i++)
         self->bots[i] = lockstep_bot_seats(host)[i].bot;
     savepoint_write(host->world, camber_bool(camber_get(message, "standalone")), self->bots,
-                    host->plan.bots, &state);
+                    host->plan.terms.bots, &state);
     bool saved = !state.failed;
     if (saved) {
         camber_buffer *out = client_message(sender, "saved", &sender->asked);

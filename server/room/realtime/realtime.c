@@ -2,11 +2,13 @@
 
 #include "core/math/real.h"
 #include "server/report/log.h"
+#include "server/room/bot_seats.h"
 #include "server/room/class_choice.h"
 #include "server/room/realtime/button_queue.h"
 #include "server/room/realtime/input_queue.h"
 #include "server/room/realtime/liveness.h"
-#include "server/room/realtime/lobby.h"
+#include "server/room/realtime/lobby_news.h"
+#include "server/room/realtime/merge.h"
 #include "server/room/realtime/tick_clock.h"
 #include "server/room/seat_vars.h"
 #include "server/room/send/broadcast.h"
@@ -23,12 +25,15 @@ enum {
 
 /* What has come from a seat's driver. */
 typedef struct realtime_seat {
+    uint32_t driver; /* the seat's `number` */
     input_queue inputs;
     button_queue buttons;
     camber_input held; /* the last input, which is kept while the car brakes for want of a driver */
     liveness liveness;
     client_reach route;
     double round_trip_ms; /* as its last ping gave it, or 0 */
+    uint64_t
+        straggles_until; /* the count of `ticks` until which it may be stamping for another run */
 } realtime_seat;
 
 typedef struct realtime {
@@ -36,10 +41,10 @@ typedef struct realtime {
     tick_clock clock;
     timer_entry next_tick;
     bool ticking;
-    bool rematched;
     camber_world *next_world; /* for the next run, or NULL to make one like the last */
     uint32_t roster_seated;   /* the roster that the world's seats were last matched to */
     lobby lobby;
+    lobby_news news;
     uint64_t ticks; /* of all its runs */
     realtime_seat seats[];
 } realtime;
@@ -48,18 +53,24 @@ static realtime *realtime_of(room *host) {
     return OWNER_OF(host, realtime, room);
 }
 
+lobby *realtime_lobby(room *host) {
+    return &realtime_of(host)->lobby;
+}
+
 static double realtime_seconds(const realtime *self, uint64_t ticks) {
     return (double)ticks / self->clock.rate;
 }
 
-/* ---- One tick ---- */
+/* ---- Sending ---- */
 
 static void realtime_send(realtime *self, client *member) {
     compact_feedback *feedback =
         member->seat == CLIENT_NO_SEAT ? NULL : &self->seats[member->seat].inputs.feedback;
     /* A welcome has `players`, which is all that the lobby of a room with no race would say. */
-    if (member->needs_welcome)
-        member->lobby_seen = self->room.roster - self->lobby.racing;
+    if (member->needs_welcome) {
+        lobby_news_skip(member);
+        member->lobby_seen -= self->lobby.racing;
+    }
     broadcast_send(member, feedback);
     if (feedback)
         feedback->has_lead = false;
@@ -67,48 +78,93 @@ static void realtime_send(realtime *self, client *member) {
 
 static void realtime_publish(realtime *self) {
     broadcast_take_turns(&self->room);
+    lobby_news_begin(&self->news);
     LIST_EACH (client, member, &self->room.clients) {
         bool due = member->needs_welcome ||
                    (member->subscriber && stream_due(member->subscriber)) ||
-                   lobby_has_results_for(&self->lobby, member);
+                   results_are_due(&self->lobby.results, member);
         member->behind = true;
-        if (!due && member->lobby_seen == self->room.roster) /* most ticks leave its peer cold */
+        if (!due && !lobby_news_is_due(&self->news, member)) /* most ticks leave its peer cold */
             continue;
         if (!peer_is_open(member->peer) || !broadcast_keeps_up(member))
             continue;
         if (due)
             realtime_send(self, member);
-        lobby_inform(&self->lobby, member);
+        lobby_news_send(&self->news, &self->lobby, member);
+        results_send(&self->lobby.results, member);
     }
+}
+
+/* ---- Another run ---- */
+
+static void realtime_expect_stragglers(const realtime *self, realtime_seat *own) {
+    own->straggles_until = self->ticks + (uint64_t)REALTIME_STRAGGLER_SECONDS * self->clock.rate;
+}
+
+static void realtime_change_rate(realtime *self, uint32_t rate) {
+    uint64_t old_rate = self->clock.rate;
+    self->ticks = self->ticks * rate / old_rate; /* which keeps the seconds that it stands for */
+    self->clock = (tick_clock){.rate = rate, .offset_ns = self->clock.offset_ns * old_rate / rate};
+    tick_clock_start(&self->clock, uv_hrtime());
+    LIST_EACH (client, member, &self->room.clients)
+        member->stream.rate = real_min(member->stream.rate, rate);
+}
+
+void realtime_end_run(room *host) {
+    realtime *self = realtime_of(host);
+    LIST_EACH (client, member, &host->clients) {
+        if (member->behind && !member->needs_welcome)
+            realtime_send(self, member); /* with the old run's last events */
+        if (!member->needs_welcome)
+            results_send(&self->lobby.results, member);
+        member->needs_welcome = true;
+    }
+}
+
+void realtime_begin_run(room *host, camber_world *world) {
+    realtime *self = realtime_of(host);
+    class_choice_fit(host, camber_world_scene(world));
+    camber_frame_clear_commands(&host->frame); /* which an idle room has yet to take */
+    room_begin_run(host, world, true);
+    if (room_tick_rate(host) != self->clock.rate)
+        realtime_change_rate(self, room_tick_rate(host));
+    for (uint32_t i = 0; i < host->plan.seats; i++) {
+        realtime_seat *own = &self->seats[i];
+        bool changed_hands = own->driver != host->seats[i].number;
+        *own = changed_hands ? (realtime_seat){.driver = host->seats[i].number}
+                             : (realtime_seat){.driver = own->driver,
+                                               .liveness = own->liveness,
+                                               .route = own->route,
+                                               .round_trip_ms = own->round_trip_ms};
+        realtime_expect_stragglers(self, own);
+    }
+    lobby_open(&self->lobby, host);
+    host->roster++;
+}
+
+/* A world opens with cars in its last seats, and the first frame brings in the rest. */
+static camber_world *realtime_world_like_last(const room *host, camber_error *error) {
+    room_plan plan = host->plan;
+    plan.terms.bots = 0;
+    while (plan.terms.bots < plan.seats &&
+           host->seats[plan.seats - 1 - plan.terms.bots].holder == SEAT_BOT &&
+           plan.terms.bots < host->plan.terms.bots)
+        plan.terms.bots++;
+    return room_plan_world(&plan, camber_world_scene(host->world), error);
 }
 
 static void realtime_rematch(realtime *self) {
     room *host = &self->room;
     camber_error error;
     camber_world *world =
-        self->next_world ? self->next_world
-                         : room_plan_world(&host->plan, camber_world_scene(host->world), &error);
+        self->next_world ? self->next_world : realtime_world_like_last(host, &error);
     self->next_world = NULL;
     if (!world) {
         log_error("room %s: no rematch: %s", host->plan.name, error.message);
         return;
     }
-    LIST_EACH (client, member, &host->clients) {
-        if (member->behind && !member->needs_welcome)
-            realtime_send(self, member); /* with the old run's last events */
-        member->needs_welcome = true;
-    }
-    class_choice_keep_known(host, camber_world_scene(world));
-    camber_frame_clear_commands(&host->frame); /* which an idle room has yet to take */
-    room_begin_run(host, world, true);
-    for (uint32_t i = 0; i < host->plan.seats; i++) {
-        self->seats[i].inputs = (input_queue){0};
-        self->seats[i].buttons = (button_queue){0};
-        self->seats[i].held = (camber_input){0};
-    }
-    lobby_open(&self->lobby, host);
-    self->rematched = true;
-    host->roster++;
+    realtime_end_run(host);
+    realtime_begin_run(host, world);
 }
 
 void realtime_restart(room *host, camber_world *world) {
@@ -119,6 +175,8 @@ void realtime_restart(room *host, camber_world *world) {
     if (!self->ticking && !room_is_closing(host))
         realtime_rematch(self);
 }
+
+/* ---- One tick ---- */
 
 /* Has the frame bring in the cars of those who have come, and take out those of who have gone.
  * Other seats stay as a director's commands may have left them. */
@@ -182,8 +240,10 @@ static void realtime_tick(realtime *self) {
     room *host = &self->room;
     if (lobby_wants_rematch(&self->lobby, host))
         realtime_rematch(self);
-    if (self->roster_seated != host->roster)
+    if (self->roster_seated != host->roster) {
+        bot_seats_settle(host);
         realtime_seat_cars(self);
+    }
     class_choice_apply(host);
     seat_vars_apply(host);
     realtime_gather_inputs(self);
@@ -196,12 +256,17 @@ static void realtime_tick(realtime *self) {
 
 /* ---- Keeping time ---- */
 
+/* Bots race on with nobody there, but not those that only fill seats, nor in a room that lingers.
+ */
 static bool realtime_has_work(const realtime *self) {
     const room *host = &self->room;
-    for (uint32_t i = 0; i < host->plan.seats && !host->client_count; i++)
-        if (host->seats[i].holder != SEAT_FREE || host->seats[i].vacated)
+    bool bots_count = !host->plan.terms.fills && !host->lingers;
+    for (uint32_t i = 0; i < host->plan.seats && !host->client_count; i++) {
+        const seat *each = &host->seats[i];
+        if (seat_is_a_persons(each) || each->vacated || (each->holder == SEAT_BOT && bots_count))
             return true;
-    return host->client_count;
+    }
+    return host->client_count || host->owes_results;
 }
 
 static void realtime_aim(realtime *self) {
@@ -268,6 +333,7 @@ static double realtime_phase(const room *host) {
 
 static void realtime_greet(const room *host, camber_buffer *out) {
     camber_put_number(out, "runNumber", host->run_number);
+    terms_write(&host->plan.terms, out);
 }
 
 static void realtime_changed(room *host, client *newcomer) {
@@ -276,7 +342,9 @@ static void realtime_changed(room *host, client *newcomer) {
         realtime_seat *own = &self->seats[newcomer->seat];
         if (newcomer->returning)
             button_queue_flush(&own->buttons, &host->seats[newcomer->seat].buttons);
-        *own = (realtime_seat){0};
+        *own = (realtime_seat){.driver = host->seats[newcomer->seat].number};
+        if (newcomer->wish.search.moved)
+            realtime_expect_stragglers(self, own);
         peer_expect_inputs(newcomer->peer);
     }
     if (newcomer)
@@ -311,7 +379,7 @@ static void realtime_close(room *host) {
     realtime *self = realtime_of(host);
     self->ticking = false;
     list_remove(&self->next_tick.link);
-    lobby_free(&self->lobby);
+    lobby_news_free(&self->news);
     camber_world_destroy(self->next_world);
 }
 
@@ -337,8 +405,7 @@ static bool realtime_input(client *driver, compact_input input, uint32_t ticks, 
         recording_note_late_input(host->recording, (uint32_t)driver->seat);
     }
     /* Inputs that were stamped for the run before a rematch are no fault of their sender's. */
-    return timing != INPUT_TOO_EARLY ||
-           (self->rematched && present < REALTIME_STRAGGLER_SECONDS * self->clock.rate) ||
+    return timing != INPUT_TOO_EARLY || self->ticks < own->straggles_until ||
            refuse(why, REFUSAL_INVALID,
                   "tick: may be at most %d ahead of the room's %" PRIu64 ", got %" PRIu64,
                   INPUT_QUEUE_TICKS, present, input.tick);
@@ -396,6 +463,12 @@ static bool realtime_on_rematch(client *sender, camber_value message, refusal *w
            client_send_ok(sender, room_tick(sender->room));
 }
 
+static bool realtime_on_restart(client *driver, camber_value message, refusal *why) {
+    (void)message;
+    return lobby_ask_restart(&realtime_of(driver->room)->lobby, driver, why) &&
+           client_send_ok(driver, room_tick(driver->room));
+}
+
 typedef struct choose_request {
     field_text class_name;
 } choose_request;
@@ -417,6 +490,7 @@ static bool realtime_on_choose(client *driver, camber_value message, refusal *wh
 static const client_request realtime_requests[] = {{"ready", NEEDS_SEAT, realtime_on_ready},
                                                    {"choose", NEEDS_SEAT, realtime_on_choose},
                                                    {"rematch", NEEDS_ROOM, realtime_on_rematch},
+                                                   {"restart", NEEDS_SEAT, realtime_on_restart},
                                                    {0}};
 
 const room_clock realtime_clock = {.name = "realtime",
@@ -431,6 +505,7 @@ const room_clock realtime_clock = {.name = "realtime",
                                    .close = realtime_close,
                                    .changed = realtime_changed,
                                    .greet = realtime_greet,
+                                   .chore = merge_tend,
                                    .input = realtime_input,
                                    .pinged = realtime_pinged,
                                    .phase = realtime_phase};

@@ -2,12 +2,18 @@
 #ifndef SERVER_ROOM_REALTIME_REALTIME_H
 #define SERVER_ROOM_REALTIME_REALTIME_H
 
-#include "server/room/room.h"
+#include "server/room/realtime/lobby.h"
 
 extern const room_clock realtime_clock;
 
-/* Begins a new run with `world`, which it takes, once any results have gone out. Its scene may be
- * another, at the same tick rate. */
+lobby *realtime_lobby(room *host);
+
+/* Tells the clients the last of a run, and begins another with `world`, which it takes. Its scene
+ * may be any with as many seats. Between the two calls, drivers may change seats. */
+void realtime_end_run(room *host);
+void realtime_begin_run(room *host, camber_world *world);
+
+/* Does both, once any results have gone out. */
 void realtime_restart(room *host, camber_world *world);
 
 #endif

@@ -67,18 +67,12 @@ camber_scene *reload_open(reload *self, camber_error *error) {
         camber_scene_release(scene);
         return NULL;
     }
-    if (scene)
-        self->tick_rate = camber_scene_about(scene).tick_rate;
     return scene;
 }
 
 static camber_world *reload_make_world(reload *self, camber_error *error) {
     camber_scene *scene = reload_read(self, error);
-    camber_world *world = NULL;
-    if (scene && camber_scene_about(scene).tick_rate != self->tick_rate)
-        error_set(error, CAMBER_INVALID, "another tick rate needs a restart of the server");
-    else if (scene)
-        world = room_plan_world(&self->plan, scene, error);
+    camber_world *world = scene ? room_plan_world(&self->plan, scene, error) : NULL;
     if (scene && !world)
         error_prefix(error, "%s", self->argument);
     camber_scene_release(scene);

@@ -14,7 +14,6 @@ typedef struct reload {
     /* Private. */
     service *service;
     room_plan plan;
-    uint32_t tick_rate;
     camber_buffer paths;
     uint64_t loaded, seen; /* stamps of those files: at the last load, and at the last look */
     uint64_t stamps[RELOAD_NAMED_FILES]; /* of each, at the last load */

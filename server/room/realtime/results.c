@@ -1,7 +1,7 @@
 #include "server/room/realtime/results.h"
 
 #include "server/message/put.h"
-#include "server/room/send/welcome.h"
+#include "server/room/send/roster.h"
 
 void results_open(results *self, room *host) {
     self->state = RESULTS_NONE;
@@ -40,9 +40,9 @@ static void results_write_row(const scoreboard_row *row, const client *member, c
     const camber_standing *standing = &row->standing;
     size_t map = camber_open_map(out, NULL);
     camber_put_number(out, "position", row->position);
-    welcome_write_driver(&(recording_driver){row->car, row->driver.name, row->driver.account,
-                                             .bot = row->driver.bot},
-                         member, out);
+    roster_write_driver(&(recording_driver){row->car, row->driver.name, row->driver.account,
+                                            .bot = row->driver.bot},
+                        roster_reader_of(member), out);
     camber_put_bool(out, "finished", standing->finished);
     put_number_or_null(out, "seconds", standing->finished, standing->finish_seconds);
     camber_put_number(out, "laps", standing->laps);

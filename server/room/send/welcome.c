@@ -2,37 +2,9 @@
 
 #include "server/message/put.h"
 #include "server/room/class_choice.h"
+#include "server/room/send/roster.h"
 
 #include <stdio.h>
-
-void welcome_write_driver(const recording_driver *driver, const client *member,
-                          camber_buffer *out) {
-    const char *account = driver->account ? driver->account : "";
-    bool shown = client_sees_accounts(member) || strcmp(account, member->who.account) == 0;
-    camber_put_text(out, "car", driver->car);
-    put_text_or_null(out, "name", driver->name ? driver->name : "");
-    put_text_or_null(out, "account", shown ? account : "");
-    camber_put_bool(out, "bot", driver->bot);
-}
-
-void welcome_write_players(const client *member, camber_buffer *out) {
-    const room *self = member->room;
-    size_t players = camber_open_list(out, "players");
-    for (uint32_t i = 0; i < self->plan.seats; i++) {
-        const seat *each = &self->seats[i];
-        if (each->holder == SEAT_FREE)
-            continue;
-        size_t player = camber_open_map(out, NULL);
-        recording_driver driver = room_driver(self, i);
-        welcome_write_driver(&driver, member, out);
-        camber_put_bool(out, "connected", each->holder != SEAT_AWAY);
-        camber_put_bool(out, "ready", each->ready || each->holder == SEAT_BOT);
-        if (class_choice_of(self, i)[0])
-            camber_put_text(out, "class", class_choice_of(self, i));
-        camber_close(out, player);
-    }
-    camber_close(out, players);
-}
 
 static const char *welcome_car(const room *self, int index) {
     return index < 0 ? "" : camber_world_seat_id(self->world, (uint32_t)index);
@@ -81,7 +53,7 @@ static void welcome_write_head(const client *member, camber_buffer *out) {
     welcome_write_seat(member, out);
     welcome_write_buttons(member, out);
     class_choice_offer(member, out);
-    welcome_write_players(member, out);
+    roster_write_players(self, roster_reader_of(member), out);
     if (self->plan.clock->greet)
         self->plan.clock->greet(self, out);
 }

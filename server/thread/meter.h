@@ -1,6 +1,6 @@
 /* A rate limit that lets a burst through: a bucket that drains as fast as the rate allows. */
-#ifndef SERVER_NET_METER_H
-#define SERVER_NET_METER_H
+#ifndef SERVER_THREAD_METER_H
+#define SERVER_THREAD_METER_H
 
 #include "core/math/real.h"
 

@@ -1,4 +1,4 @@
-#include "server/room/ban_list.h"
+#include "server/access/ban_list.h"
 
 #include "replays/store/run.h"
 
@@ -34,6 +34,8 @@ static ban *ban_list_make_room(ban_list *self, uint64_t now_ms) {
 
 bool ban_list_add(ban_list *self, const char *account, uint64_t now_ms, uint64_t until_ms) {
     ban *place = ban_list_find(self, account);
+    if (!place && until_ms <= now_ms)
+        return true;
     place = place ? place : ban_list_make_room(self, now_ms);
     if (!place)
         return false;
@@ -42,9 +44,29 @@ bool ban_list_add(ban_list *self, const char *account, uint64_t now_ms, uint64_t
     return true;
 }
 
+bool ban_list_has_room(const ban_list *self, const char *account, uint64_t now_ms) {
+    size_t in_force = 0;
+    for (size_t i = 0; i < self->count; i++)
+        in_force += self->bans[i].until_ms > now_ms;
+    return in_force < BAN_LIST_MAX_ACCOUNTS || ban_list_find(self, account);
+}
+
 uint64_t ban_list_left_ms(const ban_list *self, const char *account, uint64_t now_ms) {
     const ban *found = ban_list_find(self, account);
     return found && found->until_ms > now_ms ? found->until_ms - now_ms : 0;
+}
+
+void ban_list_write(const ban_list *self, uint64_t now_ms, camber_buffer *out) {
+    size_t list = camber_open_list(out, "bars");
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->bans[i].until_ms <= now_ms)
+            continue;
+        size_t map = camber_open_map(out, NULL);
+        camber_put_text(out, "account", self->bans[i].account);
+        camber_put_number(out, "seconds", (double)(self->bans[i].until_ms - now_ms) / 1000);
+        camber_close(out, map);
+    }
+    camber_close(out, list);
 }
 
 void ban_list_free(ban_list *self) {

@@ -1,0 +1,194 @@
+"""What a backend does to a room from outside it, over HTTP and over the wire."""
+
+import pytest
+
+from harness import camber_json
+from matches import ask, backend, finish, make, names, phase, roster, sit, still_waits, strip, token
+from serving import PAD, car, eventually, fetch, refusal, rooms
+
+DRAG = {"command": "set", "entityId": "Car", "component": "CarDrive", "props": {"maxSpeed": 7}}
+
+
+def patch(server, bearer="", room="r", **keys):
+    return fetch(server, f"/rooms/{room}", keys, method="PATCH", token=bearer)
+
+
+def race(drivers, order):
+    """Has the drivers finish one after another, and returns the results."""
+    for client, _ in drivers.values():
+        ask(client, "ready")
+    for name in order[:-1]:
+        finish(*drivers[name])
+    last = drivers[order[-1]][0]
+    last.send(type="input", throttle=1)
+    return last.until("results")
+
+
+def rewelcome(drivers):
+    return {name: (client, client.until("welcome")) for name, (client, _) in drivers.items()}
+
+
+def test_a_cup_changes_scene_seed_and_grid_and_nobody_reconnects(serve):
+    server = serve()
+    wide = strip()
+    make(server, scene=wide, seats=2, rematch=False, label="round 1")
+    drivers = {name: sit(server, name) for name in ("Ada", "Bob")}
+    watcher, _ = sit(server, "Eye", role="spectator")
+    assert "no results" in fetch(server, "/rooms/r/next", {"grid": "reversed"}).json["message"]
+    assert [each["name"] for each in race(drivers, ["Ada", "Bob"])["results"]] == ["Ada", "Bob"]
+
+    slow = wide | {"Rules": {"components": {"Rules": {"tickRate": 30}}}}
+    slow["Kart"] = slow.pop("Car")
+    keys = {"scene": slow, "seed": 9, "grid": "reversed", "label": "round 2"}
+    second = fetch(server, "/rooms/r/next", keys).json
+    assert (names(second), second["seed"], second["phase"]) == (["Bob", "Ada"], 9, "waiting")
+    drivers = rewelcome(drivers)
+    told = [
+        (each["car"], each["follow"], each["run"], each["tickRate"]) for _, each in drivers.values()
+    ]
+    assert told == [("Kart#2", "Kart#2", second["run"], 30), ("Kart", "Kart", second["run"], 30)]
+    assert watcher.until("welcome")["follow"] == "Kart#2"
+    results = race(drivers, ["Bob", "Ada"])["results"]
+    assert [(each["name"], each["car"]) for each in results] == [("Bob", "Kart"), ("Ada", "Kart#2")]
+
+    third = fetch(server, "/rooms/r/next", {"grid": ["Gone", "Ada"]}).json
+    assert (names(third), third["seed"]) == (["Ada", "Bob"], 9)
+    server.stop()
+    runs = camber_json("replay", "list", server.db)
+    assert [run["label"] for run in runs if run["outcome"] == "complete"] == ["round 1", "round 2"]
+    assert all(run["ok"] for run in camber_json("replay", "verify", server.db))
+
+
+def test_a_driver_who_is_away_for_the_change_resumes_in_the_new_seat(serve):
+    server = serve("--grace-seconds", 600)
+    make(server, seats=3, bots=1)
+    (ada, first), _ = sit(server, "Ada"), sit(server, "Bob")
+    ada.close()
+    eventually(lambda: not roster(server)["players"][0]["connected"])
+    fetch(server, "/rooms/r/next", {"grid": ["Bot 1", "Bob", "Car"]})
+    back = server.connect()
+    welcome = back.join(resume=first["resume"])
+    assert (welcome["car"], names(welcome)) == ("Car#3", ["Bot 1", "Bob", "Ada"])
+    assert len(back.receive()["cars"]) == 3
+
+
+def test_the_next_race_is_refused_while_one_is_under_way_and_a_bad_one_changes_nothing(serve):
+    server = serve()
+    make(server, scene=strip(900), seats=2)
+    ada, welcome = sit(server, "Ada")
+    before = roster(server)
+    for keys, message in [
+        ({"scene": "nowhere", "minDrivers": 2}, "nowhere"),
+        ({"seats": 4}, "seats: is fixed once the room is made"),
+        ({"sceen": "circuit"}, '"scene"'),
+        ({"minDrivers": 3}, "only 2 seats"),
+        ({"vars": {"Car": {"ammo": 1}}}, "vars"),
+        ({"grid": "random"}, "grid: must be"),
+    ]:
+        refused = patch(server, **keys)
+        assert refused.status == 400 and message in refused.json["message"]
+    assert roster(server) | {"tick": 0} == before | {"tick": 0}
+    ask(ada, "ready")
+    phase(ada, "running")
+    assert patch(server, seed=1).status == fetch(server, "/rooms/r/next", {}).status == 409
+    assert patch(server, rematch=False).json["run"] == welcome["run"]
+
+
+def test_a_waiting_room_takes_new_terms_in_the_same_run(serve):
+    server = serve()
+    make(server, seats=4, minDrivers=2)
+    ada, welcome = sit(server, "Ada")
+    ask(ada, "ready")
+    patch(server, bots=2, host="Ada", label="final")
+    told = ada.until("lobby", lambda each: len(each["players"]) == 3)
+    assert told["terms"]["bots"] == 2 and told["players"][0]["host"] and still_waits(ada)
+    assert patch(server, minDrivers=1, bots=1).json["run"] == welcome["run"]
+    assert names(phase(ada, "countdown")) == ["Ada", "Bot 1"]
+    eventually(lambda: fetch(server, "/runs?room=r").json[0]["label"] == "final")
+
+
+def test_a_makers_requests_take_effect_in_order_around_its_change(serve):
+    ada, _ = sit(serve(), "Ada", create={"scene": PAD, "lobbySeconds": "endless"})
+    ada.send(type="next", scene=strip(), id=1)
+    ada.send(type="ready", id=2)
+    assert ada.until("roster")["id"] == 1
+    phase(ada, "running")
+
+
+def test_a_command_from_outside_acts_or_says_why_it_cannot(serve):
+    server = serve()
+    make(server, scene=PAD)
+    assert fetch(server, "/rooms/r/command", DRAG).json == {"tick": 1}
+    refused = fetch(server, "/rooms/r/command", DRAG | {"entityId": "Nobody"})
+    assert refused.status == 409 and "Nobody" in refused.json["message"]
+    assert fetch(server, "/rooms/r/command", {"command": "sett"}).status == 400
+    ada, _ = sit(server, "Ada")
+    assert car(ada.receive())["handling"]["maxSpeed"] == 7
+
+
+@pytest.mark.parametrize("clock", ["realtime", "lockstep"])
+def test_closing_a_room_says_bye_and_frees_its_name_at_once(serve, clock):
+    server = serve("--grace-seconds", 600)
+    make(server, clock=clock, seats=2, lobbySeconds=600)
+    (ada, welcome), (bob, _) = sit(server, "Ada"), sit(server, "Bob")
+    bob.close()
+    assert fetch(server, "/rooms/r", method="DELETE").status == 200
+    assert fetch(server, "/rooms/r", method="DELETE").status == 404
+    make(server)
+    assert ada.until("bye")["reason"] == "closed"
+    assert refusal(server.connect(), type="join", resume=welcome["resume"])["code"] == "bad_resume"
+    eventually(lambda: fetch(server, f"/runs/{welcome['run']}/results").json["state"] == "finished")
+    assert fetch(server, "/rooms/main", method="DELETE").status == 409
+
+
+def test_one_connection_gives_orders_to_any_room_without_joining(serve):
+    boss = backend()
+    server = serve("--secret-file", "secret")
+    make(server, boss, seats=2, start="host")
+    ada, _ = sit(server, "Ada", token=token("--sub ada --room r"))
+    desk = server.connect()
+    assert refusal(desk, type="start")["code"] == "not_now"
+    assert refusal(desk, type="start", room="r")["code"] == "unauthorized"
+    desk.send(type="configure", room="r", token=boss, seed=5, id=1)
+    desk.send(type="roster", room="main", token=boss, id=2)
+    desk.send(type="start", room="r", token=boss, id=3)
+    first, second, third = desk.receive(), desk.receive(), desk.receive()
+    assert (first["id"], first["seed"], first["players"][0]["account"]) == (1, 5, "ada")
+    assert (second["room"], third["type"], third["id"]) == ("main", "ok", 3)
+    phase(ada, "running")
+    ask(desk, "close", room="r", token=boss)
+    assert "r" not in {each["room"] for each in fetch(server, "/rooms", token=boss).json}
+
+
+def test_orders_are_for_a_rooms_directors_and_its_maker(serve):
+    maker = token("--sub maker --room * --create")
+    server = serve("--secret-file", "secret")
+    make(server, maker, seats=2)
+    sit(server, "Ada", token=token("--sub ada --room r"))
+    for claims in (
+        "ada --room r",
+        "x --room * --create --runs",
+        "x --room q --role director",
+        "maker --room *",
+    ):
+        bearer = token("--sub " + claims)
+        assert patch(server, bearer, seed=1).status == 403
+        assert fetch(server, "/rooms/r/roster", token=bearer).status == 403
+        assert fetch(server, "/rooms/r", method="DELETE", token=bearer).status == 403
+    outsider = token("--sub x --room q")
+    assert patch(server, outsider, "absent").status == patch(server, outsider).status
+    assert roster(server, bearer=maker)["players"][0]["account"] is None
+    assert (
+        roster(server, bearer=token("--sub d --room r --role director"))["players"][0]["account"]
+        == "ada"
+    )
+
+
+def test_a_route_refuses_a_key_that_it_would_ignore_and_names_its_methods(serve):
+    server = serve()
+    refused = fetch(server, "/rooms/main/kick", {"car": "Car", "secnds": 5})
+    assert refused.status == 400 and '"seconds"' in refused.json["message"]
+    assert fetch(server, "/rooms/main/start", {"now": True}).status == 400
+    assert fetch(server, "/rooms/main", {}).headers["Allow"] == "GET, HEAD, PATCH, DELETE"
+    assert fetch(server, "/rooms/main/next").headers["Allow"] == "POST"
+    assert "main" in rooms(server)
