@@ -37,8 +37,7 @@ static const field add_rows[] = {
     FIELD(ANY, arguments, components, "components",
           .help = "As in a scene, less Pool, Projectile, RoadTreadmill, RoadScatter, Race, Rules "
                   "and the track's."),
-    FIELD(ANY, arguments, data, "data", .since = 2,
-          .help = "Your own, which reaches `entity.added`."),
+    FIELD(ANY, arguments, data, "data", .since = 2, .help = "Your own, as in a scene."),
 };
 static const field entity_rows[] = {ENTITY_ROW("The entity.")};
 static const field take_rows[] = {
@@ -278,6 +277,14 @@ static void command_follow_road(camber_world *world) {
             road_follow(now, e);
 }
 
+/* Those that scripts give most often are known not to. */
+static bool command_changes_scene(const command_type *type, const arguments *args) {
+    static const char *const passing[] = {"game.emit",  "car.effect",   "car.impulse",
+                                          "pool.spawn", "pool.release", NULL};
+    return field_choice(passing, type->name) < 0 &&
+           (type->apply != tuning_set || strcmp(args->name, components[PART_VARS].name) != 0);
+}
+
 bool command_apply(camber_world *world, camber_value command, uint32_t checked) {
     camber_error refusal;
     const command_type *type = checked == world->rules
@@ -292,6 +299,7 @@ bool command_apply(camber_world *world, camber_value command, uint32_t checked) 
     }
     world->made = NULL;
     bool applied = type && type->apply(world, &args, &refusal);
+    world->scene_changed |= applied && command_changes_scene(type, &args);
     if (!applied)
         EMIT(world, EVENT_COMMAND_REFUSED, TEXT(command_name(command)), TEXT(refusal.message),
              TEXT(args.entity_id[0] ? args.entity_id : NULL));
@@ -305,7 +313,7 @@ static bool command_sets_only_looks(camber_value command, uint32_t rules) {
         return false;
     CAMBER_EACH (item, camber_get(command, "props")) {
         const field *row = field_find(components[part].props, item.key, rules);
-        if (row && row->type != FIELD_COLOR && !row->drawn)
+        if (row && !field_only_draws(row))
             return false;
     }
     return true;

@@ -1,6 +1,7 @@
 #include "core/command/lifecycle.h"
 
 #include "core/car/motion.h"
+#include "core/command/looks.h"
 #include "core/command/target.h"
 #include "core/race/race.h"
 #include "core/road/landing.h"
@@ -82,8 +83,10 @@ bool lifecycle_add(camber_world *world, const arguments *args, camber_error *ref
                          "this world's cars times its patches, or its triggers, may come to %u; "
                          "remove some, or put them in the scene",
                          world->found.capacity);
+    room.entity.slot = room.entity.source = (uint16_t)number;
+    if (!looks_keep_added(world, &room.entity, args, refusal))
+        return false;
     entity *e = memcpy(world_entity(world, number), &room, room.entity.size);
-    e->slot = e->source = (uint16_t)number;
     lifecycle_stand(world, e);
     presence_begin(world, e);
     EMIT(world, EVENT_ENTITY_ADDED, ID(e), VALUE(entity_tags(e)), VALUE(args->components),

@@ -1,6 +1,7 @@
 #include "core/command/seat.h"
 
 #include "core/command/buttons.h"
+#include "core/command/looks.h"
 #include "core/command/target.h"
 #include "core/race/race.h"
 #include "core/race/standings.h"
@@ -100,6 +101,7 @@ static void seat_dress(const camber_world *world, const entity *car, int64_t cla
     const entity *retuned =
         class_number ? roster_find(world, scene->classes[class_number - 1]->identity.id) : NULL;
     classes_dress(scene, car, retuned, out);
+    looks_carry(world, car, out);
     out->identity.class_number = class_number;
     out->source = roster_seat_source(world, out);
     entity_seal(out, world->rules);
@@ -135,6 +137,7 @@ bool seat_leave(camber_world *world, const arguments *args, camber_error *refusa
     car->identity.held = false;
     car->identity.eliminated = race_has_eliminated(world, car);
     classes_renew_vars(world->scene, car);
+    looks_reset(world, car);
     roster_enter(world, car);
     EMIT(world, EVENT_SEAT_LEFT, ID(car));
     return true;

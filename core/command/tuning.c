@@ -2,6 +2,7 @@
 
 #include "core/car/motion.h"
 #include "core/command/lifecycle.h"
+#include "core/command/looks.h"
 #include "core/command/target.h"
 #include "core/road/treadmill.h"
 #include "core/scene/classes.h"
@@ -106,14 +107,16 @@ static void tuning_react(camber_world *world, entity *e, component_id part, cons
         e->body.vx = e->body.vz = e->body.yaw_rate = e->body.steered = 0;
 }
 
+/* `own` is false for a car that only follows its class. */
 static bool tuning_apply(camber_world *world, entity *e, component_id part, camber_value props,
-                         camber_error *refusal) {
+                         bool own, camber_error *refusal) {
     const field_table *table = components[part].props;
     part_room before, after;
     memcpy(&before, entity_part(e, part), table->size);
     memcpy(&after, &before, table->size);
     if (!field_update(&(reader){.error = refusal, .rules = world->rules}, table, props, &after) ||
-        !tuning_fits(world, part, &before, &after, refusal))
+        !tuning_fits(world, part, &before, &after, refusal) ||
+        (own && !looks_keep_set(world, e, part, props, refusal)))
         return false;
     memcpy(entity_part(e, part), &after, table->size);
     EMIT(world, EVENT_COMPONENT_CHANGED, ID(e), TEXT(components[part].name), VALUE(props));
@@ -124,31 +127,30 @@ static bool tuning_apply(camber_world *world, entity *e, component_id part, camb
     return true;
 }
 
-/* The cars that have a class follow it, but stay where they are. */
-static bool tuning_apply_to_class(camber_world *world, entity *kind, component_id part,
-                                  camber_value props, camber_error *refusal) {
+/* A car follows its class, but stays where it is and keeps the looks that were set on it. */
+static void tuning_follow_class(camber_world *world, entity *car, component_id part,
+                                camber_value props) {
     uint8_t bytes[CAMBER_MAX_COMMAND_BYTES];
     camber_buffer shared = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
     size_t map = camber_open_map(&shared, NULL);
     CAMBER_EACH (item, props)
-        if (field_choice((const char *[]){"position", "rotation", "center", NULL}, item.key) < 0)
+        if (field_choice((const char *[]){"position", "rotation", "center", NULL}, item.key) < 0 &&
+            !looks_are_own(world, car, part, item.key))
             camber_put(&shared, item.key, item.value);
     camber_close(&shared, map);
-    if (!tuning_apply(world, kind, part, props, refusal))
-        return false;
-    for (uint32_t seat = 0; seat < world->seats; seat++) {
-        entity *car = world_entity(world, seat);
-        if (classes_of(world->scene, car) == scene_find(world->scene, kind->identity.id))
-            tuning_apply(world, car, part, camber_value_in(&shared), NULL);
-    }
-    return true;
+    tuning_apply(world, car, part, camber_value_in(&shared), false, NULL);
 }
 
 bool tuning_set(camber_world *world, const arguments *args, camber_error *refusal) {
     component_id part = (component_id)component_find(args->name, world->rules);
     entity *e = target_with(world, args->entity_id, part, refusal);
-    return e && (e->is_class ? tuning_apply_to_class : tuning_apply)(world, e, part, args->data,
-                                                                     refusal);
+    if (!e || !tuning_apply(world, e, part, args->data, true, refusal))
+        return false;
+    const entity *kind = e->is_class ? scene_find(world->scene, e->identity.id) : NULL;
+    for (uint32_t seat = 0; kind && seat < world->seats; seat++)
+        if (classes_of(world->scene, world_entity(world, seat)) == kind)
+            tuning_follow_class(world, world_entity(world, seat), part, args->data);
+    return true;
 }
 
 /* Whether a command whose `entityId` is optional is meant for this entity. */
@@ -171,7 +173,7 @@ static bool tuning_set_one(camber_world *world, const arguments *args, component
     camber_close(&props, map);
     EACH_WITH (e, world, part)
         if (tuning_addresses(args, e))
-            tuning_apply(world, e, part, camber_value_in(&props), NULL);
+            tuning_apply(world, e, part, camber_value_in(&props), true, NULL);
     return tuning_check_address(world, args, part, refusal);
 }
 

@@ -112,6 +112,19 @@ static inline const void *field_of(const field *row, const void *record) {
     return (const char *)record + row->offset;
 }
 
+/* The bytes of the member, for a row that holds no record, list or map. */
+static inline size_t field_size(const field *row) {
+    return row->type == FIELD_TEXT     ? sizeof(field_text)
+           : row->type == FIELD_COLOR  ? sizeof(field_color)
+           : row->type == FIELD_VECTOR ? sizeof(vec3)
+           : row->type == FIELD_PAIR   ? sizeof(vec2)
+                                       : sizeof(double);
+}
+
+static inline bool field_only_draws(const field *row) {
+    return row->drawn || row->type == FIELD_COLOR;
+}
+
 /* Props that renderers use and the simulation does not. */
 extern const rules_name field_drawing_props[];
 

@@ -9,6 +9,7 @@
 #include "core/road/treadmill.h"
 #include "core/scene/load.h"
 #include "core/world/effects.h"
+#include "core/world/extras.h"
 #include "core/world/memory.h"
 #include "core/world/presence.h"
 #include "core/world/roster.h"
@@ -113,6 +114,7 @@ bool camber_world_copy(camber_world *to, const camber_world *from) {
     to->state = from->state;
     timers_copy(to, from);
     effects_copy(to, from);
+    extras_copy(to, from);
     to->any_thrown = from->any_thrown;
     memcpy(to->annex, from->annex, from->annex_size);
     for (uint32_t number = 0; number < from->slot_count; number++) {

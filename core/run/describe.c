@@ -1,6 +1,17 @@
 /* The scene's document as it stands now, for clients that join late. */
+#include "core/data/merge.h"
 #include "core/scene/entity_document.h"
-#include "core/world/world.h"
+#include "core/world/extras.h"
+
+static void describe_entity(const camber_world *world, const entity *e, camber_value given,
+                            camber_buffer *out) {
+    camber_buffer merged = {0};
+    if (e->extras)
+        merge_put(&merged, NULL, given, extras_of(world, e), MERGE_ENTITY);
+    entity_write(e, e->extras ? camber_value_in(&merged) : given, world->rules, NULL, NULL, out);
+    out->failed |= merged.failed;
+    camber_buffer_free(&merged);
+}
 
 static void describe_entities(const camber_world *world, camber_value entities,
                               camber_buffer *out) {
@@ -13,13 +24,11 @@ static void describe_entities(const camber_world *world, camber_value entities,
             continue;
         /* A seat with a class still says how its clones look without one. */
         const entity *e = world_entity(world, number);
-        entity_write(e->identity.class_number ? authored : e, item.value, world->rules, NULL, NULL,
-                     out);
+        describe_entity(world, e->identity.class_number ? authored : e, item.value, out);
     }
     for (uint32_t number = world->first_spare; number < world->slot_count; number++)
         if (world_occupied(world, number))
-            entity_write(world_entity(world, number), (camber_value){0}, world->rules, NULL, NULL,
-                         out);
+            describe_entity(world, world_entity(world, number), (camber_value){0}, out);
 }
 
 void camber_world_describe(const camber_world *world, camber_buffer *out) {

@@ -31,7 +31,7 @@ static void inspect_record(void *context, const record *one) {
         text_append(end, row->name);
         field renamed = *row;
         renamed.name = key;
-        if (!row->drawn && row->type != FIELD_COLOR)
+        if (!field_only_draws(row))
             field_write_one(&renamed, one->data, job->out);
     }
 }

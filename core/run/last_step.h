@@ -8,4 +8,7 @@
  * as command_tunes means it. */
 bool last_step_tuned(const camber_world *world, size_t skipped);
 
+/* Whether camber_world_describe or own_props_write may give more than other Vars since the step. */
+bool last_step_changed_scene(const camber_world *world);
+
 #endif

@@ -8,6 +8,7 @@
 #include "core/scene/entity_document.h"
 #include "core/traffic/pool.h"
 #include "core/world/effects.h"
+#include "core/world/extras.h"
 #include "core/world/memory.h"
 #include "core/world/records.h"
 #include "core/world/roster.h"
@@ -158,7 +159,8 @@ static bool restore_touches(camber_world *world, bytes_reader *in) {
 
 static bool restore_state(camber_world *world, bytes_reader *in) {
     field_restore(&world_state_table, &world->state, world->rules, in);
-    if (!restore_entities(world, in) || !restore_touches(world, in) || !timers_restore(world, in))
+    if (!restore_entities(world, in) || !restore_touches(world, in) || !timers_restore(world, in) ||
+        !extras_restore(world, in))
         return false;
     roster_refresh(world);
     road_derive(world);

@@ -1,5 +1,8 @@
 /* Writing the binary form of a state. */
+#include "core/run/save.h"
+
 #include "core/run/saved_form.h"
+#include "core/world/extras.h"
 #include "core/world/records.h"
 #include "core/world/timers.h"
 
@@ -22,7 +25,8 @@ static void save_scene(const camber_scene *scene, bool whole, camber_buffer *out
     camber_buffer_free(&encoded);
 }
 
-void camber_world_save(const camber_world *world, bool with_scene, camber_buffer *out) {
+static void save_world(const camber_world *world, bool with_scene, bool with_extras,
+                       camber_buffer *out) {
     size_t mark = envelope_begin(STATE_ENVELOPE, out);
     bytes_put_varint(out, world->rules);
     bytes_put_varint(out, world->seed);
@@ -44,7 +48,19 @@ void camber_world_save(const camber_world *world, bool with_scene, camber_buffer
         for (uint32_t i = 0; i < set->count; i++)
             bytes_put_varint(out, set->pairs[i]);
     }
-    timers_save(world, out);
+    bool extras = with_extras && extras_any(world);
+    if (world->timers.size || extras)
+        timers_save(world, out);
+    if (extras)
+        extras_save(world, out);
     bytes_put(out, camber_world_hash(world), 8);
     envelope_end(out, mark);
+}
+
+void camber_world_save(const camber_world *world, bool with_scene, camber_buffer *out) {
+    save_world(world, with_scene, true, out);
+}
+
+void save_for_mirror(const camber_world *world, camber_buffer *out) {
+    save_world(world, true, extras_affect_commands(world), out);
 }

@@ -6,7 +6,8 @@
  *     for each entity: its slot + 1, its parts, its tags as a block, its records, its slabs' order
  *     0
  *     for each touch set: a count, and the pairs
- *     a game's timers as a block, if it has any
+ *     a game's timers as a block, if it has any or extras follow
+ *     for each entity that has extras: its slot, and those as a block
  *     the world's hash (8 bytes)
  */
 #ifndef CORE_RUN_SAVED_FORM_H

@@ -143,7 +143,7 @@ void camber_world_step(camber_world *world, const camber_frame *frame,
     world->listener = listener && listener->hear ? listener : NULL;
     world->wanted = world->listener ? ~(event_set)0 : world->own_events;
     world->state.tick++;
-    world->cars_have_moved = false;
+    world->cars_have_moved = world->scene_changed = false;
 #pragma GCC unroll 32 /* into direct calls */
     for (size_t i = 0; i < COUNT_OF(step_systems); i++)
         if (IN_RULES(&step_systems[i], world->rules))

@@ -75,6 +75,14 @@ bool entity_tagged(const entity *e, const char *tag) {
     return false;
 }
 
+bool entity_varies_in(const entity *e, const char *prop) {
+    static const char *const placed[] = {"position", "rotation", "grounded", "center", NULL};
+    static const char *const launched[] = {"cruiseSpeed", "maxSpeed", "velocity",
+                                           "followsRoad", "across",   "speed",
+                                           "owner",       "target",   NULL};
+    return field_choice(placed, prop) >= 0 || (e->pooled && field_choice(launched, prop) >= 0);
+}
+
 static hull entity_hull(const entity *e) {
     const mesh *looks = entity_has(e, PART_MESH) ? entity_part(e, PART_MESH) : NULL;
     hull box = {.half_width = (looks ? looks->width : PLAIN_WIDTH) / 2,

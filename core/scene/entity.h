@@ -84,6 +84,7 @@ typedef struct entity {
     uint32_t annex;        /* the offset of its parts' state for each seat */
     contact_tally contact; /* all zero outside contact */
     effect_sum effects;
+    uint32_t extras; /* the offset of its extras (core/world/extras.h), or 0 */
 
     identity identity;
     uint8_t tags[ENTITY_TAG_BYTES];
@@ -134,6 +135,9 @@ size_t entity_size(uint32_t parts);
 void entity_shape(entity *e, uint32_t parts);
 
 bool entity_tagged(const entity *e, const char *tag);
+
+/* Whether a seat or a pool's instance gets that prop from being placed, whatever its source has. */
+bool entity_varies_in(const entity *e, const char *prop);
 
 /* Brings what is derived up to date. Call it after changing a prop, a tag or the identity. */
 void entity_seal(entity *e, uint32_t rules);

@@ -48,6 +48,7 @@ entity *pool_copy_blueprint(camber_world *world, const entity *blueprint, uint32
     e->slot = (uint16_t)slot_number;
     e->source = blueprint->slot;
     e->pooled = true;
+    e->extras = 0;
     e->identity = (identity){.active = true, .held = true};
     text_append_number(text_append(text_append(e->identity.id, own->name), ":"),
                        slot_number - own->first);

@@ -5,6 +5,7 @@
 
 #include "core/scene/classes.h"
 #include "core/world/effects.h"
+#include "core/world/extras.h"
 
 #include <stdlib.h>
 
@@ -238,6 +239,8 @@ static char *memory_carve_all(arena *from, const memory_plan *plan, camber_world
         world->touches[set].pairs = memory_carve(from, touches, sizeof(uint32_t));
     world->found = memory_carve_order(from, touches);
     world->effects = memory_carve(from, cars, sizeof(car_effects));
+    world->extras =
+        memory_carve_buffer(from, extras_room(plan->seats, plan->scene->settings.reserve));
     return rooms ? rooms + -(uintptr_t)rooms % CACHE_LINE : NULL;
 }
 

@@ -92,8 +92,7 @@ void timers_fire(camber_world *world) {
 }
 
 void timers_save(const camber_world *world, camber_buffer *out) {
-    if (world->timers.size)
-        bytes_put_block(out, world->timers.data, world->timers.size);
+    bytes_put_block(out, world->timers.data, world->timers.size);
 }
 
 /* They are there if more than the hash is left. */

@@ -1,8 +1,8 @@
 /* The inside of a world, which every system of the core works on.
  *
- * Its state is `state`, the entities in their slots, the annex, the touch sets, the timers and the
- * effects, none of which holds a pointer. The rest is either fixed when the world is made, or
- * derived from the state. */
+ * Its state is `state`, the entities in their slots, the annex, the touch sets, the timers, the
+ * effects and the extras, none of which holds a pointer. The rest is either fixed when the world is
+ * made, or derived from the state. */
 #ifndef CORE_WORLD_WORLD_H
 #define CORE_WORLD_WORLD_H
 
@@ -83,6 +83,8 @@ struct camber_world {
     camber_buffer timers; /* see timers.h */
     uint64_t timers_digest;
     struct car_effects *effects; /* see effects.h */
+    camber_buffer extras;        /* see extras.h */
+    size_t extras_swept;         /* its size when it last had no gaps */
 
     road road;
     bool rosters_stale;
@@ -107,6 +109,7 @@ struct camber_world {
     entity *made;       /* by the last command */
     /* The place, from 1, of the last frame's last command that applied and tunes; or 0. */
     uint32_t last_tuning;
+    bool scene_changed; /* a command, even a script's, has changed what the world describes */
     const camber_frame *frame;
     const camber_listener *listener;
     event_set wanted;    /* by either listener; no others are built */

@@ -151,7 +151,16 @@ static bool decoder_read_mirror(decoder *self, camber_value message, camber_erro
     return true;
 }
 
+/* In a compact message it is the first item that is a map. */
+static camber_value decoder_find_own(camber_value message) {
+    CAMBER_EACH (item, message)
+        if (camber_kind_of(item.value) == CAMBER_MAP && (!item.key || strcmp(item.key, "own") == 0))
+            return item.value;
+    return (camber_value){0};
+}
+
 bool decoder_read(decoder *self, camber_value message, camber_error *error) {
+    self->own = decoder_find_own(message);
     camber_buffer_clear(&self->heard);
     bool read = camber_kind_of(message) == CAMBER_MAP ? decoder_read_plain(self, message, error)
                 : decoder_code(message) == COMPACT_DELTA
@@ -159,7 +168,7 @@ bool decoder_read(decoder *self, camber_value message, camber_error *error) {
                     : decoder_read_mirror(self, message, error);
     if (read)
         return true;
-    self->events = (camber_value){0};
+    self->events = self->own = (camber_value){0};
     snapshot_vars_clear(&self->snapshot.vars);
     for (snapshot_table table = 0; table < TABLE_COUNT; table++)
         camber_buffer_clear(&self->snapshot.tables[table]);

@@ -15,6 +15,7 @@ typedef struct decoder {
     /* What the last snapshot said. It may point into the message, which must be kept. */
     snapshot_tables snapshot;
     camber_value events; /* a list */
+    camber_value own;    /* a map, or absent */
     bool has_hash;       /* not on the delta stream */
     uint64_t hash;
     bool has_feedback;

@@ -1,5 +1,6 @@
 #include "proto/stream/stream.h"
 
+#include "core/run/save.h"
 #include <stdlib.h>
 
 #include "core/math/real.h"
@@ -265,11 +266,13 @@ static bool stream_pack_plain(const stream_subscriber *subscriber, const stream_
     stream_source *source = subscriber->source;
     snapshot_view view = {subscriber->options.seat, &source->events, subscriber->events_from,
                           notes->extra, subscriber->options.omitted};
-    if (notes->input) {
+    if (notes->input || notes->own.at) {
         camber_buffer *extra = &source->scratch;
         camber_buffer_clear(extra);
         size_t map = camber_open_map(extra, NULL);
-        compact_feedback_put(notes->input, "input", extra);
+        if (notes->input)
+            compact_feedback_put(notes->input, "input", extra);
+        camber_put(extra, "own", notes->own);
         CAMBER_EACH (item, notes->extra)
             camber_put(extra, item.key, item.value);
         camber_close(extra, map);
@@ -281,12 +284,18 @@ static bool stream_pack_plain(const stream_subscriber *subscriber, const stream_
     return true;
 }
 
+/* Begins a compact message, whose `own` follows its other items. */
+static void stream_pack_count(size_t items, const stream_notes *notes, msgpack_packer *packer) {
+    msgpack_pack_array(packer, items + (notes->own.at != NULL));
+}
+
 static bool stream_pack_delta(stream_subscriber *subscriber, const stream_notes *notes,
                               camber_buffer *out) {
     stream_source *source = subscriber->source;
     uint64_t tick = camber_world_tick(source->world);
     msgpack_packer packer = pack_into(out);
-    msgpack_pack_array(&packer, subscriber->starting ? COMPACT_DELTA_ITEMS : COMPACT_DELTA_NAMES);
+    bool named = subscriber->starting || notes->own.at; /* `own` cannot stand in their place */
+    stream_pack_count(named ? COMPACT_DELTA_ITEMS : COMPACT_DELTA_NAMES, notes, &packer);
     msgpack_pack_int(&packer, COMPACT_DELTA);
     msgpack_pack_uint64(&packer, tick);
     delta_request request = {source->world, stream_rate(subscriber), subscriber->options.seat,
@@ -300,7 +309,7 @@ static bool stream_pack_delta(stream_subscriber *subscriber, const stream_notes 
     }
     stream_pack_events(subscriber, &source->names, out);
     compact_feedback_pack(notes->input, tick, out);
-    if (subscriber->starting)
+    if (named)
         pack_write(camber_value_in(&source->names.list), out);
     return true;
 }
@@ -313,7 +322,8 @@ static void stream_pack_frames(const stream_subscriber *subscriber, const stream
         source->hash = camber_world_hash(source->world);
     source->hashed = true;
     msgpack_packer packer = pack_into(out);
-    msgpack_pack_array(&packer, subscriber->starting ? COMPACT_MIRROR_ITEMS : COMPACT_MIRROR_SAVED);
+    stream_pack_count(subscriber->starting ? COMPACT_MIRROR_ITEMS : COMPACT_MIRROR_SAVED, notes,
+                      &packer);
     msgpack_pack_int(&packer, subscriber->starting ? COMPACT_MIRROR_STATE : COMPACT_MIRROR_FRAMES);
     msgpack_pack_bin_with_body(&packer, frames, size);
     msgpack_pack_uint32(&packer, (uint32_t)source->hash);
@@ -334,7 +344,7 @@ static bool stream_pack_mirror(const stream_subscriber *subscriber, const stream
     camber_frame_encode(&source->last, NULL, camber_world_seats(source->world), &bytes);
     size_t frame_size = bytes.size;
     if (!notes->state_at)
-        camber_world_save(source->world, true, &bytes);
+        save_for_mirror(source->world, &bytes);
     bool saved = !bytes.failed;
     if (saved) {
         stream_pack_frames(subscriber, notes, bytes.data, frame_size, out);
@@ -362,6 +372,8 @@ bool stream_take(stream_subscriber *subscriber, const stream_notes *notes, cambe
     bool packed = kind == STREAM_PLAIN   ? stream_pack_plain(subscriber, notes, out)
                   : kind == STREAM_DELTA ? stream_pack_delta(subscriber, notes, out)
                                          : stream_pack_mirror(subscriber, notes, out);
+    if (kind != STREAM_PLAIN && notes->own.at)
+        pack_write(notes->own, out);
     if (!packed || out->failed) {
         out->size = start;
         subscriber->overrun = true;

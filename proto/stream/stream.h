@@ -87,9 +87,10 @@ bool stream_overrun(const stream_subscriber *subscriber);
 typedef struct stream_notes {
     const compact_feedback *input; /* for a driver; else NULL */
     camber_value extra;            /* a map whose keys a plain snapshot gains, or absent */
+    camber_value own;              /* the `own` of a snapshot of any stream, or absent */
     /* May be NULL. If not, a mirror's opening message lacks its state, which can be slow to save,
-     * and this is set to the place in `out` where the caller is to insert camber_world_save, with
-     * the scene, as msgpack bytes. Other messages leave it alone. */
+     * and this is set to the place in `out` where the caller is to insert save_for_mirror as
+     * msgpack bytes. Other messages leave it alone. */
     size_t *state_at;
 } stream_notes;
 

@@ -71,6 +71,7 @@ typedef struct client {
     bool returning;                /* the seat was its own before it joined */
     stream_subscriber *subscriber; /* NULL until its first welcome */
     bool needs_welcome, needs_run; /* it has yet to hear of the present run */
+    uint64_t own_seen;             /* the edition of the room's own_table that it has */
     bool behind;                   /* it has yet to be sent the present tick */
     bool bulky;                    /* its last snapshot was large */
     bool served;                   /* with a large message, since broadcast_take_turns */

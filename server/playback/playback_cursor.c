@@ -6,7 +6,7 @@ static void playback_cursor_jump(playback_cursor *self) {
     host->world = self->block.opening;
     self->block.opening = NULL;
     stream_source_open(host->source, host->world, self->block.frame.inputs);
-    world_cache_outdate(&host->cache);
+    room_outdate_scene(host);
     camber_listener streams = stream_source_listener(host->source);
     camber_event event;
     for (size_t at = 0; event_log_next(&self->block.events, &at, &event);)

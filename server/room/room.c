@@ -214,8 +214,8 @@ static void room_move_world(room *self, const camber_frame *frame,
     step_meter_end(&self->meter, room_tick_rate(self),
                    self->plan.clock->metered && !self->plan.read_ahead);
     stream_source_advance(self->source, frame);
-    if (frame->commands.size)
-        world_cache_outdate(&self->cache);
+    if (frame->commands.size || last_step_changed_scene(self->world))
+        room_outdate_scene(self);
     atomic_store_explicit(&self->listing.tick, room_tick(self), memory_order_relaxed);
 }
 
@@ -314,7 +314,7 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
         script_console_attach(&self->console, world, self->plan.name, self->loop,
                               self->plan.permanent ? LOG_INFO : LOG_DEBUG);
     stream_source_open(self->source, world, NULL);
-    world_cache_outdate(&self->cache);
+    room_outdate_scene(self);
     command_queue_free(&self->commands);
     self->frame.rules = camber_world_rules(world);
     memset(self->frame.inputs, 0, sizeof self->frame.inputs);
@@ -349,6 +349,7 @@ static void room_free(room *self) {
     camber_frame_free(&self->frame);
     command_queue_free(&self->commands);
     world_cache_free(&self->cache);
+    own_table_free(&self->own);
     ban_list_free(&self->bans);
     scoreboard_destroy(self->scoreboard);
     mark_quota_free(&self->mark_quota);

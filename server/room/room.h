@@ -14,6 +14,7 @@
 #include "server/room/mark_replies.h"
 #include "server/room/script_console.h"
 #include "server/room/script_errors.h"
+#include "server/room/send/own_table.h"
 #include "server/room/send/send_quota.h"
 #include "server/room/send/world_cache.h"
 #include "server/room/step_meter.h"
@@ -138,6 +139,7 @@ struct room {
     stream_source *source;
     step_meter meter;
     world_cache cache;
+    own_table own;
     send_quota quotas[SEND_QUOTA_KINDS];
     bool any_served;        /* some client is `served` */
     scoreboard *scoreboard; /* of a race that has a lobby, or NULL */
@@ -196,6 +198,12 @@ static inline uint32_t room_rules(const room *self) {
 
 static inline uint32_t room_tick_rate(const room *self) {
     return camber_scene_about(camber_world_scene(self->world)).tick_rate;
+}
+
+/* Call this when a step has changed the scene, or the room has another world. */
+static inline void room_outdate_scene(room *self) {
+    world_cache_outdate(&self->cache);
+    own_table_outdate(&self->own);
 }
 
 static inline camber_value room_buttons(const room *self) {

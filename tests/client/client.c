@@ -211,3 +211,61 @@ TEST(running_out_of_memory_at_any_point_of_joining_is_an_error) {
     camber_client_close(maker);
     host_stop(&running);
 }
+
+/* One prop of an entity's MeshPrimitive, or its `data` if that is NULL, as text. */
+static const char *seen_of(const camber_client *player, const char *id, const char *source,
+                           const char *prop) {
+    camber_buffer out = {0};
+    camber_client_entity(player, id, source, &out);
+    camber_value entity = camber_value_in(&out);
+    camber_value shape = camber_get(camber_get(entity, "components"), "MeshPrimitive");
+    camber_value found = prop ? camber_get(shape, prop) : camber_get(entity, "data");
+    const char *text = found.at ? fixture_text(found) : "none";
+    camber_buffer_free(&out);
+    return text;
+}
+
+TEST(an_entity_has_its_own_props_for_those_present_and_those_who_come_later) {
+    static const char *const streams[] = {"plain", "delta", "mirror"};
+    static const char *const commands[] = {
+        "'set', 'entityId': 'Car', 'component': 'MeshPrimitive', 'props': {'color': 'red'}",
+        "'set', 'entityId': 'Car#2', 'component': 'MeshPrimitive', 'props': {'alpha': 0.5}",
+        "'entity.remove', 'entityId': 'Post'",
+        "'entity.add', 'entityId': 'Flag', 'components': {'MeshPrimitive': {}}, 'data': [7]",
+        "'set', 'entityId': 'Flag', 'component': 'MeshPrimitive', 'props': {'alpha': 1}",
+        "'entity.move', 'entityId': 'Flag', 'x': 9"};
+    host running = host_start();
+    for (size_t i = 0; i < 3; i++) {
+        camber_client_options options = {
+            .address = running.address,
+            .room = streams[i],
+            .stream = streams[i],
+            .create = fixture_value("{'clock': 'lockstep', 'seats': 2, 'bots': 1, 'scene': "
+                                    "{'Post': {}, 'Car': {'tags': "
+                                    "['player'], 'components': {'CarDrive': {}, 'MeshPrimitive': "
+                                    "{'color': 'grey'}}}}}")};
+        camber_client *both[2] = {camber_client_connect(&options, NULL)};
+        drive_to_speed(both[0], 0);
+        for (size_t n = 0; n < sizeof commands / sizeof commands[0]; n++)
+            ck_assert(camber_client_send(
+                both[0], fixture_value("{'type': 'command', 'command': %s}", commands[n]), NULL));
+        drive_to_speed(both[0], 2);
+        options.create = (camber_value){0};
+        options.role = "spectator";
+        both[1] = camber_client_connect(&options, NULL);
+        while (!camber_client_about(both[1]).joined)
+            drive_once(both[1]);
+        for (int n = 1; n >= 0; n--) {
+            ck_assert_str_eq(seen_of(both[n], "Car", "Car", "color"), "'red'");
+            ck_assert_str_eq(seen_of(both[n], "Car", "Car", "alpha"), "none");
+            ck_assert_str_eq(seen_of(both[n], "Car#2", "Car", "color"), "'grey'");
+            ck_assert_str_eq(seen_of(both[n], "Car#2", "Car", "alpha"), "0.5");
+            ck_assert_str_eq(seen_of(both[n], "Flag", NULL, NULL), "[7]");
+            ck_assert_str_eq(seen_of(both[n], "Flag", NULL, "alpha"), "1");
+            ck_assert_str_eq(seen_of(both[n], "Flag", NULL, "position"), "[9,0,0]");
+            ck_assert(!camber_client_entity(both[n], "Post", NULL, &(camber_buffer){0}));
+            camber_client_close(both[n]);
+        }
+    }
+    host_stop(&running);
+}

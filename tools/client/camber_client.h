@@ -85,6 +85,10 @@ CAMBER_API const camber_client_view *camber_client_present(camber_client *client
 /* The newest snapshot, or NULL before the first. */
 CAMBER_API const camber_client_view *camber_client_latest(const camber_client *client);
 
+/* Appends an entity's props as they stand now, as camber_session_entity does. */
+CAMBER_API bool camber_client_entity(const camber_client *client, const char *id,
+                                     const char *source, camber_buffer *out);
+
 /* The tick to draw now: it runs evenly, and just far enough behind that snapshots come in time. */
 CAMBER_API double camber_client_render_tick(camber_client *client);
 

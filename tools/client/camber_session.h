@@ -67,7 +67,9 @@ typedef struct camber_client_snapshot {
     bool has_input, has_lead;
     uint64_t input_tick, late_inputs;
     double lead;
-    CAMBER_RESERVED(8);
+
+    camber_value own; /* its `own`, which camber_session_entity has taken in; mostly absent */
+    CAMBER_RESERVED(7);
 } camber_client_snapshot;
 
 typedef enum camber_fate {
@@ -209,6 +211,13 @@ CAMBER_API const camber_client_view *camber_session_present(camber_session *sess
 
 /* The newest snapshot, or NULL before the first. */
 CAMBER_API const camber_client_view *camber_session_latest(const camber_session *session);
+
+/* Appends an entity as of the newest snapshot, shaped as in a scene: {tags, components, data}. Give
+ * the `id` and `source` of something in a view, or any id of the scene and NULL. A seat or a pool's
+ * instance is its source with its own props laid over it. False if there is no such entity, or
+ * `out` fails. */
+CAMBER_API bool camber_session_entity(const camber_session *session, const char *id,
+                                      const char *source, camber_buffer *out);
 
 /* A tick that runs evenly, and just far enough behind that snapshots come in time. */
 CAMBER_API double camber_session_render_tick(camber_session *session, double now);

@@ -126,6 +126,11 @@ camber_value camber_client_welcome(const camber_client *client) {
     return camber_session_welcome(client->session);
 }
 
+bool camber_client_entity(const camber_client *client, const char *id, const char *source,
+                          camber_buffer *out) {
+    return camber_session_entity(client->session, id, source, out);
+}
+
 camber_client_info camber_client_about(const camber_client *client) {
     return camber_session_about(client->session, client_now());
 }

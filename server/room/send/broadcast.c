@@ -62,7 +62,11 @@ void broadcast_send(client *member, const compact_feedback *input) {
         .input = input, .extra = broadcast_extra(member, &owner->reply), .state_at = &state_at};
     if (member->sensors)
         broadcast_spend(member, (uv_hrtime() - sensing_ns) / SEND_QUOTA_NS_A_BYTE);
-    if (!member->subscriber || !stream_take(member->subscriber, &notes, out)) {
+    room *host = member->room;
+    if (!member->subscriber ||
+        !own_table_news(&host->own, host->world, member->needs_welcome, &member->own_seen,
+                        &notes.own) ||
+        !stream_take(member->subscriber, &notes, out)) {
         peer_abandon(member->peer);
         broadcast_expel(member);
     } else if (member->needs_welcome || state_at) {

@@ -1,5 +1,7 @@
 #include "server/room/send/world_cache.h"
 
+#include "core/run/save.h"
+
 #include <stdlib.h>
 
 enum { WORLD_CACHE_KEPT_MS = 2000 };
@@ -26,7 +28,7 @@ void world_cache_pack_scene(const camber_world *world, camber_buffer *out) {
 void world_cache_pack_state(const camber_world *world, camber_buffer *out) {
     camber_buffer state = {0};
     msgpack_packer packer = pack_into(out);
-    camber_world_save(world, true, &state);
+    save_for_mirror(world, &state);
     msgpack_pack_bin_with_body(&packer, state.data, state.size);
     out->failed |= state.failed;
     camber_buffer_free(&state);

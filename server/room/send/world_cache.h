@@ -29,7 +29,7 @@ bool world_cache_is_busy(const world_cache *self, const camber_world *world, boo
 void world_cache_request(world_cache *self, const camber_world *world, job_lane *lane,
                          world_waiter *waiter);
 
-/* Call this when a frame has commands, or the room has another world. */
+/* Call this when a step has had commands, or the room has another world. */
 void world_cache_outdate(world_cache *self);
 
 /* Gives back what nobody has asked for of late. */

@@ -81,6 +81,7 @@ static void session_tell_snapshot(const camber_session *session) {
     camber_client_snapshot snapshot = {
         .view = &session->latest.shown,
         .events = seen->events,
+        .own = seen->own,
         .plain = camber_kind_of(message) == CAMBER_MAP ? message : (camber_value){0},
         .has_input = seen->has_feedback,
         .has_lead = input.has_lead,
@@ -114,7 +115,8 @@ static bool session_hear_snapshot(camber_session *session, double now, camber_er
         session->run_number = (uint32_t)real_clamp(run_number, 0, UINT32_MAX);
         history_clear(session->history);
     }
-    if (!client_view_show(&session->latest, &seen->snapshot, seen->car) ||
+    if (!live_scene_hear(&session->scene, seen->own, seen->events) ||
+        !client_view_show(&session->latest, &seen->snapshot, seen->car) ||
         (session->history && !history_add(session->history, &seen->snapshot)))
         return error_no_memory(error);
     session->latest.shown.has_hash = seen->has_hash;
@@ -170,6 +172,7 @@ static bool session_hear_welcome(camber_session *session, camber_error *error) {
     if (!compact_is_whole(tick, 0, COMPACT_MAX_TICK) || !compact_is_whole(tick_rate, 1, UINT16_MAX))
         return error_set(error, CAMBER_DAMAGED, "the welcome lacks its tick or its tick rate");
     buffer_swap(&session->message, &session->welcome);
+    live_scene_open(&session->scene, camber_get(welcome, "scene"));
     const char *car = camber_text(camber_get(welcome, "car"));
     session->decoder.car = car[0] ? car : NULL;
     session->rules =

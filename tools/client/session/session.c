@@ -88,6 +88,7 @@ void camber_session_destroy(camber_session *session) {
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         camber_buffer_free(buffers[i]);
     decoder_free(&session->decoder);
+    live_scene_free(&session->scene);
     client_view_free(&session->latest);
     client_view_free(&session->shown);
     history_destroy(session->history);
@@ -131,6 +132,11 @@ double camber_session_retry_wait(const camber_session *session, double now) {
     double wait = real_max(session->retry_at - now, 0);
     double left = session->joined_until + session->options.resume_seconds - now;
     return session->options.resume_seconds > 0 && wait < left ? wait : INFINITY;
+}
+
+bool camber_session_entity(const camber_session *session, const char *id, const char *source,
+                           camber_buffer *out) {
+    return live_scene_write(&session->scene, id, source ? source : id, out);
 }
 
 camber_value camber_session_welcome(const camber_session *session) {

@@ -6,6 +6,7 @@
 #include "proto/stream/button_latch.h"
 #include "proto/stream/decoder.h"
 #include "tools/client/session/history.h"
+#include "tools/client/session/live_scene.h"
 #include "tools/client/session/predicted_events.h"
 #include "tools/client/session/prediction.h"
 #include "tools/client/session/timing.h"
@@ -54,6 +55,7 @@ struct camber_session {
     uint64_t late_reported;
     timing timing;
     decoder decoder;
+    live_scene scene;
     predicted_events predicted_events;
 
     /* Buttons: those that the room has, and the changes that the game has made and that are sent.

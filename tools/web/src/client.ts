@@ -347,6 +347,7 @@ export class Client extends Bus {
   #hearSnapshot(snapshot: Snapshot): void {
     this.#snapshot = snapshot;
     this.#awaitsSnapshot = false;
+    if (snapshot.own) this.scene.take(snapshot.own);
     this.#enter("joined");
     for (const event of snapshot.events) {
       this.scene.follow(event);

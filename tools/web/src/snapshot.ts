@@ -131,12 +131,20 @@ export interface Feedback {
   late: number;
 }
 
+export interface OwnProps {
+  whole?: boolean;
+  entities: Record<string, Record<string, Record<string, unknown> | null> | null>;
+  authored?: Record<string, Record<string, Record<string, unknown>>>;
+}
+
 export interface Snapshot extends World {
   type: "snapshot";
   /** Not on the delta stream. */
   hash?: string;
   events: WorldEvent[];
   input?: Feedback;
+  /** News of the props that seats and pooled instances have of their own. `client.scene` has it. */
+  own?: OwnProps;
   /** The followed car's, if `sensors` asked for them. */
   sensors?: Record<string, number | number[] | Record<string, number>[]>;
 }

@@ -315,3 +315,41 @@ test("a game's button, Vars, effects and errors show, as text, and its Vars are 
   await box.press("Enter");
   await shows("ammo", "9");
 });
+
+/** In the page: how many of the world's pixels are magenta, which nothing is unless it is painted. */
+async function magentaPixels() {
+  await new Promise(requestAnimationFrame); // it then runs just after the viewer has drawn
+  const world = document.querySelector("canvas");
+  const copy = new OffscreenCanvas(world.width, world.height).getContext("2d");
+  copy.drawImage(world, 0, 0);
+  const { data } = copy.getImageData(0, 0, world.width, world.height);
+  let count = 0;
+  for (let at = 0; at < data.length; at += 4)
+    if (Math.min(data[at], data[at + 2]) > 2 * data[at + 1] + 60) count++;
+  return count;
+}
+
+test("a seat is drawn in the colour that is set on it, and not in another's", async (t) => {
+  const { address } = await serve(t);
+  const scene = {
+    Car: { tags: ["player"], components: { MeshPrimitive: { width: 2, depth: 4 }, CarDrive: {} } },
+  };
+  const host = await connect(address, { room: "paint", create: { scene, seats: 2 } });
+  const director = await connect(address, { room: "paint", role: "director" });
+  t.after(() => [host, director].map((client) => client.leave()));
+  await director.emit("entity.move", { entityId: "Car", x: 5000 });
+  const page = await open(t, address, { room: "paint", role: "driver" });
+  const paint = async (entityId, color) => {
+    const tick = await director.emit("set", {
+      entityId,
+      component: "MeshPrimitive",
+      props: { color },
+    });
+    await until("the page has it", async () => (await figure(page, "tick")) > tick + 60);
+    return page.evaluate(magentaPixels);
+  };
+  await until("it drives", () => host.snapshot.cars.length === 2);
+  assert.equal(await paint("Car", "#ff00ff"), 0);
+  assert.ok((await paint("Car#2", "#ff00ff")) > 50);
+  assert.equal(await paint("Car#2", "#00ff00"), 0);
+});

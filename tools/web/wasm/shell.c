@@ -235,6 +235,8 @@ static void shell_put_rest(const camber_client_snapshot *snapshot) {
     size_t map = camber_open_map(rest, NULL);
     if (camber_count(snapshot->events) > 0)
         camber_put(rest, "events", snapshot->events);
+    if (!snapshot->plain.at)
+        camber_put(rest, "own", snapshot->own);
     CAMBER_EACH (item, snapshot->plain)
         if (!shell_is_in_numbers(item.key))
             camber_put(rest, item.key, item.value);

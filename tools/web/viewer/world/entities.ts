@@ -145,10 +145,11 @@ function buildCar(scene: Scene, car: Car, primitive: Primitive): Object3D {
 
 /** The scene's shapes that the simulation has no use for, and so leaves out of snapshots. */
 function fixturesOf(scene: Scene): Entity[] {
-  return [...scene.entities].flatMap(([id, { tags, components }]) => {
+  return [...scene.entities].flatMap(([id, { tags, active, components }]) => {
     const shape = components?.MeshPrimitive;
     const isCar = tags?.includes("player") || tags?.includes("class");
-    if (!shape || isCar || SIMULATED.some((name) => name in components)) return [];
+    if (!shape || isCar || active === false || SIMULATED.some((name) => name in components))
+      return [];
     const [x = 0, y = 0, z = 0] = vectorOf(shape.position);
     return { id, x, y, z, yaw: vectorOf(shape.rotation)[1] ?? 0 };
   });
@@ -162,7 +163,7 @@ function vectorOf(value: unknown): (number | undefined)[] {
 
 export class Entities extends Group {
   readonly #cars = this.#cast<Car>(
-    (car) => [car.kind, car.source],
+    (car) => [car.kind, car.source, this.scene.ownOf(car.id).MeshPrimitive?.color],
     (car, primitive) => buildCar(this.scene, car, primitive),
     (model, car) => this.#drive(model as Vehicle, car),
   );

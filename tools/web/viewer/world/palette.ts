@@ -35,10 +35,11 @@ export function colorOf(value: unknown, otherwise: string): Color {
 }
 
 export function paintOf(scene: Scene, car: Pick<Entity, "id" | "source">): Color {
+  const painted = scene.ownOf(car.id).MeshPrimitive?.color ?? undefined;
   const own = scene.componentsOf(car).MeshPrimitive?.color;
   const ofClass = scene.entities.get(car.source ?? "")?.tags?.includes("class") && own;
   const seat = /#(\d+)$/.exec(car.id)?.[1];
-  if (seat && !ofClass)
+  if (seat && !ofClass && painted === undefined)
     return new Color(LIVERIES[(Number(seat) + LIVERIES.length - 2) % LIVERIES.length]);
   return colorOf(own, "#e4572e");
 }
