@@ -161,6 +161,7 @@ def test_the_clients_fragments_compile():
     fragment = "".join(part for part in parts if not part.startswith("void "))
     source = f"""#include <camber_client.h>
         void draw_car(const camber_entity *car);
+        void paint_car(camber_value color);
         void draw_health(double health);
         void start_effect(uint64_t id, camber_value event), stop_effect(uint64_t id);
         {functions}
