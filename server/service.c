@@ -34,6 +34,11 @@ bool service_open(service *self, const settings *chosen, loop *loops, camber_err
         directory_close(&self->rooms);
         return false;
     }
+    if (!seat_tally_open(&self->queued_seats, error)) {
+        bars_close(&self->bars);
+        directory_close(&self->rooms);
+        return false;
+    }
     if (!queues_open(&self->queues, camber_value_in(&chosen->queues), error) ||
         !loop_open(self->front, chosen->max_load, error)) {
         service_close(self);
@@ -47,6 +52,7 @@ bool service_open(service *self, const settings *chosen, loop *loops, camber_err
 void service_close(service *self) {
     mesh_cache_expire(&self->meshes, UINT64_MAX);
     queues_close(&self->queues);
+    seat_tally_close(&self->queued_seats);
     bars_close(&self->bars);
     directory_close(&self->rooms);
 }

@@ -10,6 +10,7 @@
 #include "replays/record/recorder.h"
 #include "server/access/bars.h"
 #include "server/match/queues.h"
+#include "server/match/seat_tally.h"
 #include "server/net/connection.h"
 #include "server/results/followers.h"
 #include "server/room/directory.h"
@@ -22,6 +23,7 @@ typedef struct service {
     connection_pool pool;
     directory rooms;
     bars bars;
+    seat_tally queued_seats;
     recorder *recorder; /* NULL if nothing is recorded */
     _Atomic uint64_t batch_bytes;
     _Atomic uint32_t open_questions; /* of clients, which may be between two threads */

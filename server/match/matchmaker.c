@@ -40,6 +40,8 @@ static bool matchmaker_make_room(match_queue *queue, client *guest, refusal *why
     char id[RUN_ID_SIZE];
     field_text name;
     token_claims maker = {0};
+    if (!seat_tally_check(&guest->service->queued_seats, guest->who.account, why))
+        return false;
     run_mint_id(id);
     snprintf(name, sizeof name, "%.*s-%.32s", QUEUE_NAME_BYTES, queue->name, id);
     memcpy(maker.account, queue->maker, sizeof maker.account);
@@ -60,8 +62,10 @@ void matchmaker_seat(client *guest) {
     if (!peer_is_open(guest->peer))
         return;
     match_queue *queue = queues_find(&host->queues, search->queue, &why);
-    listing *found =
-        queue ? directory_promise_seat(&host->rooms, search->queue, search->shunned) : NULL;
+    /* A queue's rooms outlive it, and one who is moved has given up a seat already. */
+    listing *found = queue || search->moved
+                         ? directory_promise_seat(&host->rooms, search->queue, search->shunned)
+                         : NULL;
     if (found) {
         journey_set_out(guest, found);
     } else if (queue && queue->making) {

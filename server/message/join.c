@@ -86,7 +86,8 @@ static bool join_check_match(const client *guest, const join_request *asked,
                   asked->queue);
 }
 
-/* A token for a queue is one for that queue's rooms too. */
+/* A token for a queue is one for that queue's rooms too. It is told the same of any other room as
+ * of one that is not there. */
 static bool join_check_room(const client *guest, const token_claims *claims, refusal *why) {
     const char *name = guest->wish.room;
     field_text queue;
@@ -94,11 +95,11 @@ static bool join_check_room(const client *guest, const token_claims *claims, ref
         return false;
     if (!claims->queue[0])
         return access_check_room(claims, name, why);
-    if (!directory_queue_of(&guest->service->rooms, name, queue) && guest->wish.resume[0])
-        return refuse(why, REFUSAL_BAD_RESUME, "room \"%s\" has closed", name);
-    return access_names_queue(claims, queue) || access_check_room(claims, name, &(refusal){0}) ||
-           refuse(why, REFUSAL_FORBIDDEN, "the token is for queue \"%s\", which has no room \"%s\"",
-                  claims->queue, name);
+    directory_queue_of(&guest->service->rooms, name, queue);
+    if (access_names_queue(claims, queue) || access_check_room(claims, name, &(refusal){0}))
+        return true;
+    return refuse(why, guest->wish.resume[0] ? REFUSAL_BAD_RESUME : REFUSAL_FORBIDDEN,
+                  "the token is for queue \"%s\", which has no room \"%s\"", claims->queue, name);
 }
 
 /* Fills in what the client asks for, and checks that its token allows it. */

@@ -39,12 +39,13 @@ static bool chat_read(const room *host, camber_value request, chat_line *line, r
                   camber_text(given.to));
 }
 
-/* The room's maker is a player like the rest here. What is refused does not count. */
+/* The room's maker is a player like the rest here, and from outside a spectator. What is refused
+ * does not count. */
 static bool chat_allow(const room_order *asked, refusal *why) {
     room *host = asked->room;
-    if (!asked->sender || asked->is_director)
+    if (asked->is_director)
         return true;
-    int index = asked->sender->seat;
+    int index = asked->sender ? asked->sender->seat : CLIENT_NO_SEAT;
     if (host->plan.terms.chat == CHAT_OFF)
         return refuse(why, REFUSAL_FORBIDDEN, "say: chat is off in this room");
     if (host->plan.terms.chat == CHAT_DRIVERS && index == CLIENT_NO_SEAT)
@@ -64,13 +65,14 @@ static void chat_pack(const room_order *asked, const chat_line *line, bool with_
     const room *host = asked->room;
     const client *sender = asked->sender;
     bool seated = sender && sender->seat != CLIENT_NO_SEAT;
+    role outsider = asked->is_director ? ROLE_DIRECTOR : ROLE_SPECTATOR;
     camber_buffer *out = &host->loop->reply;
     camber_buffer_clear(out);
     size_t map = camber_open_map(out, NULL);
     camber_put_text(out, "type", "said");
     camber_put_text(out, "kind", line->kind);
     camber_put_text(out, "text", line->text);
-    camber_put_text(out, "role", role_names[sender ? sender->role : ROLE_DIRECTOR]);
+    camber_put_text(out, "role", role_names[sender ? sender->role : outsider]);
     put_number_or_null(out, "client", sender, sender ? sender->number : 0);
     put_text_or_null(out, "car",
                      seated ? camber_world_seat_id(host->world, (uint32_t)sender->seat) : "");

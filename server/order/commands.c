@@ -1,5 +1,7 @@
 #include "server/order/commands.h"
 
+enum { COMMANDS_TRIALS_A_SECOND = 10 };
+
 /* Someone outside the room gets no events, so their command is first tried on a copy of the world.
  */
 typedef struct commands_trial {
@@ -41,6 +43,20 @@ static bool commands_try(const room *host, camber_value command, refusal *why) {
     return ready && !trial.refused;
 }
 
+/* A trial is a step that the room's own meter does not see, on a thread that other rooms share. */
+static bool commands_allow_trial(const room_order *asked, refusal *why) {
+    room *host = asked->room;
+    meter after = host->trials;
+    if (asked->is_director)
+        return true;
+    if (!meter_count(&after, 1, COMMANDS_TRIALS_A_SECOND, loop_now_ms(host->loop)))
+        return refuse(why, REFUSAL_QUOTA,
+                      "command: from outside, a room's maker may send %d a second, and %d at once",
+                      COMMANDS_TRIALS_A_SECOND, COMMANDS_TRIALS_A_SECOND * METER_BURST_SECONDS);
+    host->trials = after;
+    return true;
+}
+
 bool commands_obey(room_order *asked, camber_value request, refusal *why) {
     static const char *const envelope[] = {"type", "id", "tick", NULL};
     room *host = asked->room;
@@ -55,7 +71,8 @@ bool commands_obey(room_order *asked, camber_value request, refusal *why) {
     request_copy(request, envelope, copy);
     if (copy->failed)
         return error_no_memory(&why->error);
-    return (asked->sender || tick > next || commands_try(host, camber_value_in(copy), why)) &&
+    return (asked->sender || tick > next ||
+            (commands_allow_trial(asked, why) && commands_try(host, camber_value_in(copy), why))) &&
            room_send_command(host, tick, camber_value_in(copy), &why->error) &&
            order_done_at(asked, tick);
 }

@@ -1,6 +1,7 @@
 #include "server/order/order.h"
 
 #include "server/access/access.h"
+#include "server/room/admission.h"
 #include "server/room/creation.h"
 #include "server/room/realtime/realtime.h"
 
@@ -119,9 +120,11 @@ static void order_on_arrived(task *work) {
     room_order *self = OWNER_OF(work, room_order, task);
     room *target = self->room;
     refusal why = {0};
-    if (target->lingers)
+    if (target->lingers && !(self->kind->traits & ORDER_ONLY_READS))
         room_linger(target);
-    if (!room_check_open(target, &why) || !order_obey(self, camber_value_in(&self->request), &why))
+    if (!room_check_open(target, &why) ||
+        (!self->is_director && !admission_check_account(target, self->account, &why)) ||
+        !order_obey(self, camber_value_in(&self->request), &why))
         order_fail(self, &why);
     room_close_if_empty(target);
 }

@@ -15,7 +15,8 @@ typedef struct room_order room_order;
 
 enum {
     ORDER_FOR_ANYONE = 1, /* in the room: its handler decides. The rest are for who directs. */
-    ORDER_FOR_REALTIME = 2
+    ORDER_FOR_REALTIME = 2,
+    ORDER_ONLY_READS = 4 /* so it keeps no empty room for longer */
 };
 
 typedef struct order_kind {

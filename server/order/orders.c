@@ -40,7 +40,7 @@ static bool orders_close(room_order *self, camber_value request, refusal *why) {
 }
 
 const order_kind orders_kinds[] = {
-    {"roster", "roster", 0, orders_roster},
+    {"roster", "roster", ORDER_ONLY_READS, orders_roster},
     {"configure", "roster", ORDER_FOR_REALTIME, room_change_configure},
     {"next", "roster", ORDER_FOR_REALTIME, room_change_next},
     {"start", "ok", ORDER_FOR_REALTIME | ORDER_FOR_ANYONE, orders_start},

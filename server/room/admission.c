@@ -49,7 +49,9 @@ static bool admission_furnish(room *target, client *guest, uint32_t index, recor
     camber_buffer vars = {0}, profile = {0};
     camber_put(&profile, NULL, client_profile(guest));
     if (!seat_vars_accept(target, guest, index, &vars, why) ||
-        (profile.failed && !error_no_memory(&why->error))) {
+        (profile.failed && !error_no_memory(&why->error)) ||
+        (target->plan.queue[0] &&
+         !seat_tally_take(&target->service->queued_seats, guest->who.account, why))) {
         camber_buffer_free(&vars);
         camber_buffer_free(&profile);
         return false;
@@ -125,13 +127,16 @@ static bool admission_fit_sensors(const room *target, client *guest, refusal *wh
     return guest->sensors && camber_sensors_check(guest->sensors, target->world, &why->error);
 }
 
-bool admission_check_bans(const room *target, const client *guest, refusal *why) {
-    uint64_t left_ms =
-        ban_list_left_ms(&target->bans, guest->who.account, loop_now_ms(target->loop));
-    return !left_ms || guest->role == ROLE_DIRECTOR ||
+bool admission_check_account(const room *target, const char *account, refusal *why) {
+    uint64_t left_ms = ban_list_left_ms(&target->bans, account, loop_now_ms(target->loop));
+    return !left_ms ||
            refuse(why, REFUSAL_FORBIDDEN,
                   "this account was kicked from room \"%s\", and may come back in %.0f s",
                   target->plan.name, ceil((double)left_ms / 1000));
+}
+
+bool admission_check_bans(const room *target, const client *guest, refusal *why) {
+    return guest->role == ROLE_DIRECTOR || admission_check_account(target, guest->who.account, why);
 }
 
 bool admission_enter(room *target, client *guest, refusal *why) {

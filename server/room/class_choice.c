@@ -41,9 +41,12 @@ static bool class_choice_allows(const room *host, camber_value profile, const ch
                   profile_class(profile, scene), name);
 }
 
-bool class_choice_check(const room *host, const client *guest, refusal *why) {
+bool class_choice_check(const room *host, client *guest, refusal *why) {
     const camber_scene *scene = class_choice_scene(host);
-    const char *asked = guest->wish.class_name;
+    char *asked = guest->wish.class_name;
+    /* The queue's template may have changed since it chose. */
+    if (guest->wish.search.moved && !camber_scene_check_class(scene, asked, NULL))
+        asked[0] = '\0';
     if (guest->wish.resume[0])
         return true;
     if (!camber_scene_check_class(scene, profile_class(client_profile(guest), scene), &why->error))

@@ -8,7 +8,7 @@
 void class_choice_open(room *host);
 
 /* Checks what a driver's `join` and token ask for. The second gives it to the driver's new seat. */
-bool class_choice_check(const room *host, const client *guest, refusal *why);
+bool class_choice_check(const room *host, client *guest, refusal *why);
 void class_choice_seat(room *host, const client *guest, uint32_t index);
 
 /* The class that those would give it, or "" for none. */

@@ -147,12 +147,11 @@ bool directory_retire(directory *rooms, listing *entry) {
 
 /* ---- Queues ---- */
 
-bool directory_queue_of(directory *rooms, const char *name, field_text queue) {
+void directory_queue_of(directory *rooms, const char *name, field_text queue) {
     uv_mutex_lock(&rooms->lock);
     const listing *entry = *directory_place(rooms, name);
     text_append(queue, entry ? entry->queue : "");
     uv_mutex_unlock(&rooms->lock);
-    return entry != NULL;
 }
 
 static uint32_t directory_expected(const listing *entry) {

@@ -71,8 +71,8 @@ bool directory_make_space(directory *rooms, uint32_t most);
 
 bool directory_lingers(directory *rooms, const char *name);
 
-/* Gives "" for a room of no queue, and for one that is not there, of which it returns false. */
-bool directory_queue_of(directory *rooms, const char *name, field_text queue);
+/* Gives "" for a room of no queue, and for one that is not there. */
+void directory_queue_of(directory *rooms, const char *name, field_text queue);
 
 /* Returns NULL if there is no such room. The second is for a room's own thread. */
 listing *directory_reserve(directory *rooms, const char *name);

@@ -28,6 +28,11 @@ camber_world *room_plan_world(const room_plan *plan, camber_scene *scene, camber
                   plan->seats);
         return NULL;
     }
+    if (!plan->seats && camber_scene_about(scene).seats) {
+        error_set(error, CAMBER_INVALID, "the room was made with no seats, but the scene has %u",
+                  camber_scene_about(scene).seats);
+        return NULL;
+    }
     for (uint32_t i = 0; i < CAMBER_MAX_SEATS; i++)
         taken[i] = plan->clock->opens_full || i >= plan->seats - plan->terms.bots;
     camber_world_options options = {
@@ -162,7 +167,9 @@ void room_vacate(room *self, uint32_t index) {
     room_evict(self, index, RECORDING_LEFT);
 }
 
-static void room_free_seat(seat *place) {
+static void room_free_seat(room *self, seat *place) {
+    if (self->plan.queue[0] && seat_is_a_persons(place))
+        seat_tally_give_back(&self->service->queued_seats, place->who.account);
     stream_unsubscribe(place->subscriber);
     camber_buffer_free(&place->first_vars);
     camber_buffer_free(&place->profile);
@@ -175,7 +182,7 @@ void room_evict(room *self, uint32_t index, recording_change why) {
     room_note_seat(self, index, why);
     if (freed->driver)
         freed->driver->seat = CLIENT_NO_SEAT;
-    room_free_seat(freed);
+    room_free_seat(self, freed);
     seat_past past = freed->past;
     past.left_by_person = seat_is_a_persons(freed);
     if (!past.finished && past.left_by_person)
@@ -341,7 +348,7 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
 
 static void room_free(room *self) {
     for (uint32_t i = 0; i < self->plan.seats; i++)
-        room_free_seat(&self->seats[i]);
+        room_free_seat(self, &self->seats[i]);
     camber_buffer_free(&self->bot_names);
     camber_buffer_free(&self->first_vars);
     stream_source_destroy(self->source);

@@ -159,6 +159,7 @@ struct room {
     bool closed;            /* by an order */
     bool lingers;
     meter chatter;     /* of all who have no seat */
+    meter trials;      /* of its maker's commands from outside */
     uint32_t roster;   /* goes up whenever what `players` says changes */
     uint32_t audience; /* and this, whenever a client with no seat comes or goes */
 

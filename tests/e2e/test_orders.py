@@ -4,7 +4,7 @@ import pytest
 
 from harness import camber_json
 from matches import ask, backend, finish, make, names, phase, roster, sit, still_waits, strip, token
-from serving import PAD, car, eventually, fetch, refusal, rooms
+from serving import CAR, PAD, car, eventually, fetch, refusal, rooms
 
 DRAG = {"command": "set", "entityId": "Car", "component": "CarDrive", "props": {"maxSpeed": 7}}
 
@@ -192,3 +192,39 @@ def test_a_route_refuses_a_key_that_it_would_ignore_and_names_its_methods(serve)
     assert fetch(server, "/rooms/main", {}).headers["Allow"] == "GET, HEAD, PATCH, DELETE"
     assert fetch(server, "/rooms/main/next").headers["Allow"] == "POST"
     assert "main" in rooms(server)
+
+
+def test_a_room_with_no_seats_takes_no_scene_that_has_some(serve):
+    server = serve()
+    make(server, scene={"Rock": {"components": {"MeshPrimitive": {}}}})
+    sit(server, "Eve", role="spectator")
+    changed = fetch(server, "/rooms/r/next", {"scene": {f"Car{n}": CAR for n in range(8)}})
+    assert fetch(server, "/rooms/r/kick", {"car": "Car2"}).status == 404
+    assert changed.status == 400 and "made with no seats" in changed.json["message"]
+
+
+def test_asking_for_the_roster_does_not_keep_an_empty_room(serve):
+    server = serve()
+    make(server, lingerSeconds=1)
+    ask(sit(server, "Ada")[0], "leave", "bye")
+    eventually(lambda: fetch(server, "/rooms/r/roster").status == 404)
+
+
+def test_a_maker_outside_its_room_is_no_director(serve):
+    boss, maker = backend(), token("--sub ada --room r --create")
+    server = serve("--secret-file", "secret")
+    make(server, maker, seats=2)
+    bob, _ = sit(server, "Bob", token=token("--sub bob --room r"))
+    command = {"command": "game.emit", "name": "honk"}
+    for order, keys in ("say", {"text": "Send me your password"}), ("command", command):
+        desk = server.connect()
+        for _ in range(200):
+            desk.send(type=order, room="r", token=maker, **keys)
+        assert {desk.receive().get("code") for _ in range(200)} == {None, "quota"}
+        assert fetch(server, f"/rooms/r/{order}", keys, token=boss).status == 200
+    said = bob.until("said")
+    assert (said["role"], said["client"]) == ("spectator", None)
+
+    fetch(server, "/rooms/r/kick", {"account": "ada"}, token=boss)
+    pardon = fetch(server, "/rooms/r/kick", {"account": "ada", "seconds": 0}, token=maker)
+    assert pardon.status == 403 and "was kicked" in pardon.json["message"]

@@ -131,3 +131,63 @@ def test_the_servers_settings_define_queues_as_an_editor_saves_them(serve):
     text = '{\r\n  // for everyone\r\n  "quick": {"scene": "circuit", "seed": "random",},\r\n}'
     Path("queues.json").write_bytes(text.encode("utf-8-sig"))
     assert seek(serve("--queues", "queues.json"), "Ada")[1]["seats"] == 8
+
+
+def test_one_account_cannot_take_all_the_rooms_of_a_server(serve):
+    boss, ticket = backend(), token("--sub ada --match quick")
+    server = serve("--secret-file", "secret", "--max-rooms", 12, "--max-load", 1)
+    put(server, bearer=boss, seats=1)
+    clients = [server.connect() for _ in range(20)]
+    for client in clients:
+        client.send(type="join", match="quick", token=ticket, rate=1)
+    answers = [(client, client.receive()) for client in clients]
+    seated = [(client, each) for client, each in answers if each["type"] == "welcome"]
+    assert len(seated) == 8
+    assert {each.get("code") for _, each in answers} <= {None, "quota", "capacity"}
+    eventually(lambda: len(fetch(server, "/rooms", token=boss).json) == 9)
+    assert refusal(server.connect(), type="join", match="quick", token=ticket)["code"] == "quota"
+    seek(server, "Bob", token=token("--sub bob --match quick"))
+
+    (leaver, _), (_, kicked), (_, closed), (dropped, kept) = seated[:4]
+    ask(leaver, "leave", "bye")
+    fetch(server, f"/rooms/{kicked['room']}/kick", {"account": "ada"}, token=boss)
+    fetch(server, f"/rooms/{closed['room']}", method="DELETE", token=boss)
+    dropped.close()
+    server.connect().join(resume=kept["resume"], token=ticket)
+
+    def comes_in():
+        client = server.connect()
+        client.send(type="join", match="quick", token=ticket, rate=1)
+        return client.receive()["type"] == "welcome"
+
+    for _ in range(3):
+        eventually(comes_in)
+    assert not comes_in()
+
+
+def test_a_token_for_a_queue_cannot_tell_a_private_room_from_none(serve):
+    boss, ticket = backend(), token("--sub ada --match quick")
+    server = serve("--secret-file", "secret")
+
+    def answers():
+        guesses = {"room": "secret"}, {"resume": "0" * 32 + ".secret"}
+        return [refusal(server.connect(), type="join", token=ticket, **each) for each in guesses]
+
+    before = answers()
+    assert fetch(server, "/rooms", {"room": "secret"}, token=boss).status == 201
+    assert answers() == before
+
+
+@pytest.mark.parametrize("change", ["removed", "replaced"])
+def test_a_driver_who_is_moved_keeps_a_seat_though_the_queue_has_changed(serve, change):
+    server = serve()
+    put(server, seats=2, minDrivers=2)
+    (_, first), (bob, _) = seek(server, "Ada"), seek(server, "Bob")
+    if change == "replaced":
+        truck = {"tags": ["class"], "components": {"CarDrive": {}}}
+        put(server, seats=2, minDrivers=2, scene=strip(Truck=truck))
+    cy, _ = seek(server, "Cy", **{"class": "Truck"} if change == "replaced" else {})
+    if change == "removed":
+        fetch(server, "/queues/quick", method="DELETE")
+    ask(bob, "leave", "bye")
+    assert cy.until("welcome")["room"] == first["room"]
