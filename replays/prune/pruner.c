@@ -42,8 +42,9 @@ static bool pruner_is_wanted(void *context) {
     return !((const pruner *)context)->closing;
 }
 
-/* Returns whether it removed any run. */
-static bool pruner_pass(pruner *self) {
+/* Returns the seconds that it spent on removing nothing. */
+static double pruner_pass(pruner *self) {
+    double began = sql_steady_now();
     retention_pass pass = {.keep = self->options.keep, .cuts = true};
     camber_error error;
     bool failed = !retention_prune(self->store, &pass, &error);
@@ -52,7 +53,7 @@ static bool pruner_pass(pruner *self) {
                    pass.runs == 1 ? "" : "s");
     self->runs += pass.runs;
     if (self->closing)
-        return false;
+        return 0;
     if (failed && !self->failing)
         pruner_log(self, true, "pruning is failing: %s", error.message);
     if (!failed && self->failing)
@@ -62,14 +63,13 @@ static bool pruner_pass(pruner *self) {
     self->failures += failed;
     self->failing = failed;
     self->overfull = failed ? self->overfull : pass.excess_bytes > 0;
-    return pass.runs > 0;
+    return pass.runs || failed ? pass.ranking_seconds : sql_steady_now() - began;
 }
 
 static void *pruner_work(void *context) {
     pruner *self = context;
     while (!self->closing) {
-        double began = sql_steady_now();
-        double idle = pruner_pass(self) || self->failing ? 0 : sql_steady_now() - began;
+        double idle = pruner_pass(self);
         double pause = real_clamp(idle / IDLE_SHARE, PAUSE_SECONDS, MAX_PAUSE_SECONDS);
         poll(&(struct pollfd){.fd = self->bell, .events = POLLIN}, 1, (int)(pause * 1000));
     }

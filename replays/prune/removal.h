@@ -7,6 +7,7 @@
 #ifndef REPLAYS_PRUNE_REMOVAL_H
 #define REPLAYS_PRUNE_REMOVAL_H
 
+#include "replays/prune/surplus.h"
 #include "replays/store/archive.h"
 #include "replays/store/run.h"
 #include "replays/store/tables.h"
@@ -30,7 +31,7 @@ typedef struct removal {
  * as archive.h says. */
 bool removal_run(removal *self, void (*choose)(void *context), void *context, camber_error *error);
 
-/* ---- For `choose`. Failures are sql.h's. ---- */
+/* ---- For `choose`, after surplus_find. Failures are sql.h's. ---- */
 
 /* What would otherwise spare a run, as bits. */
 enum { REMOVAL_DESPITE_MARKS = 1, REMOVAL_DESPITE_RECORDS = 2 };
@@ -38,7 +39,7 @@ enum { REMOVAL_DESPITE_MARKS = 1, REMOVAL_DESPITE_RECORDS = 2 };
 /* SQL: nothing spares a row of `runs`, given SQL for those bits. */
 #define REMOVAL_UNSPARED(despite)                                                                  \
     "(" despite " & 1 OR NOT EXISTS (SELECT 1 FROM marks WHERE run = runs.key))"                   \
-    " AND (" despite " & 2 OR NOT " TABLES_HOLDS_RECORD ")"
+    " AND (" despite " & 2 OR " SURPLUS_HAS_RUN " OR NOT " TABLES_HOLDS_RECORD ")"
 
 /* Takes a run's frames and scene, and the rest too unless it has results or laps. A run that is
  * spared is passed over. */

@@ -12,7 +12,9 @@
 enum {
     RECENT_SECONDS = 86400,
     UNCUT_SECONDS = 3600,
-    EMPTY_FILE_BYTES = 132 << 10, /* what the tables take with nothing in them */
+    EMPTY_FILE_BYTES = 132 << 10,  /* what the tables take with nothing in them */
+    RECORD_BYTES = 1000000000,     /* that records past the age may take, where no size is given */
+    LEAST_RECORD_BYTES = 16000000, /* that they may take, however small the size */
     TIME_SIZE = 32
 };
 
@@ -61,14 +63,8 @@ bool retention_parse(const char *text, retention *keep, camber_error *error) {
     " FROM runs WHERE pruned = 0 AND scene_key IS NOT NULL"                                        \
     " AND " REMOVAL_UNSPARED("?1")
 
-/* What a run takes of the file. Release 1 kept no count, so its rows are measured, with a little
- * for their headers, their indexes and the ends of pages. */
-#define MEASURED(table) "(SELECT total(length(data) * 1.1 + 50) FROM " table " WHERE run = key)"
-#define BYTES "ifnull(bytes, " MEASURED("chunks") " + " MEASURED("keyframes") ")"
-
 #define AFTER SQL_TIME("?2")
 #define UNTIL SQL_TIME("?3")
-#define LIVE "(state = 'recording' AND lease_held(writer))"
 
 typedef struct chooser {
     retention_pass *pass;
@@ -105,8 +101,8 @@ static bool retention_crowded(const chooser *self) {
 }
 
 static void retention_weigh(chooser *self, double ended_after) {
-    static const char query[] =
-        "SELECT total(" BYTES ")" PRUNABLE " AND (ended_at > " AFTER " OR " LIVE ")";
+    static const char query[] = "SELECT total(" TABLES_RUN_BYTES ")" PRUNABLE
+                                " AND (ended_at > " AFTER " OR " TABLES_IS_LIVE ")";
     removal_rest(&self->removal);
     self->prunable_bytes =
         SQL_RUN(self->removal.store, query, sql_int(self->despite), sql_real(ended_after));
@@ -116,9 +112,9 @@ static void retention_weigh(chooser *self, double ended_after) {
  * long to measure, so they are 0 unless they matter. */
 static bool retention_next(const chooser *self, double after, double until, candidate *run) {
     static const char query[] =
-        "SELECT key, iif(?6, " BYTES ", 0), id, started_at" PRUNABLE " AND NOT " LIVE
-        " AND (started_at, key) > (?4, ?5) AND started_at <= " UNTIL " AND ended_at > " AFTER
-        " AND ended_at <= " UNTIL " ORDER BY started_at, key LIMIT 1";
+        "SELECT key, iif(?6, " TABLES_RUN_BYTES ", 0), id, started_at" PRUNABLE
+        " AND NOT " TABLES_IS_LIVE " AND (started_at, key) > (?4, ?5) AND started_at <= " UNTIL
+        " AND ended_at > " AFTER " AND ended_at <= " UNTIL " ORDER BY started_at, key LIMIT 1";
     candidate last = *run;
     sqlite3_stmt *row =
         SQL_QUERY(self->removal.store, query, sql_int(self->despite), sql_real(after),
@@ -155,7 +151,7 @@ static void retention_cut_while(chooser *self, bool (*needed)(const chooser *),
                                 int spared_seconds) {
     static const char query[] =
         "SELECT key, (SELECT min(tick) FROM keyframes WHERE run = key AND tick > first_tick)"
-        " AS cut" PRUNABLE " AND " LIVE " AND cut <= last_tick - ?2 * tick_rate"
+        " AS cut" PRUNABLE " AND " TABLES_IS_LIVE " AND cut <= last_tick - ?2 * tick_rate"
         " ORDER BY started_at LIMIT 1";
     archive *store = self->removal.store;
     while (self->pass->cuts && needed(self)) {
@@ -170,11 +166,22 @@ static void retention_cut_while(chooser *self, bool (*needed)(const chooser *),
     }
 }
 
+static void retention_find_surplus(chooser *self, double expired) {
+    double half = (double)self->pass->keep.max_bytes / 2, began = sql_steady_now();
+    removal_rest(&self->removal);
+    if (half > 0)
+        surplus_find(self->removal.store, (int64_t)real_max(half, LEAST_RECORD_BYTES), END_OF_TIME);
+    else
+        surplus_find(self->removal.store, RECORD_BYTES, expired);
+    self->pass->ranking_seconds = sql_steady_now() - began;
+}
+
 static void retention_choose(void *context) {
     chooser *self = context;
     double now = sql_now(), max_seconds = self->pass->keep.max_seconds;
     double expired = max_seconds > 0 ? real_max(now - max_seconds, 0) : 0;
     double old = real_max(now - RECENT_SECONDS, expired);
+    retention_find_surplus(self, expired);
     retention_prune_while(self, retention_always, 0, expired);
     retention_prune_while(self, retention_too_large, expired, old);
     retention_cut_while(self, retention_too_large, RECENT_SECONDS);

@@ -2,7 +2,8 @@
  * laps.
  *
  * For the size, runs go oldest first. But those of the last day go only while they alone would pass
- * it, so that marked runs, records and results, which stay, never crowd a new match out. */
+ * it, so that marked runs, records and results, which stay, never crowd a new match out. Records
+ * stay up to an allowance: see surplus.h. */
 #ifndef REPLAYS_PRUNE_RETENTION_H
 #define REPLAYS_PRUNE_RETENTION_H
 
@@ -31,7 +32,8 @@ typedef struct retention_pass {
 
     /* What it did, even if it then failed. */
     uint64_t runs;
-    uint64_t excess_bytes; /* by which the file still passes the size */
+    uint64_t excess_bytes;  /* by which the file still passes the size */
+    double ranking_seconds; /* that went into finding which records to spare */
 } retention_pass;
 
 /* A format for `excess_bytes`. */

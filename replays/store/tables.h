@@ -28,6 +28,15 @@ bool tables_have(archive *store, const char *name);
 #define TABLES_HOLDS_RECORD                                                                        \
     "EXISTS (SELECT 1 FROM times WHERE run_id = id AND " TABLES_IS_RECORD ")"
 
+/* SQL for a row of `runs`: it is being recorded, and what it takes of the file. Release 1 kept no
+ * count, so its rows are measured, with a little for their headers, their indexes and the ends of
+ * pages. */
+#define TABLES_IS_LIVE "(state = 'recording' AND lease_held(writer))"
+#define TABLES_MEASURED(table)                                                                     \
+    "(SELECT total(length(data) * 1.1 + 50) FROM " table " WHERE run = key)"
+#define TABLES_RUN_BYTES                                                                           \
+    "ifnull(bytes, " TABLES_MEASURED("chunks") " + " TABLES_MEASURED("keyframes") ")"
+
 /* The size of the file, less its free pages. */
 int64_t tables_used_bytes(archive *store);
 

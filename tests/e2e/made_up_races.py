@@ -19,6 +19,7 @@ class Race(NamedTuple):
     run: str
     ended: int  # seconds since 1970
     laps: dict[str, list[float]]  # by account
+    board: str = BOARD
 
 
 def stamp(seconds: float) -> str:
@@ -33,7 +34,7 @@ def write_race(db: sqlite3.Connection, race: Race) -> None:
         " first_tick, state, writer, outcome, pruned, clock, restored, tuned, board) VALUES"
         " (?, ?, ?, ?, 'trial', 'circuit', 0, 2, ?, 0, 'recording', 1, 'complete', 1, 'realtime',"
         " 0, 0, ?)",
-        (*row, TICK_RATE, BOARD),
+        (*row, TICK_RATE, race.board),
     ).lastrowid
     for place, account in enumerate(sorted(race.laps, key=lambda each: sum(race.laps[each])), 1):
         car, laps = f"Car#{place}", race.laps[account]
@@ -48,7 +49,7 @@ def write_race(db: sqlite3.Connection, race: Race) -> None:
             "INSERT INTO results(run, tick, car, position, seconds, driver, account, laps,"
             " best_lap_seconds, board, ending, bot)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'finished', 0)",
-            (key, ticks[-1], car, place, sum(laps), *who, len(laps), min(laps), BOARD),
+            (key, ticks[-1], car, place, sum(laps), *who, len(laps), min(laps), race.board),
         )
 
 

@@ -4,7 +4,10 @@ import copy
 import json
 import math
 import random
+import sqlite3
 import subprocess
+import time
+from contextlib import closing
 from pathlib import Path
 
 import msgpack
@@ -213,6 +216,30 @@ def test_keep_spares_a_record_until_it_is_beaten(serve):
     assert fast["run"] not in camber_json(*prune, "--dry-run")["removed"]
     assert fast["run"] not in camber_json(*prune)["removed"]
     assert camber_json(*prune, "--records")["removed"] == [fast["run"]]
+
+
+@pytest.mark.parametrize(("keep", "each", "new"), [("7d", 220e6, 9), ("7d,40MB", 4.4e6, 0)])
+def test_records_on_ever_new_boards_do_not_outgrow_keep(serve, keep, each, new):
+    """Four runs fit the allowance. With only an age, those within it take none of that."""
+    now, month = int(time.time()), 30 * 86400
+    trial = [Race(f"trial{n}", now - 2 * month + n, {f"p{n}": [40 + n]}) for n in range(3)]
+    ends = [now - month + n for n in range(6)] + [now - n for n in range(new)]
+    random_seeds = [Race(f"once{n}", end, {"ada": [30]}, f"{n:016x}") for n, end in enumerate(ends)]
+    camber("run", "skidpad", "--ticks", 1, "--db", "camber.db")
+    write(Path("camber.db"), trial + random_seeds)
+    assert serve().stop() == 0
+    with closing(sqlite3.connect("camber.db")) as db, db:
+        db.execute("UPDATE runs SET pruned = 0, scene_key = 1, bytes = ? WHERE key > 1", [each])
+    oldest = [f"once{n}" for n in range(5)]
+    prune = ("replay", "prune", "camber.db", "--keep", keep)
+    assert camber_json(*prune, "--dry-run")["removed"] == oldest
+    server = serve("--keep", keep)
+    eventually(lambda: [run["run"] for run in ask(server, "/runs") if run["pruned"]] == oldest)
+    assert camber_json(*prune)["removed"] == []
+    (entry,) = ask(server, "/leaderboard", board=random_seeds[0].board)["entries"]
+    assert (entry["seconds"], entry["pruned"]) == (30, True)
+    fewer = camber_json("replay", "prune", "camber.db", "--keep", "7d,16MB")["removed"]
+    assert set(fewer) == ({"once5"} if not new else {"trial0", "trial1", "trial2", "once5"})
 
 
 def test_a_ghost_follows_the_car_of_its_entry(serve):

@@ -66,7 +66,8 @@ const verb replay_prune_verb = {
     .name = "prune",
     .summary = "Remove the oldest runs' frames, by age or size",
     .about = "Results and laps stay, and so do runs that have a mark, hold a record or are being "
-             "recorded. For the size, runs of the last day go only if they alone would pass it.",
+             "recorded. Records may take half the size, or with no size 1 GB. For the size, runs "
+             "of the last day go only if they alone would pass it.",
     .example = "camber replay prune camber.db --keep 30d,2GB",
     .options = prune_options,
     .size = sizeof(prune_arguments),
