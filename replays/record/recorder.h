@@ -184,6 +184,9 @@ recorder_ticket recording_commit(recording *run);
  * does so, with SCOREBOARD_STOPPED and no world. */
 void recording_end_race(recording *run, const camber_world *world, scoreboard_outcome why);
 
+/* As scoreboard_read_score. */
+void recording_read_score(recording *run, const camber_world *world, uint32_t seat);
+
 /* Each gives the recording up. Discarding one that is not held ends it. */
 void recording_end(recording *run);
 void recording_discard(recording *run);

@@ -363,6 +363,11 @@ recorder_ticket recording_commit(recording *run) {
     return (recorder_ticket){whole ? pass : 0, sql_steady_now()};
 }
 
+void recording_read_score(recording *run, const camber_world *world, uint32_t seat) {
+    if (run)
+        scoreboard_read_score(run->scoreboard, world, seat);
+}
+
 void recording_end_race(recording *run, const camber_world *world, scoreboard_outcome why) {
     if (run)
         scoreboard_conclude(run->scoreboard, world, why);

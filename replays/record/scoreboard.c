@@ -310,6 +310,16 @@ static void scoreboard_release(scoreboard *self, scoreboard_slot *slot) {
     slot->given_up = self->stale = true;
 }
 
+void scoreboard_read_score(scoreboard *self, const camber_world *world, uint32_t seat) {
+    scoreboard_row *row =
+        scoreboard_is_open(self) ? scoreboard_on_road(self, &self->slots[seat]) : NULL;
+    camber_standing standing;
+    if (row && camber_world_standing(world, seat, &standing)) {
+        row->standing.scored = standing.scored;
+        row->standing.score = standing.score;
+    }
+}
+
 void scoreboard_unseat(scoreboard *self, const char *car, scoreboard_ending why) {
     scoreboard_slot *slot = scoreboard_find(self, car);
     if (!slot)

@@ -77,6 +77,9 @@ typedef struct scoreboard scoreboard;
 scoreboard *scoreboard_create(const camber_world *world, const scoreboard_listener *listener);
 void scoreboard_destroy(scoreboard *self);
 
+/* Most ticks go unread, so call this before a seat's driver leaves. */
+void scoreboard_read_score(scoreboard *self, const camber_world *world, uint32_t seat);
+
 /* Someone takes or gives up the seat called `car`. */
 void scoreboard_seat(scoreboard *self, const char *car, const scoreboard_driver *driver);
 void scoreboard_unseat(scoreboard *self, const char *car, scoreboard_ending why);

@@ -1,5 +1,6 @@
 #include "server/room/admission.h"
 
+#include "server/room/bot_seats.h"
 #include "server/room/class_choice.h"
 #include "server/room/seat_choice.h"
 #include "server/room/seat_vars.h"
@@ -77,6 +78,7 @@ static bool admission_seat(room *target, client *guest, refusal *why) {
     uint32_t index = 0;
     char resume[CLIENT_RESUME_DIGITS + 1];
     recording_change how = RECORDING_RESUMED;
+    bot_seats_take_over(target);
     if (!class_choice_check(target, guest, why) || !seat_choice_find(target, guest, &index, why) ||
         !admission_mint_resume(resume, why))
         return false;

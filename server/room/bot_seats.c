@@ -14,7 +14,7 @@ bool bot_seats_can_hand_over(const room *host, uint32_t index) {
             !standing.eliminated);
 }
 
-static void bot_seats_take_over(room *host) {
+void bot_seats_take_over(room *host) {
     for (uint32_t i = 0; i < host->plan.seats; i++) {
         seat *each = &host->seats[i];
         if (each->holder != SEAT_FREE || !each->vacated || !each->past.left_by_person ||
@@ -24,6 +24,7 @@ static void bot_seats_take_over(room *host) {
         class_choice_keep_car(host, i);
         each->vacated = false;
         room_note_seat(host, i, RECORDING_TOOK_OVER);
+        room_relist(host);
     }
 }
 

@@ -11,4 +11,8 @@ void bot_seats_settle(room *host);
 /* Whether the seat's car would race on under another driver. */
 bool bot_seats_can_hand_over(const room *host, uint32_t index);
 
+/* The part of settling in which bots take over from those who have left. It comes before anyone is
+ * seated, or one who left and came back within a tick would get another's car. */
+void bot_seats_take_over(room *host);
+
 #endif

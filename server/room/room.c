@@ -179,6 +179,8 @@ void room_evict(room *self, uint32_t index, recording_change why) {
     seat *freed = &self->seats[index];
     if (room_is_closing(self)) /* Those whom the server sends away have not given up. */
         room_end_race(self, SCOREBOARD_STOPPED);
+    scoreboard_read_score(self->scoreboard, self->world, index);
+    recording_read_score(self->recording, self->world, index);
     room_note_seat(self, index, why);
     if (freed->driver)
         freed->driver->seat = CLIENT_NO_SEAT;

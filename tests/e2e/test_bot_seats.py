@@ -102,3 +102,36 @@ def test_a_stand_in_bot_is_gone_by_the_next_lobby_and_a_token_gets_no_class_thro
     assert refusal(server.connect(), type="join", room="r", token=plain)["code"] == "room_full"
     ask(ada, "restart")
     assert names(ada.until("welcome")) == names(roster(server, bearer=boss)) == ["Ada"]
+
+
+def test_leaving_and_coming_straight_back_wins_nobody_a_better_car(serve):
+    boss, ticket = backend(), token("--sub ada --room r")
+    server = serve("--secret-file", "secret")
+    make(server, boss, scene=strip(900), seats=3, bots=1, handover=True, lobbySeconds=0)
+    sit(server, "Bob", token=token("--sub bob --room r"))
+    ada, first = sit(server, "Ada", token=ticket)
+    ada.until("snapshot", lambda each: standing(each, "Car#3")["distance"] > 5)
+    for _ in range(10):
+        ask(ada, "leave", "bye")
+        ada, welcome = sit(server, "Ada", token=ticket)
+        assert welcome["car"] == first["car"]
+
+
+def test_a_score_goes_with_the_car_and_who_leaves_keeps_all_that_they_had(serve):
+    server = serve()
+    script = 'on("tick", () => { if (race.phase === "running") entity("Car").vars.coins += 1; });'
+    game = {"source": script, "score": "coins"}
+    purse = {"components": CAR["components"] | {"Vars": {"coins": 0}}}
+    scene = strip(900, Car=CAR | purse, Match={"components": {"Game": game}})
+    make(server, scene=scene, seats=2, handover=True, minDrivers=2, lobbySeconds=0)
+    (ada, welcome), (bob, _) = sit(server, "Ada"), sit(server, "Bob")
+    ada.until("snapshot", lambda each: standing(each, "Car").get("score", 0) > 20)
+    ask(ada, "leave", "bye")
+    bob.until("lobby", lambda each: names(each) == ["Bot 1", "Bob"])
+    ask(bob, "leave", "bye")
+    results = f"/runs/{welcome['run']}/results"
+    eventually(lambda: fetch(server, results).json["outcome"] == "abandoned")
+    rows = {each["name"]: each for each in fetch(server, results).json["results"]}
+    ticks_driven = rows["Bot 1"]["tookOver"]["seconds"] * 60
+    assert abs(rows["Ada"]["score"] - ticks_driven) <= 1
+    assert rows["Bot 1"]["score"] > rows["Ada"]["score"]
