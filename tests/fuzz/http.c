@@ -7,6 +7,7 @@
 #include "tests/support/staged.h"
 
 #define HEAD " HTTP/1.1\r\nHost: localhost:7400\r\n"
+#define WITH_BODY HEAD "Content-Length: %zu\r\n\r\n%s"
 
 static void http_sow_websocket(void) {
     /* Masked with zeros, so that what is inside can be mutated: a join in two fragments with a ping
@@ -24,6 +25,32 @@ static void http_sow_websocket(void) {
     fuzz_seed(&bytes);
 }
 
+/* Each comes after a request that makes the room "a". */
+static void http_sow_orders(void) {
+    static const char *const orders[][2] = {
+        {"GET /rooms/a/roster", ""},
+        {"PATCH /rooms/a", "{\"bots\": \"fill\", \"minDrivers\": 2, \"data\": {\"round\": 1}}"},
+        {"POST /rooms/a/next", "{\"seed\": \"random\", \"grid\": [\"Bot 1\"], \"label\": \"b\"}"},
+        {"POST /rooms/a/start", ""},
+        {"POST /rooms/a/command", "{\"command\": \"game.emit\", \"name\": \"honk\"}"},
+        {"POST /rooms/a/say", "{\"text\": \"gg\", \"kind\": \"emote\"}"},
+        {"POST /rooms/a/kick", "{\"car\": \"Car#2\", \"seconds\": 1}"},
+        {"DELETE /rooms/a", ""},
+        {"PUT /queues/q", "{\"scene\": \"skidpad\", \"start\": \"full\"}"},
+        {"GET /queues", ""},
+        {"DELETE /queues/q", ""},
+        {"PUT /bars/ada", "{\"seconds\": 5}"},
+        {"GET /bars", ""}};
+    static const char create[] =
+        "{\"room\": \"a\", \"scene\": \"skidpad\", \"seats\": 2, \"bots\": 1}";
+    camber_buffer bytes = {0};
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        print_into(&bytes, "POST /rooms" WITH_BODY "%s" WITH_BODY, strlen(create), create,
+                   orders[i][0], strlen(orders[i][1]), orders[i][1]);
+        fuzz_seed(&bytes);
+    }
+}
+
 static void http_sow(void) {
     static const char *const requests[] = {
         "GET /" HEAD "\r\nHEAD /healthz" HEAD "\r\nGET /metrics HTTP/1.0\r\n\r\n",
@@ -36,7 +63,12 @@ static void http_sow(void) {
         "{\"room\": \"a\", \"scene\": \"skidpad\", \"seats\": 2, \"holdSeconds\":1}",
         "POST /rooms" HEAD "Transfer-Encoding: chunked\r\n\r\n"
         "14\r\n{\"clock\":\"lockstep\"}\r\n0\r\nTrailer: x\r\n\r\n",
-        "GET /runs?driver=a+b&room=%41&limit=5" HEAD "\r\n"};
+        "GET /runs?driver=a+b&room=%41&limit=5" HEAD "\r\n",
+        "GET /runs?label=a&since=24h&until=2026-03-14&account=b" HEAD "\r\n",
+        "GET /results?after=1.a&limit=2&waitSeconds=1" HEAD "\r\n",
+        "GET /leaderboard?scene=circuit&seed=7&by=race&around=me&name=Ada" HEAD "\r\n",
+        "GET /leaderboard?board=0123456789abcdef&offset=2" HEAD "\r\nGET /ghost?entry=a.1" HEAD
+        "\r\n"};
     static const char *const of_a_run[] = {"/results", "?from=0&to=20", "?mark=1",
                                            "/events?type=a,b&entity=Car&to=9"};
     camber_buffer bytes = {0};
@@ -48,6 +80,7 @@ static void http_sow(void) {
         print_into(&bytes, "GET /runs/%s%s" HEAD "\r\n", world_recorded_run(), of_a_run[i]);
         fuzz_seed(&bytes);
     }
+    http_sow_orders();
     http_sow_websocket();
 }
 

@@ -185,7 +185,7 @@ void staged_close(staged *self) {
     service *host = &self->service;
     host->draining = true;
     host->pool.stopping = true;
-    for (int round = 0; host->pool.count || host->rooms.count; round++) {
+    for (int round = 0; host->pool.count || host->rooms.count || host->open_questions; round++) {
         REQUIRE(round < STOP_ROUNDS);
         staged_pass(self, LOOP_CHORE_MS);
     }
