@@ -17,8 +17,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness import Server, camber_json
-from serving import eventually, metrics, resident_kb, rooms
-from visits import Client, Crowd, live
+from match_visits import MATCH_VISITS, QUEUES, template
+from serving import eventually, fetch, metrics, resident_kb, rooms
+from visits import VISITS, Client, Crowd, live
 
 SAMPLES = 40
 MAX_STAY_SECONDS = 20
@@ -50,9 +51,12 @@ def sample(server: Server) -> Sample:
     return Sample(resident_kb(server) / 1024, connections, open_rooms, database, others)
 
 
-def play(server: Server, crowd: Crowd, seconds: float) -> list[Sample]:
+def play(server: Server, crowd: Crowd, seconds: float, matches: float) -> list[Sample]:
     start = time.monotonic()
-    lives = [live(Client(crowd, number)) for number in range(crowd.size)]
+    lives = [
+        live(Client(crowd, number), VISITS if number < crowd.size * (1 - matches) else MATCH_VISITS)
+        for number in range(crowd.size)
+    ]
     due = [(start + crowd.stay_seconds * n / crowd.size, n) for n in range(crowd.size)]
     samples = []
     for count in range(1, SAMPLES + 1):
@@ -106,18 +110,24 @@ def judge_ending(server: Server, idle: Sample) -> Iterator[str]:
         yield f"runs do not verify: {wrong}"
 
 
-def soak(folder: Path, clients: int, seconds: float, growth: float) -> list[str]:
+def soak(folder: Path, asked: argparse.Namespace) -> list[str]:
     flags = ("--seats", 16, "--bots", 2, "--grace-seconds", 3, "--lobby-seconds", 2)
-    server = Server(folder, *flags, "--max-load", 1)
+    threads = ("--threads", asked.threads) if asked.threads else ()
+    server = Server(folder, *flags, *threads, "--linger-seconds", 1, "--max-load", 1)
     try:
+        for queue in QUEUES:
+            assert fetch(server, f"/queues/{queue}", template(queue), method="PUT").status == 200
         idle = sample(server)
-        crowd = Crowd(server.port, clients, min(seconds / 10, MAX_STAY_SECONDS))
-        samples = play(server, crowd, seconds)
+        crowd = Crowd(server.port, asked.clients, min(asked.seconds / 10, MAX_STAY_SECONDS))
+        samples = play(server, crowd, asked.seconds, asked.matches)
         print(", ".join(f"{count} {what}" for what, count in crowd.tally.most_common()))
         faults = ["clients were mistreated"] if crowd.tally["faults"] else []
         faults += [] if crowd.tally["driver"] else ["nobody got to drive"]
-        return [*faults, *judge_flatness(samples, growth), *judge_ending(server, idle)]
+        faults += [] if crowd.tally["player"] or not asked.matches else ["nobody got a match"]
+        return [*faults, *judge_flatness(samples, asked.growth), *judge_ending(server, idle)]
     finally:
+        if server.process.poll():  # as after a sanitizer's report
+            print(server.log[-8000:])
         server.process.kill()
 
 
@@ -126,11 +136,13 @@ def main() -> None:
     parser.add_argument("--clients", type=int, default=1000)
     parser.add_argument("--seconds", type=float, default=1200)
     parser.add_argument("--growth", type=float, default=0.05, help="the share that memory may gain")
+    parser.add_argument("--matches", type=float, default=0.25, help="the share who use queues")
+    parser.add_argument("--threads", type=int, help="of the server")
     asked = parser.parse_args()
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     with tempfile.TemporaryDirectory(prefix="camber-soak-") as folder:
-        faults = soak(Path(folder), asked.clients, asked.seconds, asked.growth)
+        faults = soak(Path(folder), asked)
     sys.exit("\n".join(f"failed: {fault}" for fault in faults) or None)
 
 

@@ -30,6 +30,8 @@ class Crowd:
         self.random = random.Random(0)
         self.tally: Counter[str] = Counter()
         self.run = ""  # some run that has been recorded for a while
+        self.match_rooms: list[str] = []  # that a queue has lately seated someone in
+        self.cursor, self.board, self.entry = "0", "0" * 16, "none"  # as last heard of
 
 
 class Client:
@@ -249,10 +251,10 @@ VISITS: dict[Callable[[Client], Steps], float] = {
 }
 
 
-def live(me: Client) -> Steps:
+def live(me: Client, visits: dict[Callable[[Client], Steps], float]) -> Steps:
     """One visit after another, for ever."""
     while True:
-        [visit] = me.random.choices(list(VISITS), list(VISITS.values()))
+        [visit] = me.random.choices(list(visits), list(visits.values()))
         try:
             yield from visit(me)
             me.crowd.tally[visit.__name__] += 1
