@@ -132,6 +132,6 @@ def test_a_score_goes_with_the_car_and_who_leaves_keeps_all_that_they_had(serve)
     results = f"/runs/{welcome['run']}/results"
     eventually(lambda: fetch(server, results).json["outcome"] == "abandoned")
     rows = {each["name"]: each for each in fetch(server, results).json["results"]}
-    ticks_driven = rows["Bot 1"]["tookOver"]["seconds"] * 60
-    assert abs(rows["Ada"]["score"] - ticks_driven) <= 1
+    ticks_driven = round(rows["Bot 1"]["tookOver"]["seconds"] * 60)
+    assert rows["Ada"]["score"] == ticks_driven + 1  # with that of the green light
     assert rows["Bot 1"]["score"] > rows["Ada"]["score"]
