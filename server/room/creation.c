@@ -269,7 +269,7 @@ static room_plan creation_first_plan(const settings *chosen, const char *queue) 
 
 bool creation_try_queue(const settings *chosen, const char *name, camber_value options,
                         refusal *why) {
-    static const field_table no_others = {0};
+    static const field_table no_others = {.rows = creation_rows, .count = 0};
     creation trial = {.plan = creation_first_plan(chosen, name)};
     request_copy(options, NULL, &trial.options);
     if (queues_check_name(name, &trial.why) &&
