@@ -113,6 +113,16 @@ static void connection_offer(connection *link) {
     connection_settle_input(link);
 }
 
+/* A client that closes with messages unread resets the connection, and its `leave` may lie in the
+ * socket still. */
+static void connection_lose_socket(connection *link) {
+    if (link->member && connection_is_open(link) && !connection_paused(link)) {
+        connection_read(link);
+        connection_offer(link);
+    }
+    link->phase = CONNECTION_LOST;
+}
+
 uint8_t *connection_unread(connection *link, size_t *size) {
     size_t unfinished = link->websocket ? websocket_unfinished(link->websocket) : 0;
     *size = link->in.size - link->taken - unfinished;
@@ -238,7 +248,7 @@ static void connection_write(connection *link) {
     bool was_blocked = link->out.blocked;
     ssize_t put = outbox_write(&link->out, link->socket);
     if (put < 0) {
-        link->phase = CONNECTION_LOST;
+        connection_lose_socket(link);
         return;
     }
     metrics_add(&link->loop->metrics, METRIC_SENT_BYTES, put);
@@ -284,7 +294,7 @@ client_reach connection_probe(connection *link) {
 static void connection_on_poll(uv_poll_t *poll, int failure, int events) {
     connection *link = OWNER_OF(poll, connection, poll);
     if (failure)
-        link->phase = CONNECTION_LOST;
+        connection_lose_socket(link);
     else if (events & UV_READABLE)
         connection_read(link);
     connection_attend(link);

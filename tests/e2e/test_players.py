@@ -1,6 +1,10 @@
 """What players bring to a room, what they say there, and how they are removed from it."""
 
 import json
+import os
+import signal
+import socket
+import struct
 
 import pytest
 
@@ -187,3 +191,17 @@ def test_a_bar_from_the_server_empties_every_seat_and_closes_every_door(guarded)
     director, _ = sit(server, "D", role="director", token=boss)
     assert ask(director, "bar", "bars", account="e/ve", seconds=0)["bars"] == []
     sit(server, "Eve", token=ticket)
+
+
+def test_a_leave_frees_the_seat_though_a_reset_of_the_connection_follows_it(serve):
+    server = serve("--grace-seconds", 600)
+    make(server, seats=2)
+    (ada, _), (bo, _) = sit(server, "Ada"), sit(server, "Bo")
+    server.process.send_signal(signal.SIGSTOP)
+    os.waitpid(server.process.pid, os.WUNTRACED)
+    ada.send(type="leave")
+    ada.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    ada.close()
+    server.process.send_signal(signal.SIGCONT)
+    gone = bo.until("lobby", lambda each: sum(one["connected"] for one in each["players"]) == 1)
+    assert names(gone) == ["Bo"]
