@@ -53,3 +53,26 @@ uint16_t button_latch_next(button_latch *latch) {
     button_tally_note(&latch->given, held);
     return held;
 }
+
+uint16_t button_bits_renamed(camber_value before, camber_value after) {
+    camber_value old[CAMBER_MAX_BUTTONS], fresh[CAMBER_MAX_BUTTONS];
+    compact_split(before, old, CAMBER_MAX_BUTTONS);
+    compact_split(after, fresh, CAMBER_MAX_BUTTONS);
+    uint16_t bits = 0;
+    for (unsigned bit = 0; bit < CAMBER_MAX_BUTTONS; bit++)
+        if (old[bit].at && strcmp(camber_text(old[bit]), camber_text(fresh[bit])) != 0)
+            bits |= (uint16_t)(1U << bit);
+    return bits;
+}
+
+static void button_tally_copy(button_tally *to, uint16_t bits, const button_tally *from) {
+    for (unsigned bit = 0; bit < CAMBER_MAX_BUTTONS; bit++)
+        if (bits >> bit & 1)
+            to->changes[bit] = from->changes[bit];
+    to->held = (uint16_t)((to->held & ~bits) | (from->held & bits));
+}
+
+void button_latch_settle(button_latch *latch, uint16_t bits, const button_tally *tally) {
+    button_tally_copy(&latch->given, bits, tally);
+    button_tally_copy(&latch->heard, bits, tally);
+}

@@ -32,4 +32,10 @@ void button_latch_hear(button_latch *latch, uint16_t held);
 /* What is held in the next tick. */
 uint16_t button_latch_next(button_latch *latch);
 
+/* Of the bits that the list of names `before` has, those that `after` lacks or calls otherwise. */
+uint16_t button_bits_renamed(camber_value before, camber_value after);
+
+/* Has these bits stand as in `tally`, with no change waiting. */
+void button_latch_settle(button_latch *latch, uint16_t bits, const button_tally *tally);
+
 #endif

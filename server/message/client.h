@@ -3,6 +3,7 @@
 #ifndef SERVER_MESSAGE_CLIENT_H
 #define SERVER_MESSAGE_CLIENT_H
 
+#include "proto/stream/button_latch.h"
 #include "proto/stream/stream.h"
 #include "server/access/token.h"
 #include "server/message/request.h"
@@ -38,6 +39,7 @@ typedef struct client {
         int64_t heard;      /* the tick of its last snapshot before it resumed, or -1 */
         int64_t run_number; /* that the tick is of; 0 for the present one */
         uint32_t rules;
+        double rate; /* of snapshots, which each run's tick rate bounds */
         bool may_read_runs, may_take_over, may_bar;
         listing *reserved;         /* while it is on its way there */
         struct takeover *takeover; /* while it is on its way to make a room */
@@ -47,7 +49,8 @@ typedef struct client {
             /* Finds it a room of that queue. Call it on the front thread, with the peer held. */
             void (*begin)(void *guest);
             uint32_t tries;
-            bool moved, ready; /* from another room; and it was ready there */
+            bool moved, ready;    /* from another room; and it was ready there */
+            button_tally buttons; /* that the other room had received from it */
         } search;
     } wish;
     camber_buffer extras; /* what only its room can judge: {sensors, vars, claimedVars, profile} */

@@ -2,6 +2,7 @@
 
 #include "core/command/button_names.h"
 #include "core/command/input.h"
+#include "server/access/access.h"
 #include "server/message/join.h"
 #include "server/report/log.h"
 #include "server/room/admission.h"
@@ -13,16 +14,19 @@
 
 bool handlers_take_input(client *driver, compact_input input, uint32_t ticks, refusal *why) {
     room *host = driver->room;
+    seat *own = &host->seats[driver->seat];
+    uint16_t sent = input.axes.buttons;
+    if (own->stale_buttons && loop_now_ms(host->loop) < own->stale_until_ms)
+        input.axes.buttons &= (uint16_t)~own->stale_buttons;
     uint16_t held = input.axes.buttons;
     if (held && held > button_names_mask(room_buttons(host)))
         return refuse(why, REFUSAL_INVALID,
                       "input.buttons: must be at most %u, since the room has %zu buttons, got %u",
                       button_names_mask(room_buttons(host)), camber_count(room_buttons(host)),
                       held);
-    button_tally *received = &host->seats[driver->seat].buttons_received;
     if (!host->plan.clock->input(driver, input, ticks, why))
         return false;
-    button_tally_note(received, held);
+    button_tally_note(&own->buttons_received, sent);
     metrics_add(&host->loop->metrics, METRIC_INPUTS, 1);
     return true;
 }
@@ -40,14 +44,32 @@ static bool handlers_input(client *driver, camber_value message, refusal *why) {
     reader at = {.error = &why->error, .rules = room_rules(driver->room)};
     input_request asked;
     camber_input axes;
+    driver->room->seats[driver->seat].stale_buttons = 0; /* names are never stale */
     return input_read(&at, message, NULL, driver->room->world, &axes) &&
            request_read(&table, message, &asked, why) &&
            handlers_take_input(driver, (compact_input){(uint64_t)asked.tick, axes},
                                (uint32_t)asked.ticks, why);
 }
 
+/* Whoever may ask questions outside a room may keep a connection for them. */
+static bool handlers_stay(client *sender, camber_value message, refusal *why) {
+    camber_value stay = camber_get(message, "stay"), token = camber_get(message, "token");
+    token_claims claims;
+    if (!request_check_kind("stay", stay, CAMBER_BOOL, why) ||
+        !request_check_kind("token", token, CAMBER_TEXT, why))
+        return false;
+    if (!camber_bool(stay))
+        return true;
+    if (!access_claims(&sender->service->settings, camber_text(token), &claims, why))
+        return false;
+    peer_expect(sender->peer);
+    return true;
+}
+
 static bool handlers_ping(client *sender, camber_value message, refusal *why) {
     const room *host = sender->room;
+    if (!host && !sender->batch && !handlers_stay(sender, message, why))
+        return false;
     if (sender->seat != CLIENT_NO_SEAT && host && host->plan.clock->pinged &&
         !host->plan.clock->pinged(sender, message, why))
         return false;

@@ -109,6 +109,7 @@ static bool join_read_wish(client *guest, const join_request *asked, const token
     const char *resume = camber_text(asked->resume);
     *wish =
         (struct client_wish){.rules = (uint32_t)asked->rules,
+                             .rate = asked->rate,
                              .may_read_runs = claims->may_read_runs,
                              .may_bar = access_check_server(claims, "bar", &(refusal){0}),
                              .may_take_over = claims->may_create && claims->role >= ROLE_DRIVER &&

@@ -15,7 +15,7 @@ typedef struct request_keys {
 /* The keys of `input` and `command` depend on the rules, and are the core's to judge. `configure`
  * and `next` refuse what they do not know. */
 static const request_keys stray_keys_requests[] = {
-    {"ping", false, {"roundTrip", "retract", "heard", "runNumber"}},
+    {"ping", false, {"roundTrip", "retract", "heard", "runNumber", "stay", "token"}},
     {"join",
      true,
      {"protocol", "rules", "room", "role", "stream", "rate", "name", "token", "resume", "sensors",

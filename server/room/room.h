@@ -112,6 +112,10 @@ typedef struct seat {
                      1];           /* good until its driver is seen to have the new one */
     button_latch buttons;          /* which the clock feeds, and each step takes from */
     button_tally buttons_received; /* from its driver, in every run, and across resumes */
+    /* Bits that meant other buttons in the last run. They are passed over until the driver is known
+     * to have the new welcome, or until this time. */
+    uint16_t stale_buttons;
+    uint64_t stale_until_ms;
     /* While its driver is away. */
     uint64_t kept_until_ms;
     stream_subscriber *subscriber; /* gathers the events that they miss */

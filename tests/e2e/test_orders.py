@@ -1,5 +1,7 @@
 """What a backend does to a room from outside it, over HTTP and over the wire."""
 
+import time
+
 import pytest
 
 from harness import camber_json
@@ -228,3 +230,17 @@ def test_a_maker_outside_its_room_is_no_director(serve):
     fetch(server, "/rooms/r/kick", {"account": "ada"}, token=boss)
     pardon = fetch(server, "/rooms/r/kick", {"account": "ada", "seconds": 0}, token=maker)
     assert pardon.status == 403 and "was kicked" in pardon.json["message"]
+
+
+def test_a_ping_with_a_good_token_keeps_a_connection_that_is_in_no_room(serve):
+    bearer = backend()
+    server = serve("--secret-file", "secret", "--join-seconds", 4)
+    kept, forged = server.connect(), server.connect()
+    answer = {"code": "unauthorized"}
+    while answer["code"] == "unauthorized":
+        ask(kept, "ping", "pong", stay=True, token=bearer)
+        time.sleep(0.1)
+        forged.send(type="ping", stay=True, token=bearer[:-4])
+        answer = forged.receive()
+    assert answer["code"] == "limit"
+    assert ask(kept, "bars", "bars", token=bearer)["bars"] == []

@@ -14,6 +14,7 @@ static void merge_move(room *host, seat *place) {
     memcpy(driver->wish.class_name, place->class_name, sizeof place->class_name);
     search->moved = true;
     search->ready = place->ready;
+    search->buttons = place->buttons_received;
     search->tries = 0;
     admission_leave(driver, false);
     peer_hold(driver->peer);

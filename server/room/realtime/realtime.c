@@ -101,13 +101,23 @@ static void realtime_expect_stragglers(const realtime *self, realtime_seat *own)
     own->straggles_until = self->ticks + (uint64_t)REALTIME_STRAGGLER_SECONDS * self->clock.rate;
 }
 
+static void realtime_expect_stale_buttons(room *host, const camber_world *next) {
+    uint16_t renamed =
+        button_bits_renamed(room_buttons(host), camber_scene_buttons(camber_world_scene(next)));
+    uint64_t now_ms = loop_now_ms(host->loop);
+    for (seat *each = host->seats; renamed && each < host->seats + host->plan.seats; each++) {
+        each->stale_buttons = renamed | (now_ms < each->stale_until_ms ? each->stale_buttons : 0);
+        each->stale_until_ms = now_ms + (uint64_t)REALTIME_STRAGGLER_SECONDS * 1000;
+    }
+}
+
 static void realtime_change_rate(realtime *self, uint32_t rate) {
     uint64_t old_rate = self->clock.rate;
     self->ticks = self->ticks * rate / old_rate; /* which keeps the seconds that it stands for */
     self->clock = (tick_clock){.rate = rate, .offset_ns = self->clock.offset_ns * old_rate / rate};
     tick_clock_start(&self->clock, uv_hrtime());
     LIST_EACH (client, member, &self->room.clients)
-        member->stream.rate = real_min(member->stream.rate, rate);
+        member->stream.rate = real_min(member->wish.rate, rate);
 }
 
 void realtime_end_run(room *host) {
@@ -125,6 +135,7 @@ void realtime_begin_run(room *host, camber_world *world) {
     realtime *self = realtime_of(host);
     class_choice_fit(host, camber_world_scene(world));
     camber_frame_clear_commands(&host->frame); /* which an idle room has yet to take */
+    realtime_expect_stale_buttons(host, world);
     room_begin_run(host, world, true);
     if (room_tick_rate(host) != self->clock.rate)
         realtime_change_rate(self, room_tick_rate(host));
@@ -343,8 +354,11 @@ static void realtime_changed(room *host, client *newcomer) {
         if (newcomer->returning)
             button_queue_flush(&own->buttons, &host->seats[newcomer->seat].buttons);
         *own = (realtime_seat){.driver = host->seats[newcomer->seat].number};
-        if (newcomer->wish.search.moved)
+        host->seats[newcomer->seat].stale_buttons = 0;
+        if (newcomer->wish.search.moved) {
+            host->seats[newcomer->seat].buttons_received = newcomer->wish.search.buttons;
             realtime_expect_stragglers(self, own);
+        }
         peer_expect_inputs(newcomer->peer);
     }
     if (newcomer)
@@ -433,6 +447,8 @@ static bool realtime_pinged(client *driver, camber_value message, refusal *why) 
     own->round_trip_ms = asked.round_trip * 1000;
     seat *held = &driver->room->seats[driver->seat];
     memset(held->last_resume, 0, sizeof held->last_resume);
+    if (asked.run_number == driver->room->run_number)
+        held->stale_buttons = 0;
     if (asked.heard >= 0 && driver->subscriber && room_is_in_run(driver->room, asked.run_number))
         stream_acknowledge(driver->subscriber, (uint64_t)asked.heard);
     if (asked.retract) {
