@@ -225,3 +225,26 @@ TEST(interpolation_blends_what_moves_and_not_what_jumps) {
     ck_assert_str_eq(camber_session_interpolate(session, 99)->cars.items[1].id, "New");
     camber_session_destroy(session);
 }
+
+TEST(outside_a_room_requests_carry_the_token_and_a_waiting_feed_is_no_silence) {
+    camber_session *session = begin((camber_client_options){.no_room = true, .token = "t"});
+    assert_sent("{'type':'ping','id':-2,'stay':true,'token':'t'}");
+    hear(session, "{'type': 'pong', 'id': -2}");
+    uint32_t feed =
+        camber_session_request(session, "feed", fixture_value("{'waitSeconds': 30}"), NULL);
+    assert_contains(last_sent, "'waitSeconds':30,'token':'t'}");
+    for (int now = 2; now < 41; now++)
+        camber_session_tend(session, now);
+    assert_contains(last_sent, "'stay':true");
+    ck_assert(camber_session_about(session, 40).joined && !camber_session_reply(session, feed).at);
+    camber_session_tend(session, 41);
+    assert_contains(fixture_text(camber_session_reply(session, feed)), "'code':'lost'");
+    assert_failed(session, CAMBER_ENVIRONMENT, "nothing for 40 s");
+}
+
+TEST(outside_a_room_a_token_that_expires_ends_the_connection) {
+    camber_session *session = begin((camber_client_options){.no_room = true, .token = "t"});
+    hear(session, "{'type': 'pong', 'id': -2}");
+    hear(session, "{'type': 'error', 'id': -4, 'code': 'unauthorized', 'message': 'expired'}");
+    assert_failed(session, CAMBER_INVALID, "refused the connection: unauthorized: expired");
+}

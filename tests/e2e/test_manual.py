@@ -58,7 +58,8 @@ def run(*words, **options):
 
 def test_every_relative_link_leads_to_a_file_and_a_heading():
     broken = []
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tools/*/README.md")]:
+    patterns = "README.md", "docs/*.md", "tools/*/README.md", "examples/*/README.md"
+    for page in (page for pattern in patterns for page in ROOT.glob(pattern)):
         prose = FENCED.sub("", page.read_text())
         for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / name if name else page
@@ -162,7 +163,7 @@ def test_the_clients_fragments_compile():
     source = f"""#include <camber_client.h>
         void draw_car(const camber_entity *car);
         void paint_car(camber_value color);
-        void draw_health(double health);
+        void draw_health(double health), draw_board(camber_value entries);
         void start_effect(uint64_t id, camber_value event), stop_effect(uint64_t id);
         {functions}
         camber_error error;

@@ -77,6 +77,12 @@ CAMBER_API bool camber_client_send(camber_client *client, camber_value request,
 CAMBER_API bool camber_client_ask(camber_client *client, const char *type, const char *key,
                                   const char *text, camber_error *error);
 
+/* A request whose reply is fetched by its number, as camber_session_request and
+ * camber_session_reply describe. Neither waits: look for the reply after each poll. */
+CAMBER_API uint32_t camber_client_request(camber_client *client, const char *type,
+                                          camber_value keys, camber_error *error);
+CAMBER_API camber_value camber_client_reply(camber_client *client, uint32_t request);
+
 /* ---- Seeing ---------------------------------------------------------------------------------- */
 
 /* The world to draw now, as camber_session_present gives it. */

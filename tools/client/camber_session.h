@@ -95,7 +95,8 @@ typedef struct camber_client_corrections {
 } camber_client_corrections;
 
 typedef struct camber_client_info {
-    bool joined;               /* it has a welcome and a view, and the connection lives */
+    bool joined; /* it has a welcome and a view (or with `no_room`, a pong), and the connection
+                    lives */
     double round_trip_seconds; /* 0 until it is known */
     double tick;               /* the server's clock now, as near as can be told */
     double lead;               /* how many ticks early the worst of the latest inputs arrived */
@@ -138,7 +139,14 @@ typedef struct camber_client_options {
     /* Hears every event as early as it can be known, as the client drives or receives. It may read
      * the client, but not drive it. */
     void (*on_prediction)(void *context, const camber_prediction *news);
-    CAMBER_RESERVED(12);
+
+    /* More keys of `join`: a queue for quick match, a list of classes, and a small map. */
+    const char *match;
+    camber_value classes, data;
+
+    /* Joins no room, and only carries requests, each of which gets `token` unless it has one. */
+    bool no_room;
+    CAMBER_RESERVED(8);
 } camber_client_options;
 
 /* ---- The connection -------------------------------------------------------------------------- */
@@ -201,6 +209,18 @@ CAMBER_API void camber_session_hold(camber_session *session, uint16_t buttons);
 CAMBER_API bool camber_session_send(camber_session *session, camber_value request,
                                     camber_error *error);
 
+/* Sends {type: TYPE} with the keys of the map `keys`, which may be absent, and returns a number for
+ * camber_session_reply, or 0 on failure. CAMBER_MAX_REQUESTS may be open at once. It is not for
+ * what a snapshot or a welcome answers: `input`, `reset`, `restore`, `desync` and `takeover`. */
+#define CAMBER_MAX_REQUESTS 64
+CAMBER_API uint32_t camber_session_request(camber_session *session, const char *type,
+                                           camber_value keys, camber_error *error);
+
+/* Absent until the reply has come. Then it is given once, which closes the request, and lasts until
+ * the next is given. A failure is {type: "error", code, message}, and its code is `lost` if the
+ * connection ended first. */
+CAMBER_API camber_value camber_session_reply(camber_session *session, uint32_t request);
+
 /* ---- Seeing ---------------------------------------------------------------------------------- */
 
 /* The world to draw now. A driver on the mirror stream gets the predicted world, in which what is
@@ -229,5 +249,30 @@ CAMBER_API const camber_client_view *camber_session_interpolate(camber_session *
 
 /* On the mirror stream, the confirmed and the predicted world; else NULL. */
 CAMBER_API const camber_rollback *camber_session_rollback(const camber_session *session);
+
+/* ---- Ghosts ---------------------------------------------------------------------------------- */
+
+typedef struct camber_ghost camber_ghost;
+
+typedef struct camber_ghost_pose {
+    double x, y, z, yaw;
+    double seconds;     /* into its lap or race */
+    double gap_seconds; /* by which the live car is behind it; negative if that is ahead */
+    CAMBER_RESERVED(4);
+} camber_ghost_pose;
+
+/* Copies what it needs of the reply to a `ghost` request. It belongs to no session. */
+CAMBER_API camber_ghost *camber_ghost_create(camber_value reply, camber_error *error);
+CAMBER_API void camber_ghost_destroy(camber_ghost *ghost); /* takes NULL */
+
+/* Where it is so many seconds into its lap or race, or at the nearer end. The gap is 0. */
+CAMBER_API camber_ghost_pose camber_ghost_at(const camber_ghost *ghost, double seconds);
+
+/* Where it is in a race against the car of that id, or with NULL the view's own. A lap's ghost sets
+ * off again with each of the car's laps, which it times, so call this with each frame and for one
+ * car. Returns false if the car has no standing, and for a lap's ghost if the car has finished or
+ * its lap began before the first call. */
+CAMBER_API bool camber_ghost_beside(camber_ghost *ghost, const camber_client_view *view,
+                                    const char *car, camber_ghost_pose *pose);
 
 #endif

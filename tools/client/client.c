@@ -150,11 +150,29 @@ void camber_client_hold(camber_client *client, uint16_t buttons) {
     camber_session_hold(client->session, buttons);
 }
 
+static bool client_check_backlog(const camber_client *client, camber_value more,
+                                 camber_error *error) {
+    return client->unsent.size + camber_value_size(more) <= MAX_UNSENT_BYTES ||
+           error_set(error, CAMBER_LIMIT, "more than %d bytes would be waiting to be sent",
+                     MAX_UNSENT_BYTES);
+}
+
+uint32_t camber_client_request(camber_client *client, const char *type, camber_value keys,
+                               camber_error *error) {
+    if (!client_check_backlog(client, keys, error))
+        return 0;
+    uint32_t request = camber_session_request(client->session, type, keys, error);
+    client_flush(client);
+    return request;
+}
+
+camber_value camber_client_reply(camber_client *client, uint32_t request) {
+    return camber_session_reply(client->session, request);
+}
+
 bool camber_client_send(camber_client *client, camber_value request, camber_error *error) {
-    if (client->unsent.size + camber_value_size(request) > MAX_UNSENT_BYTES)
-        return error_set(error, CAMBER_LIMIT, "more than %d bytes would be waiting to be sent",
-                         MAX_UNSENT_BYTES);
-    if (!camber_session_send(client->session, request, error))
+    if (!client_check_backlog(client, request, error) ||
+        !camber_session_send(client->session, request, error))
         return false;
     client_flush(client);
     return true;

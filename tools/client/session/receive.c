@@ -101,7 +101,7 @@ static void session_settle_predictions(camber_session *session, bool same_run) {
 }
 
 static bool session_hear_snapshot(camber_session *session, double now, camber_error *error) {
-    if (session->stage == SESSION_JOINING)
+    if (session->stage == SESSION_JOINING || session->stage == SESSION_OUTSIDE)
         return error_set(error, CAMBER_DAMAGED, "a snapshot came before the welcome");
     decoder *seen = &session->decoder;
     buffer_swap(&session->message, &session->snapshot);
@@ -130,8 +130,9 @@ static bool session_hear_snapshot(camber_session *session, double now, camber_er
     session_hear_feedback(session, now);
     if (seen->rollback)
         session_hear_mirror(session, now);
-    session_settle_predictions(session,
-                               session->run_number == last_run && seen->snapshot.tick >= last_tick);
+    session_settle_predictions(session, !session->moved && session->run_number == last_run &&
+                                            seen->snapshot.tick >= last_tick);
+    session->moved = false;
     session_tell_snapshot(session);
     return true;
 }
@@ -153,16 +154,20 @@ static void session_hear_playback(camber_session *session, camber_value playback
     history_clear(session->history);
 }
 
-/* A new connection sends again those changes that the server says it has not had. */
-static void session_hear_buttons(camber_session *session, camber_value welcome) {
+/* A new connection sends again those changes that the server says it has not had. Those that
+ * wait for a button which the new run lacks are dropped, lest they press another. */
+static void session_hear_buttons(camber_session *session, camber_value last, camber_value welcome) {
+    camber_value names = camber_get(welcome, "buttons");
+    button_tally received = button_tally_read(camber_get(welcome, "buttonChanges"));
     button_latch *buttons = &session->buttons;
     session->strays = session->stage != SESSION_JOINING && session->totals.inputs > 0;
-    if (session->stage == SESSION_JOINING || !session->known_buttons)
-        buttons->given = button_tally_read(camber_get(welcome, "buttonChanges"));
-    if (!session->known_buttons)
-        buttons->heard = buttons->given;
-    session->known_buttons =
-        session->decoder.car ? button_names_mask(camber_get(welcome, "buttons")) : 0;
+    if (session->stage == SESSION_JOINING)
+        buttons->given = received;
+    uint16_t known = session->decoder.car ? button_names_mask(names) : 0;
+    button_latch_settle(buttons, button_bits_renamed(camber_get(last, "buttons"), names),
+                        &buttons->given);
+    button_latch_settle(buttons, (uint16_t) ~(known & session->known_buttons), &received);
+    session->known_buttons = known;
 }
 
 static bool session_hear_welcome(camber_session *session, camber_error *error) {
@@ -173,12 +178,14 @@ static bool session_hear_welcome(camber_session *session, camber_error *error) {
         return error_set(error, CAMBER_DAMAGED, "the welcome lacks its tick or its tick rate");
     buffer_swap(&session->message, &session->welcome);
     live_scene_open(&session->scene, camber_get(welcome, "scene"));
+    camber_value last = camber_value_in(&session->message);
+    session->moved |= !text_is(camber_get(last, "room"), camber_text(camber_get(welcome, "room")));
     const char *car = camber_text(camber_get(welcome, "car"));
     session->decoder.car = car[0] ? car : NULL;
     session->rules =
         (uint32_t)real_clamp(camber_number(camber_get(welcome, "rules")), 1, CAMBER_RULES);
     session->lockstep = text_is(camber_get(welcome, "clock"), "lockstep");
-    session_hear_buttons(session, welcome);
+    session_hear_buttons(session, last, welcome);
     session->stage = SESSION_WELCOMED;
     session->pings = 0;
     session->pinged_at = -INFINITY;
@@ -188,11 +195,21 @@ static bool session_hear_welcome(camber_session *session, camber_error *error) {
     return true;
 }
 
+static bool session_owns_ping(camber_value reply) {
+    return camber_number(camber_get(reply, "id")) <= -1;
+}
+
 /* Returns false if the pong is not for one of the library's own pings. */
 static bool session_hear_pong(camber_session *session, camber_value pong, double now) {
     double sent = -1 - camber_number(camber_get(pong, "id"));
     double tick =
         camber_number(camber_get(pong, "tick")) + camber_number(camber_get(pong, "phase"));
+    if (session->options.no_room && session_owns_ping(pong)) {
+        session->stage = SESSION_OUTSIDE;
+        session->has_been_outside = true;
+        session->joined_until = session->retry_at = now;
+        return true;
+    }
     if (session->stage == SESSION_JOINING || !(sent >= 0 && sent < now + 1))
         return false;
     timing_hear_pong(&session->timing, sent, now, real_clamp(tick, 0, COMPACT_MAX_TICK));
@@ -234,6 +251,8 @@ static bool session_hear(camber_session *session, size_t size, double now, cambe
     camber_value type = camber_get(message, "type");
     if (text_is(type, "pong") && session_hear_pong(session, message, now))
         return true;
+    if (!requests_hear(&session->requests, message))
+        return error_no_memory(error);
     if (text_is(type, "welcome")) {
         session->totals.join_bytes += size;
         if (!session_hear_welcome(session, error))
@@ -247,11 +266,12 @@ static bool session_hear(camber_session *session, size_t size, double now, cambe
         return session_hear_bye(session, message, error);
     if (text_is(type, "error")) {
         session_hear_error(session, message);
-        if (session->stage != SESSION_JOINING)
+        bool outside = session->options.no_room;
+        if (session->stage != SESSION_JOINING && !(outside && session_owns_ping(message)))
             return true;
         session->resumable = session_may_come_back(camber_get(message, "code"));
-        return error_set(error, session->complaint.status, "the server refused the join: %s",
-                         session->complaint.message);
+        return error_set(error, session->complaint.status, "the server refused the %s: %s",
+                         outside ? "connection" : "join", session->complaint.message);
     }
     return true;
 }
@@ -282,7 +302,7 @@ void camber_session_receive(camber_session *session, const uint8_t *bytes, size_
         return;
     session->heard_at = session->tended_at = now;
     session->silent_s = 0;
-    if (session->stage == SESSION_JOINED)
+    if (session->stage >= SESSION_JOINED)
         session->joined_until = now;
     session->totals.bytes_down += size;
     camber_buffer *partial = &session->partial;

@@ -8,6 +8,7 @@
 
 #define DEFAULT_TIMEOUT_S 10.0
 #define RETRY_S 0.5
+#define MAX_EXCUSED_S 60.0 /* the most that `waitSeconds` may be */
 #define TEND_S                                                                                     \
     1.0 /* a caller that stays away for longer was frozen, which is no server's fault              \
          */
@@ -32,6 +33,7 @@ static void session_write_join(const camber_client_options *options, camber_buff
     camber_put_number(out, "protocol", PROTOCOL);
     camber_put_number(out, "rules", CAMBER_RULES);
     session_put_given(out, "room", options->room);
+    session_put_given(out, "match", options->match);
     session_put_given(out, "role", options->role);
     session_put_given(out, "stream", options->stream);
     session_put_given(out, "name", options->name);
@@ -41,6 +43,8 @@ static void session_write_join(const camber_client_options *options, camber_buff
     if (options->rate != 0)
         camber_put_number(out, "rate", options->rate);
     camber_put(out, "create", options->create);
+    camber_put(out, "classes", options->classes);
+    camber_put(out, "data", options->data);
     CAMBER_EACH (item, options->other_keys)
         if (item.key && strcmp(item.key, "type") != 0 && strcmp(item.key, "protocol") != 0 &&
             strcmp(item.key, "rules") != 0)
@@ -65,6 +69,7 @@ camber_session *camber_session_create(const camber_client_options *options,
                                                                       ? options->timeout_seconds
                                                                       : DEFAULT_TIMEOUT_S,
                                                .resume_seconds = options->resume_seconds,
+                                               .no_room = options->no_room,
                                                .on_event = options->on_event,
                                                .on_message = options->on_message,
                                                .on_snapshot = options->on_snapshot,
@@ -87,6 +92,7 @@ void camber_session_destroy(camber_session *session) {
                                 &session->snapshot};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         camber_buffer_free(buffers[i]);
+    requests_free(&session->requests);
     decoder_free(&session->decoder);
     live_scene_free(&session->scene);
     client_view_free(&session->latest);
@@ -102,6 +108,7 @@ void session_fail(camber_session *session, const camber_error *why) {
     if (session->stage != SESSION_CLOSED)
         session->failure = *why;
     session->stage = SESSION_CLOSED;
+    requests_lose(&session->requests);
 }
 
 void session_check_memory(camber_session *session, bool enough) {
@@ -114,7 +121,7 @@ void camber_session_lose(camber_session *session, const camber_error *why, doubl
     static const camber_error unexplained = {CAMBER_ENVIRONMENT, "the connection was lost"};
     if (session->stage == SESSION_CLOSED)
         return;
-    if (session->stage == SESSION_JOINED)
+    if (session->stage >= SESSION_JOINED)
         session->joined_until = now;
     session->resumable = true;
     session_fail(session, why ? why : &unexplained);
@@ -127,7 +134,8 @@ bool camber_session_lives(const camber_session *session, camber_error *error) {
 }
 
 double camber_session_retry_wait(const camber_session *session, double now) {
-    if (session->stage != SESSION_CLOSED || !session->resumable || !session->has_view)
+    if (session->stage != SESSION_CLOSED || !session->resumable ||
+        !(session->has_view || session->has_been_outside))
         return INFINITY;
     double wait = real_max(session->retry_at - now, 0);
     double left = session->joined_until + session->options.resume_seconds - now;
@@ -145,7 +153,8 @@ camber_value camber_session_welcome(const camber_session *session) {
 
 camber_client_info camber_session_about(const camber_session *session, double now) {
     camber_client_info info = session->totals;
-    info.joined = session->has_view && session->stage >= SESSION_WELCOMED;
+    info.joined = session->stage == SESSION_OUTSIDE ||
+                  (session->has_view && session->stage >= SESSION_WELCOMED);
     info.round_trip_seconds = timing_round_trip(&session->timing);
     info.tick = session_is_running(session) ? timing_server_tick(&session->timing, now)
                                             : session->latest.shown.tick;
@@ -163,6 +172,40 @@ static void session_post(camber_session *session) {
                                           session->send(session->transport, out->data, out->size));
     }
     camber_buffer_clear(out);
+}
+
+/* Outside a room no join has given the token, so each request carries it. */
+static void session_post_request(camber_session *session, camber_value request) {
+    camber_value token = camber_get(camber_value_in(&session->join), "token");
+    camber_buffer with_token = {0};
+    if (session->options.no_room && token.at && !camber_get(request, "token").at) {
+        size_t map = camber_open_map(&with_token, NULL);
+        CAMBER_EACH (item, request)
+            camber_put(&with_token, item.key, item.value);
+        camber_put(&with_token, "token", token);
+        camber_close(&with_token, map);
+        session_check_memory(session, !with_token.failed);
+        request = camber_value_in(&with_token);
+    }
+    if (session->options.no_room)
+        session->excused_s = real_clamp(camber_number(camber_get(request, "waitSeconds")),
+                                        session->excused_s, MAX_EXCUSED_S);
+    pack_write(request, &session->out);
+    session_post(session);
+    camber_buffer_free(&with_token);
+}
+
+/* Outside a room, this ping keeps the server from closing the connection. */
+static void session_stay(camber_session *session, double now) {
+    uint8_t bytes[128];
+    camber_buffer ping = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
+    size_t map = camber_open_map(&ping, NULL);
+    camber_put_text(&ping, "type", "ping");
+    camber_put_number(&ping, "id", -1 - now);
+    camber_put_bool(&ping, "stay", true);
+    camber_close(&ping, map);
+    session_post_request(session, camber_value_in(&ping));
+    session->pinged_at = now;
 }
 
 /* The first join, with the place that the last welcome gave instead of the one that it asked for.
@@ -195,6 +238,12 @@ void camber_session_join(camber_session *session, double now) {
     session->scanner = (pack_scanner){0};
     session->complaint = (camber_error){0};
     camber_buffer_clear(&session->partial);
+    requests_lose(&session->requests);
+    session->excused_s = 0;
+    if (session->options.no_room) {
+        session_stay(session, now);
+        return;
+    }
 
     const camber_buffer *join = &session->join;
     if (session->welcome.size > 0) {
@@ -210,9 +259,24 @@ void camber_session_join(camber_session *session, double now) {
 bool camber_session_send(camber_session *session, camber_value request, camber_error *error) {
     if (camber_kind_of(camber_get(request, "type")) != CAMBER_TEXT)
         return error_set(error, CAMBER_INVALID, "a request must be a map with a `type`");
-    pack_write(request, &session->out);
-    session_post(session);
+    session_post_request(session, request);
     return camber_session_lives(session, error);
+}
+
+uint32_t camber_session_request(camber_session *session, const char *type, camber_value keys,
+                                camber_error *error) {
+    if (!camber_session_lives(session, error))
+        return 0;
+    camber_buffer request = {0};
+    uint32_t number = requests_open(&session->requests, type, keys, &request, error);
+    if (number)
+        session_post_request(session, camber_value_in(&request));
+    camber_buffer_free(&request);
+    return number;
+}
+
+camber_value camber_session_reply(camber_session *session, uint32_t request) {
+    return requests_take(&session->requests, request);
 }
 
 /* The id comes back in the pong, so it can carry the time of sending. The server keeps a driver's
@@ -245,7 +309,7 @@ static void session_ping(camber_session *session, uint64_t retract, double now) 
 static double session_next_ping(const camber_session *session) {
     double slow = session->pinged_at + real_min(PING_S, session->options.timeout_seconds / 2);
     double fast = real_min(session->pinged_at + FAST_PING_S, slow);
-    if (!session_is_running(session))
+    if (!session_is_running(session) || session->options.no_room)
         return slow;
     if (session->pings < OPENING_PINGS)
         return fast;
@@ -259,11 +323,11 @@ static double session_next_ping(const camber_session *session) {
 double camber_session_tend(camber_session *session, double now) {
     session->silent_s += real_min(now - session->tended_at, TEND_S);
     session->tended_at = now;
-    double patience = session->options.timeout_seconds - session->silent_s;
+    double patience = session->options.timeout_seconds + session->excused_s - session->silent_s;
     if (patience <= 0) {
         camber_error error;
         error_set(&error, CAMBER_ENVIRONMENT, "the server has said nothing for %g s",
-                  session->options.timeout_seconds);
+                  session->options.timeout_seconds + session->excused_s);
         camber_session_lose(session, &error, now);
     }
     if (session->stage == SESSION_CLOSED)
@@ -271,7 +335,9 @@ double camber_session_tend(camber_session *session, double now) {
     double wait = real_min(patience, TEND_S);
     if (session->stage == SESSION_JOINING)
         return wait;
-    if (now >= session_next_ping(session))
+    if (now >= session_next_ping(session) && session->options.no_room)
+        session_stay(session, now);
+    else if (now >= session_next_ping(session))
         session_ping(session, 0, now);
     return real_min(wait, session_next_ping(session) - now);
 }

@@ -9,6 +9,7 @@
 #include "tools/client/session/live_scene.h"
 #include "tools/client/session/predicted_events.h"
 #include "tools/client/session/prediction.h"
+#include "tools/client/session/requests.h"
 #include "tools/client/session/timing.h"
 #include "tools/client/session/view.h"
 
@@ -18,7 +19,8 @@ typedef enum session_stage {
     SESSION_CLOSED,
     SESSION_JOINING,
     SESSION_WELCOMED, /* and waiting for the snapshot that follows a welcome */
-    SESSION_JOINED
+    SESSION_JOINED,
+    SESSION_OUTSIDE /* with `no_room`, once the server has answered */
 } session_stage;
 
 struct camber_session {
@@ -38,7 +40,10 @@ struct camber_session {
     double heard_at, tended_at;
     double silent_s; /* since `heard_at`, less the time for which the caller was away */
     double pinged_at;
-    unsigned pings; /* since the welcome */
+    unsigned pings;   /* since the welcome */
+    double excused_s; /* outside a room, the longest for which a request has had the server wait */
+    bool has_been_outside;
+    requests requests;
 
     /* Messages. */
     camber_buffer out;     /* the one being sent */
@@ -49,6 +54,7 @@ struct camber_session {
 
     /* The run. */
     uint32_t run_number; /* of the last snapshot */
+    bool moved;          /* a welcome since then was to another room */
     uint32_t rules;      /* the room's, as far as this build knows them */
     double tick_rate;
     bool lockstep, paused, input_owed, desync_reported;
