@@ -177,6 +177,8 @@ class Room(Client):
         bot_classes: Sequence[str] | None = None,
         vars: Mapping[str, Vars] | None = None,
         car_vars: Vars | None = None,
+        classes: Sequence[str] | None = None,
+        data: Mapping[str, Any] | None = None,
         rules: int | None = None,
         sensors: Sensors | None = None,
         omit: Sequence[str] | None = None,
@@ -196,6 +198,7 @@ class Room(Client):
         create |= {"clock": "lockstep", "record": record, "stallSeconds": stall_seconds}
         create |= {"botClasses": bot_classes, "vars": vars}
         driver = {"name": name, "token": token, "class": car_class, "vars": car_vars}
+        driver |= {"classes": classes, "data": data}
         self.welcome = self._open(
             "join", room=room, sensors=sensors, omit=omit, create=create, **driver
         )

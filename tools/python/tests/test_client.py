@@ -64,6 +64,9 @@ def test_rooms_and_batches_take_classes():
     }
     with camber.Room(scene, bots=1, car_class="Van", bot_classes=["Kart"]) as room:
         assert [car["class"] for car in room.step()["cars"]] == ["Van", "Kart"]
+    with camber.Room(scene, classes=["Van"], data={"skin": 3}) as room:
+        assert room.welcome["classes"] == ["Van"]
+        assert room.welcome["players"][0]["data"] == {"skin": 3}
     with camber.Batch(scene, classes=["Kart"]) as batch:
         batch.step([[0, 0, 0]])
         assert batch.look()["cars"][0]["class"] == "Kart"
