@@ -4,7 +4,17 @@ import { Bus } from "./bus.js";
 import type { Commands } from "./catalogue.js";
 import { CamberError } from "./error.js";
 import type { ConnectionState } from "./events.js";
+import { Ghost } from "./ghost.js";
 import { Link } from "./link.js";
+import {
+  type Bar,
+  type Change,
+  kickKeys,
+  type Payload,
+  type Roster,
+  type SayOptions,
+  type Target,
+} from "./orders.js";
 import { pack } from "./pack.js";
 import type {
   Input,
@@ -18,17 +28,24 @@ import type {
   Results,
   Welcome,
 } from "./protocol.js";
+import type {
+  BoardQuery,
+  FeedPage,
+  FeedQuery,
+  GhostData,
+  Leaderboard,
+  RunFilter,
+  RunInfo,
+} from "./records.js";
 import { Scene } from "./scene.js";
-import { Session, type WasmSource } from "./session.js";
+import { Session } from "./session.js";
 import type { Prediction, Snapshot } from "./snapshot.js";
 import { centre, type View } from "./view.js";
+import type { WasmSource } from "./wasm.js";
 
 const AXES = ["throttle", "brake", "steer"] as const;
 
 const seconds = (): number => performance.now() / 1000;
-
-/** It may be left out if all its keys may. */
-type Payload<Keys> = Partial<Keys> extends Keys ? [payload?: Keys] : [payload: Keys];
 
 export interface ConnectOptions extends Join {
   /** For how long to try to get back in after losing the connection: 15 s. With 0, not at all. */
@@ -130,7 +147,7 @@ export class Client extends Bus {
     return this.#state;
   }
 
-  /** The last one. A rematch, a resume and a take-over each bring another. */
+  /** The last one. Each new run, resume or move to another room brings another. */
   get welcome(): Welcome {
     return joined(this.#welcome);
   }
@@ -178,7 +195,7 @@ export class Client extends Bus {
   /** Sends a command, such as `roadSpawner.spawning.set`, and gives the tick at which it acts. */
   async emit<Name extends keyof Commands>(
     command: Name,
-    ...[payload]: Payload<Commands[Name] & { tick?: number }>
+    ...[payload]: Payload<Name>
   ): Promise<number> {
     return (await this.#request<{ tick: number }>({ ...payload, type: "command", command })).tick;
   }
@@ -210,9 +227,71 @@ export class Client extends Bus {
     await this.#request({ type: "rematch" });
   }
 
-  /** As a director: frees a seat, and with a secret keeps its account out for `seconds`. */
-  async kick(car: string, seconds?: number): Promise<void> {
-    await this.#request({ type: "kick", car, seconds });
+  /** As the host or a director: starts the race, whoever is ready. */
+  async start(): Promise<void> {
+    await this.#request({ type: "start" });
+  }
+
+  /** As the only person in a race: begins it again. */
+  async restart(): Promise<void> {
+    await this.#request({ type: "restart" });
+  }
+
+  /** Everyone in the room gets it as `said`, or with `to` only that driver and the sender. */
+  async say(text: string, options?: SayOptions): Promise<void> {
+    await this.#request({ ...options, type: "say", text });
+  }
+
+  /** This and the next six are for directors. */
+  roster(): Promise<Roster> {
+    return this.#request({ type: "roster" });
+  }
+
+  /** The run goes on, unless the change needs another. */
+  configure(change: Change): Promise<Roster> {
+    return this.#request({ ...change, type: "configure" });
+  }
+
+  /** Begins another run, of which each client hears by a `welcome`. */
+  next(change?: Change): Promise<Roster> {
+    return this.#request({ ...change, type: "next" });
+  }
+
+  /** Removes a client, and with a secret keeps its account out for `seconds`. */
+  async kick(target: Target, seconds?: number): Promise<void> {
+    await this.#request({ ...kickKeys(target, seconds), type: "kick" });
+  }
+
+  /** Each client's connection then ends with `closed`, and this one's too. */
+  async closeRoom(): Promise<void> {
+    await this.#request({ type: "close" });
+  }
+
+  /** Keeps an account out of every room, or with 0 seconds lets it back in. */
+  async bar(account: string, seconds?: number): Promise<Bar[]> {
+    return (await this.#request<{ bars: Bar[] }>({ type: "bar", account, seconds })).bars;
+  }
+
+  async bars(): Promise<Bar[]> {
+    return (await this.#request<{ bars: Bar[] }>({ type: "bars" })).bars;
+  }
+
+  feed(query?: FeedQuery): Promise<FeedPage> {
+    return this.#request({ ...query, type: "feed" });
+  }
+
+  async runs(filter?: RunFilter): Promise<RunInfo[]> {
+    return (await this.#request<{ runs: RunInfo[] }>({ ...filter, type: "runs" })).runs;
+  }
+
+  /** By default, that of this client's own room and class. */
+  leaderboard(query?: BoardQuery): Promise<Leaderboard> {
+    return this.#request({ ...query, type: "leaderboard" });
+  }
+
+  /** Takes the `entry` of a leaderboard's entry. */
+  async ghost(entry: string): Promise<Ghost> {
+    return Ghost.from(await this.#request<GhostData>({ type: "ghost", entry }), this.options.wasm);
   }
 
   /** In a room that plays a recording. When it resolves, `snapshot` and `view` show its effect. */
@@ -330,14 +409,20 @@ export class Client extends Bus {
   }
 
   #hearWelcome(welcome: Welcome): void {
+    const last = this.#welcome;
     const sameRun =
-      welcome.run === this.#welcome?.run && welcome.runNumber === this.#welcome?.runNumber;
+      welcome.room === last?.room &&
+      welcome.run === last.run &&
+      welcome.runNumber === last.runNumber;
     const resumed = this.#state === "resuming" && sameRun;
     if (!resumed) this.lobby = this.results = undefined;
     this.#welcome = welcome;
     this.#scene = new Scene(welcome.scene);
     joined(this.#session).onTrack = this.#scene.hasTrack;
     joined(this.#session).buttons = welcome.buttons ?? [];
+    // What is held stays so by name, for the new run may have other buttons, or in other places.
+    const buttons = this.#input.buttons?.filter((name) => welcome.buttons?.includes(name));
+    if (last) joined(this.#session).hold({ ...this.#input, buttons });
     this.players = welcome.players ?? [];
     this.#followed = welcome.follow ?? welcome.car;
     this.#awaitsSnapshot = true;

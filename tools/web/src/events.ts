@@ -1,6 +1,7 @@
 /** The names that a client's `on` takes, and what their listeners get. */
 import type { WorldEvents } from "./catalogue.js";
 import type { CamberError } from "./error.js";
+import type { Said } from "./orders.js";
 import type { Lobby, PlaybackState, Results, Welcome } from "./protocol.js";
 import type { Prediction, Snapshot, WorldEvent } from "./snapshot.js";
 
@@ -13,6 +14,7 @@ export interface Events extends WorldEvents {
   snapshot: Snapshot;
   lobby: Lobby;
   results: Results;
+  said: Said;
   playback: PlaybackState;
   /** An error of the server's that answers no request. */
   error: CamberError;

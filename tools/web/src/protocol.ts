@@ -17,22 +17,45 @@ export interface Input {
   buttons?: readonly string[];
 }
 
-export interface Create {
+/** When a room's races start, and who may do what: see docs/matches.md. */
+export interface Terms {
+  minDrivers: number;
+  start: "ready" | "full" | "host";
+  lobbySeconds: number | "endless";
+  rematch: boolean;
+  bots: number | "fill";
+  handover: boolean;
+  chat: "everyone" | "drivers" | "off";
+  lingerSeconds: number;
+}
+
+/** A small map of your own. */
+export type Data = Record<string, unknown>;
+
+/** The keys of `create` that an order can change. */
+export interface Settings extends Partial<Terms> {
+  /** An account, or `true` for whoever has been there longest. */
+  host?: string | boolean;
   /** A name that the server knows, or a scene. */
   scene?: string | object;
   seed?: number | "random";
-  seats?: number;
-  bots?: number;
+  botNames?: string[];
   /** The bots get these in turn. */
   botClasses?: string[];
   /** The first Vars of each run. */
   vars?: WorldVars;
-  clock?: Exclude<Clock, "playback">;
-  record?: boolean;
+  /** Each match of the room carries these two. */
+  label?: string;
+  data?: Data;
   /** On a server with a secret, lets anyone see the room in its list. */
   listed?: boolean;
+}
+
+export interface Create extends Settings {
+  seats?: number;
+  clock?: Exclude<Clock, "playback">;
+  record?: boolean;
   rules?: number;
-  lobbySeconds?: number;
   stallSeconds?: number;
   /** In place of the rest: the recorded run that the room plays. */
   replay?: string;
@@ -40,6 +63,8 @@ export interface Create {
 
 export interface Join {
   room?: string;
+  /** In place of `room`, a queue for quick match. */
+  match?: string;
   role?: Role;
   stream?: Stream;
   rate?: number;
@@ -48,6 +73,10 @@ export interface Join {
   class?: string;
   /** The first Vars of the car. On a server with a secret, they come from the token. */
   vars?: Vars;
+  /** The classes that the driver may pick. With a secret, these two come from the token too. */
+  classes?: string[];
+  /** What everyone in the room gets in `players`, such as a skin. */
+  data?: Data;
   token?: string;
   resume?: string;
   create?: Create;
@@ -66,6 +95,17 @@ export interface Player {
   ready: boolean;
   /** The class of car that it has chosen. */
   class?: string;
+  /** It may `start` the race. */
+  host?: true;
+  data?: Data;
+}
+
+/** A client with no seat. */
+export interface Spectator {
+  client: number;
+  name: string | null;
+  account: string | null;
+  role: Role;
 }
 
 export interface Mark {
@@ -122,6 +162,10 @@ export interface Welcome {
   /** The classes of car that this client may choose, if the scene has any. */
   classes?: string[];
   players: Player[];
+  /** In a realtime room. */
+  terms?: Terms;
+  /** The key of this client's leaderboard, in a realtime room with a race. */
+  board?: string;
   scene: object;
   playback?: Playback | null;
 }
@@ -130,7 +174,10 @@ export interface Lobby {
   type: "lobby";
   phase: Race["phase"] | "open";
   startsIn?: number | null;
+  terms?: Terms;
   players: Player[];
+  /** For a director. */
+  spectators?: Spectator[];
 }
 
 export interface Results {
@@ -140,7 +187,9 @@ export interface Results {
   /** Whether they are on the server's disk. If that is failing, `trouble` says how. */
   stored: boolean;
   trouble?: string;
-  results: (Omit<Player, "connected" | "ready" | "class"> & {
+  results: (Omit<Player, "connected" | "ready" | "host" | "data"> & {
+    /** The name of the car's driver before, and the race's time at the change. */
+    tookOver?: { from: string | null; seconds: number };
     position: number;
     finished: boolean;
     seconds: number | null;

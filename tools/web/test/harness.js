@@ -32,11 +32,21 @@ export async function until(what, check) {
   throw new Error(`gave up waiting until ${what}`);
 }
 
-export async function serve(t, words = [], program = CAMBER) {
+/** A scene with a race along a straight. */
+export function dash(distance = 1) {
+  const points = [0, 500, 1000].map((z) => ({ x: 0, z, width: 30 }));
+  return {
+    Car: { tags: ["player"], components: { CarDrive: {} } },
+    Strip: { components: { Track: { points }, Race: { distance, countdownSeconds: 0.2 } } },
+  };
+}
+
+/** With an `earlier` server, it takes that one's address and database. */
+export async function serve(t, words = [], program = CAMBER, earlier = {}) {
   let child;
   t.after(() => child.kill("SIGKILL"));
-  const db = join(scratch(t), "runs.db");
-  const flags = ["--listen", "127.0.0.1:0", "--db", db, "--threads", "1", "--max-load", "1"];
+  const { db = join(scratch(t), "runs.db"), address: listen = "127.0.0.1:0" } = earlier;
+  const flags = ["--listen", listen, "--db", db, "--threads", "1", "--max-load", "1"];
   child = spawn(program, ["serve", ...words, ...flags], { stdio: ["ignore", "pipe", "ignore"] });
   for await (const line of createInterface({ input: child.stdout })) {
     const [, address] = /^listening on (\S+)/.exec(line) ?? [];

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Api, connect } from "camber-client";
 import { browse } from "./browser.js";
-import { camber, proxy, ROOT, scratch, serve, until } from "./harness.js";
+import { camber, dash, proxy, ROOT, scratch, serve, until } from "./harness.js";
 
 const MARKUP = "<img src=x onerror=alert(1)><b>Eve</b>";
 
@@ -352,4 +352,38 @@ test("a seat is drawn in the colour that is set on it, and not in another's", as
   assert.equal(await paint("Car", "#ff00ff"), 0);
   assert.ok((await paint("Car#2", "#ff00ff")) > 50);
   assert.equal(await paint("Car#2", "#00ff00"), 0);
+});
+
+test("a host starts a quick match, reads chat as text, restarts and meets the best ghost", async (t) => {
+  const { address } = await serve(t);
+  const api = new Api(address);
+  const scene = dash(30);
+  const record = await connect(address, { name: MARKUP, create: { scene } });
+  t.after(() => record.leave());
+  record.drive({ throttle: 1 });
+  await record.ready();
+  await until("there is a record", () => record.results);
+
+  await api.setQueue("q", { scene, seats: 2, start: "host", host: true });
+  const page = await browse(t, `http://${address}/?match=q#name=Ada`);
+  await press(page, "Start");
+  const { room, run } = (await api.rooms()).find(({ match }) => match === "q");
+  assert.equal(page.url(), `http://${address}/#room=${room}`);
+  await page
+    .getByLabel("ghost")
+    .filter({ hasText: MARKUP })
+    .filter({ hasText: /\+[1-9]/ })
+    .waitFor();
+  await api.say(room, MARKUP);
+  await page.getByLabel("chat").getByText(MARKUP).waitFor();
+  assert.equal(await page.locator(".chat img, .gap img").count(), 0);
+
+  await page.keyboard.press("Backspace");
+  await until("it restarts", async () => (await api.room(room)).run !== run);
+  const mesh = page.waitForRequest(/track\.glb/);
+  await api.next(room, { scene: "circuit" });
+  await mesh;
+  await page.getByLabel("ghost").waitFor({ state: "hidden" });
+  await api.closeRoom(room);
+  await says(page, "The room has been closed");
 });

@@ -1,6 +1,7 @@
 /**
  * The page's state is in its fragment, which no server or proxy logs:
- * `#room=NAME&role=spectator&stream=delta&class=Truck`, or `#replay=RUN&tick=T`, and `name` and `token`.
+ * `#room=NAME&role=spectator&stream=delta&class=Truck`, `#match=QUEUE` or `#replay=RUN&tick=T`,
+ * and `name` and `token`.
  */
 import { Api, type ConnectOptions, type Role, type Stream } from "camber-client";
 
@@ -38,6 +39,13 @@ export function readTick(): number | undefined {
 
 /** What the address asks to join, if anything. It takes the settings out of the address. */
 export function readAddress(): ConnectOptions | undefined {
+  const match = new URLSearchParams(location.search).get("match");
+  if (match)
+    history.replaceState(
+      null,
+      "",
+      `${location.pathname}${linkTo({ match })}&${location.hash.slice(1)}`,
+    );
   const place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const { name, token, ...rest } = place;
   if (name) remember("name", name);
@@ -45,6 +53,7 @@ export function readAddress(): ConnectOptions | undefined {
   if (name || token) showAddress(rest);
   const stream = rest.stream as Stream | undefined;
   if (rest.replay) return { create: { replay: rest.replay }, role: "spectator", stream };
+  if (rest.match) return { match: rest.match, stream, class: rest.class };
   if (!rest.room) return undefined;
   return { room: rest.room, role: rest.role as Role | undefined, stream, class: rest.class };
 }

@@ -28,6 +28,7 @@ const HEADLINES: Record<string, string> = {
   overloaded: "The server is too busy",
   shutdown: "The connection is lost: the server has shut down",
   kicked: "A director has removed you from the room",
+  closed: "The room has been closed",
   replaced: "Your seat was taken back in another window",
 };
 

@@ -1,10 +1,13 @@
 /** The screen of a room, live or played back: the world, with the panels over it. */
 import { CamberError, type Client } from "camber-client";
 import { showAddress } from "./address.js";
+import { BestGhost } from "./best_ghost.js";
 import { buttonKeys, listenToDriver, listenToShortcuts } from "./controls.js";
 import { closeDialog, showFailure, showWaiting } from "./dialog.js";
 import { button, h, setText } from "./dom.js";
 import { Follower } from "./follow.js";
+import { mayRestart } from "./lobby.js";
+import { chat } from "./panels/chat.js";
 import { GamePanel } from "./panels/game.js";
 import { Gauges } from "./panels/gauges.js";
 import { eventLog } from "./panels/log.js";
@@ -44,6 +47,7 @@ function toggleHint(hint: HTMLElement): void {
 
 function drivingKeys(client: Client): HTMLElement[] {
   const keys = [["WASD", "arrows or gamepad"], ...buttonKeys(client)];
+  if (mayRestart(client)) keys.push(["⌫", "restart, when alone"]);
   return keys.map(([key, does]) => h("li", {}, h("kbd", {}, key), does));
 }
 
@@ -62,6 +66,7 @@ export function showRoom(client: Client, signal: AbortSignal): void {
   const stage = new Stage(client, signal);
   const follower = new Follower(client);
   const tags = new NameTags(client, stage);
+  const ghost = new BestGhost(client);
   const tuning = new Tuning(client, signal);
   const timeline = new Timeline(client, signal);
   const panels = [
@@ -90,7 +95,7 @@ export function showRoom(client: Client, signal: AbortSignal): void {
   screen.append(h("header", "panel", home, h("div", {}, title, subtitle)), tools);
   // A button that took the focus would take Space and Enter too.
   screen.onmousedown = ({ target }) => !(target as Element).closest("button");
-  screen.append(...panels.map(({ element }) => element));
+  screen.append(chat(client), ghost.element, ...panels.map(({ element }) => element));
 
   const welcome = (): void => {
     const { room, run, car, playback, stream } = client.welcome;
@@ -121,5 +126,8 @@ export function showRoom(client: Client, signal: AbortSignal): void {
     for (const panel of panels) panel.update(view);
   }, PANEL_MS);
   signal.addEventListener("abort", () => clearInterval(updatePanels));
-  stage.run((view) => tags.update(view));
+  stage.run(
+    (view) => ghost.update(view),
+    (view) => tags.update(view),
+  );
 }

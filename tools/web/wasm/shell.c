@@ -19,6 +19,7 @@ typedef struct shell_known {
 
 static struct {
     camber_session *session;
+    camber_ghost *ghost;
     camber_error error;
     camber_input held;
     bool lockstep;
@@ -65,12 +66,16 @@ uint8_t *shell_input(size_t size) {
     return camber_buffer_extend(&shell.in, size);
 }
 
+static bool shell_unpack_input(camber_buffer *out) {
+    size_t length;
+    return pack_scan(&(pack_scanner){0}, shell.in.data, shell.in.size, shell.in.size, &length,
+                     &shell.error) == PACK_COMPLETE &&
+           unpack_message(shell.in.data, &shell.texts, out, &shell.error);
+}
+
 bool shell_open(double timeout_seconds, double resume_seconds) {
     camber_buffer keys = {0};
-    size_t length;
-    if (pack_scan(&(pack_scanner){0}, shell.in.data, shell.in.size, shell.in.size, &length,
-                  &shell.error) == PACK_COMPLETE &&
-        unpack_message(shell.in.data, &shell.texts, &keys, &shell.error)) {
+    if (shell_unpack_input(&keys)) {
         camber_client_options options = {.other_keys = camber_value_in(&keys),
                                          .timeout_seconds = timeout_seconds,
                                          .resume_seconds = resume_seconds,
@@ -285,4 +290,38 @@ const double *shell_about(double now) {
     SHELL_PUT(info.round_trip_seconds, info.lead, (double)info.late_inputs, (double)info.own.count,
               info.own.total_m, (double)info.desyncs, (double)info.snapshots);
     return shell_numbers();
+}
+
+/* ---- A ghost ---- */
+
+bool shell_open_ghost(void) {
+    camber_buffer reply = {0};
+    if (shell_unpack_input(&reply))
+        shell.ghost = camber_ghost_create(camber_value_in(&reply), &shell.error);
+    camber_buffer_free(&reply);
+    return shell.ghost;
+}
+
+static const double *shell_pose(camber_ghost_pose pose) {
+    camber_buffer_clear(&shell.numbers);
+    SHELL_PUT(pose.x, pose.y, pose.z, pose.yaw, pose.seconds, pose.gap_seconds);
+    return shell_numbers();
+}
+
+const double *shell_ghost_at(double seconds) {
+    return shell_pose(camber_ghost_at(shell.ghost, seconds));
+}
+
+const double *shell_ghost_beside(double seconds, uint32_t laps, double distance,
+                                 double last_lap_seconds, double finish_seconds) {
+    camber_client_standing own = {.id = "",
+                                  .standing = {.laps = laps,
+                                               .distance = distance,
+                                               .last_lap_seconds = last_lap_seconds,
+                                               .finished = !isnan(finish_seconds),
+                                               .finish_seconds = finish_seconds}};
+    camber_client_view view = {
+        .race = &(camber_race){.seconds = seconds}, .standings = &own, .standing_count = 1};
+    camber_ghost_pose pose;
+    return camber_ghost_beside(shell.ghost, &view, own.id, &pose) ? shell_pose(pose) : NULL;
 }

@@ -1,9 +1,9 @@
 /* What camber.wasm exports: a session, behind calls that take only numbers. src/session.ts is the
  * other side.
  *
- * Each instance of the module holds one session, so JavaScript's collector frees it whole. Bytes go
- * in through shell_input, and out through the import `send`. The rest comes out as arrays of
- * doubles, which last until the next call, and are NULL when memory runs out. */
+ * Each instance of the module holds one session or one ghost, so JavaScript's collector frees it
+ * whole. Bytes go in through shell_input, and out through the import `send`. The rest comes out as
+ * arrays of doubles, which last until the next call, and are NULL when memory runs out. */
 #ifndef TOOLS_WEB_WASM_SHELL_H
 #define TOOLS_WEB_WASM_SHELL_H
 
@@ -63,5 +63,15 @@ SHELL_EXPORT(predictions) const double *shell_predictions(void);
 
 /* The round trip, the lead, late inputs, corrections and their metres, desyncs and snapshots. */
 SHELL_EXPORT(about) const double *shell_about(double now);
+
+/* In place of shell_open: the input is a ghost, as msgpack. shell_failure says why it failed. */
+SHELL_EXPORT(openGhost) bool shell_open_ghost(void);
+
+/* Each gives x, y, z, yaw, seconds and the gap. The second takes the race's seconds and a standing,
+ * whose `finish_seconds` is NaN until it has finished. It is also NULL if there is no pose. */
+SHELL_EXPORT(ghostAt) const double *shell_ghost_at(double seconds);
+SHELL_EXPORT(ghostBeside)
+const double *shell_ghost_beside(double seconds, uint32_t laps, double distance,
+                                 double last_lap_seconds, double finish_seconds);
 
 #endif

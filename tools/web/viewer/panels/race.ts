@@ -3,6 +3,7 @@ import type { Client, Race, Standing, View } from "camber-client";
 import { listenToShortcuts } from "../controls.js";
 import { button, h, setText } from "../dom.js";
 import { clock, nameOf } from "../format.js";
+import { mayRestart, termsOf } from "../lobby.js";
 import { paintOf } from "../world/palette.js";
 import { ClassPicker } from "./class_picker.js";
 import { attempt } from "./toast.js";
@@ -39,7 +40,8 @@ export class RaceBoard {
   readonly #rows = h("ol", { ariaLabel: "standings" });
   readonly #banner = h("h2");
   readonly #act = button("", () => this.#ask(), "primary");
-  readonly #banners = h("div", "banner", this.#banner, this.#act);
+  readonly #start = button("Start", () => attempt(this.client.start()), "primary");
+  readonly #banners = h("div", "banner", this.#banner, this.#act, this.#start);
   readonly #picker: ClassPicker;
   readonly element = h(
     "div",
@@ -64,9 +66,12 @@ export class RaceBoard {
     signal: AbortSignal,
   ) {
     listenToShortcuts({ Enter: () => !this.#act.hidden && this.#ask() }, signal);
+    const restart = ({ repeat }: KeyboardEvent) =>
+      repeat || (mayRestart(client) && attempt(client.restart()));
+    listenToShortcuts({ Backspace: restart }, signal);
     this.#picker = new ClassPicker(client);
     this.#act.before(this.#picker.element);
-    this.element.hidden = this.#act.hidden = true;
+    this.element.hidden = this.#act.hidden = this.#start.hidden = true;
   }
 
   update({ race, car }: View): void {
@@ -102,7 +107,12 @@ export class RaceBoard {
 
   #offer({ phase, laps }: Race): void {
     const me = this.client.players.find(({ car }) => car === this.client.welcome.car);
-    this.#act.hidden = !me || (phase !== "waiting" && phase !== "over");
+    const terms = termsOf(this.client);
+    const mayAskAgain = phase === "over" && terms?.rematch !== false;
+    const people = this.client.players.filter(({ bot, connected }) => connected && !bot);
+    this.#act.hidden = !me || (phase !== "waiting" && !mayAskAgain);
+    this.#start.hidden = !me?.host || phase !== "waiting";
+    this.#start.disabled = people.length < (terms?.minDrivers ?? 1);
     this.#picker.update(this.#act.hidden ? undefined : me);
     this.#act.disabled = Boolean(me?.ready);
     const label = phase === "over" ? `${laps ? "Race" : "Play"} again (Enter)` : "Ready (Enter)";

@@ -1,5 +1,5 @@
 /** The canvas, and all that is drawn on it. */
-import type { Car, Client, Scene as Setting, View } from "camber-client";
+import type { Car, Client, GhostPose, Scene as Setting, View } from "camber-client";
 import {
   DirectionalLight,
   Fog,
@@ -14,6 +14,7 @@ import { attempt } from "../panels/toast.js";
 import { Camera, type Subject } from "./camera.js";
 import { Centreline } from "./centreline.js";
 import { Entities } from "./entities.js";
+import { GhostCar } from "./ghost_car.js";
 import { buildTrack, Ground } from "./ground.js";
 import { discard } from "./kit.js";
 import { SKY } from "./palette.js";
@@ -34,6 +35,7 @@ function chaseYaw({ yaw, vx, vz, speed }: Car): number {
 /** What belongs to one welcome. */
 class World extends Group {
   readonly ground: Ground;
+  readonly ghost = new GhostCar();
   readonly #entities: Entities;
   readonly #road: ReturnType<typeof roadCast>;
 
@@ -42,7 +44,7 @@ class World extends Group {
     this.ground = new Ground(setting);
     this.#entities = new Entities(setting);
     this.#road = roadCast(setting);
-    this.add(this.ground, this.#road, this.#entities);
+    this.add(this.ground, this.#road, this.#entities, this.ghost);
     this.scale.x = setting.handedness === "left" ? -1 : 1; // three.js is right-handed
   }
 
@@ -112,11 +114,12 @@ export class Stage {
     if (this.client.scene.hasTrack) attempt(this.#addTrack(this.#world));
   }
 
-  run(afterFrame: (view: View) => void): void {
+  run(ghostOf: (view: View) => GhostPose | undefined, afterFrame: (view: View) => void): void {
     let last: number | undefined;
     this.#renderer.setAnimationLoop((now) => {
       const view = this.client.view();
       this.#world.update(view);
+      this.#world.ghost.update(ghostOf(view));
       this.camera.follow(this.#world.subject(view), (now - (last ?? now)) / 1000);
       this.#sky.position.copy(this.camera.position);
       this.#fog.far = this.#world.sight;
@@ -135,10 +138,15 @@ export class Stage {
     return { x: ((1 + spot.x) / 2) * innerWidth, y: ((1 - spot.y) / 2) * innerHeight };
   }
 
-  /** A resume, a seek or a rematch keeps the track, so its mesh is fetched once. */
+  /** A resume, a seek or a rematch keeps the track, so its mesh is fetched once for each track. */
   async #addTrack(world: World): Promise<void> {
     const { room, seed } = this.client.welcome;
-    const key = `${room} ${seed}`;
+    const key = JSON.stringify([
+      room,
+      seed,
+      this.client.scene.find("Track"),
+      this.client.scene.find("TrackScatter"),
+    ]);
     if (this.#track?.key !== key)
       this.#track = { key, model: api().trackMesh(room).then(buildTrack) };
     const model = await this.#track.model.catch((cause) => {
