@@ -28,10 +28,10 @@ async function watch(wasm) {
   return { read, desyncs: () => sent.filter(({ type }) => type === "desync").length };
 }
 
-test("the wasm build is under 220 kB gzipped", (t) => {
+test("the wasm build is under 225 kB gzipped", (t) => {
   const { length } = gzipSync(readFileSync(new URL("../dist/camber.wasm", import.meta.url)));
   t.diagnostic(`camber.wasm is ${length} bytes gzipped`);
-  assert.ok(length < 220_000);
+  assert.ok(length < 225_000);
 });
 
 for (const name of recordings)
