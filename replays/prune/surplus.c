@@ -10,15 +10,18 @@
 static const char surplus_total[] =
     "SELECT total(" TABLES_RUN_BYTES ") FROM runs" AT_STAKE " AND " TABLES_HOLDS_RECORD;
 
-/* The times of one race are all set at once. */
+/* The times of one race are all set at once. A board's races are counted just once, and shared by a
+ * window, since SQLite would join two such tables in quadratic time. */
 static const char surplus_insertion[] =
     "WITH held AS MATERIALIZED (SELECT runs.key AS holder, board_key, set_at,"
     "  row_number() OVER (PARTITION BY board_key ORDER BY seconds, set_at, times.key) AS place"
     "  FROM runs CROSS JOIN times ON run_id = id" AT_STAKE " AND " TABLES_IS_RECORD "),"
-    " raced AS MATERIALIZED (SELECT board_key, (SELECT count(DISTINCT set_at) FROM times"
-    "  WHERE times.board_key = held.board_key) AS races FROM held WHERE place = 1),"
+    " counted AS MATERIALIZED (SELECT *, iif(place = 1, (SELECT count(DISTINCT set_at) FROM times"
+    "  WHERE times.board_key = held.board_key), 0) AS races FROM held),"
+    " raced AS (SELECT holder, place, set_at, max(races) OVER (PARTITION BY board_key) AS races"
+    "  FROM counted),"
     " claims AS (SELECT holder, row_number() OVER (ORDER BY races DESC, place, set_at DESC) AS turn"
-    "  FROM held JOIN raced USING (board_key)),"
+    "  FROM raced),"
     " sums AS (SELECT key, total(" TABLES_RUN_BYTES ") OVER (ORDER BY turn) AS taken"
     "  FROM (SELECT holder, min(turn) AS turn FROM claims GROUP BY holder)"
     "  CROSS JOIN runs ON key = holder)"

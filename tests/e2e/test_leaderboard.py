@@ -242,6 +242,19 @@ def test_records_on_ever_new_boards_do_not_outgrow_keep(serve, keep, each, new):
     assert set(fewer) == ({"once5"} if not new else {"trial0", "trial1", "trial2", "once5"})
 
 
+def test_records_are_weighed_in_linear_time(serve):
+    """A reading verb gives up on a query whose work is out of proportion to the file."""
+    count, month_ago = 6000, int(time.time()) - 30 * 86400
+    races = [Race(f"r{n}", month_ago + n, {"ada": [30]}, f"{n:016x}") for n in range(count)]
+    camber("run", "skidpad", "--ticks", 1, "--db", "camber.db")
+    write(Path("camber.db"), races)
+    assert serve().stop() == 0
+    with closing(sqlite3.connect("camber.db")) as db, db:
+        db.execute("UPDATE runs SET pruned = 0, scene_key = 1, bytes = 1000000 WHERE key > 1")
+    removed = camber_json("replay", "prune", "camber.db", "--keep", "7d", "--dry-run")["removed"]
+    assert removed == [each.run for each in races[:-1000]]
+
+
 def test_a_ghost_follows_the_car_of_its_entry(serve):
     server = serve("--grace-seconds", 0)
     board = fetch(server, "/rooms", {"room": "r", "scene": ring(2)}).json["board"]
