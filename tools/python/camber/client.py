@@ -197,8 +197,8 @@ class Room(Client):
         create = {"scene": self.scene, "seed": seed, "seats": seats, "bots": bots, "rules": rules}
         create |= {"clock": "lockstep", "record": record, "stallSeconds": stall_seconds}
         create |= {"botClasses": bot_classes, "vars": vars}
-        driver = {"name": name, "token": token, "class": car_class, "vars": car_vars}
-        driver |= {"classes": classes, "data": data}
+        driver: dict[str, Any] = {"name": name, "token": token, "class": car_class}
+        driver |= {"vars": car_vars, "classes": classes, "data": data}
         self.welcome = self._open(
             "join", room=room, sensors=sensors, omit=omit, create=create, **driver
         )

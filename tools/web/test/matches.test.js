@@ -1,12 +1,13 @@
 /** Queues, orders, the feed and ghosts, over HTTP and the wire, against a real server. */
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Api, connect, Ghost } from "camber-client";
-import { camber, dash, proxy, scratch, serve, until } from "./harness.js";
+import { CAMBER, camber, dash, proxy, scratch, serve, until } from "./harness.js";
 
 const CAR = { tags: ["player"], components: { CarDrive: {} } };
 const game = (Game, more) => ({ components: { Game, ...more } });
@@ -171,6 +172,47 @@ test("a driver alone restarts, and is level with the ghost of the same drive", a
     "it races again",
     () => ada.welcome.run !== run && ada.snapshot.race.phase === "running",
   );
+});
+
+test("a lap's ghost lies on the car that set it, in a playback of that lap", async (t) => {
+  const { address } = await serve(t);
+  const points = Array.from({ length: 12 }, (_, i) => (i * Math.PI) / 6).map((angle) => ({
+    x: 9 * Math.cos(angle),
+    z: 9 * Math.sin(angle),
+    width: 9,
+  }));
+  const parts = { Track: { closed: true, points }, Race: { laps: 3, countdownSeconds: 0.1 } };
+  const api = new Api(address);
+  const { board } = await api.createRoom({
+    room: "r",
+    scene: { Car: CAR, Ring: { components: parts } },
+    rematch: false,
+  });
+  const bot = spawn(
+    CAMBER,
+    ["bot", "--connect", address, "--room", "r", "--stream", "mirror", "--seconds", "600"],
+    { stdio: "ignore" },
+  );
+  t.after(() => bot.kill());
+  const best = await until(
+    "it has a time",
+    async () => (await api.leaderboard({ board })).entries[0],
+  );
+  const watcher = await joined(t, address, { role: "spectator", create: { replay: best.run } });
+  const ghost = await watcher.ghost(best.entry);
+  await watcher.playback({ paused: true, seek: watcher.welcome.playback.from });
+  const poses = [];
+  while (watcher.snapshot.tick < best.to) {
+    const view = watcher.view();
+    const pose = ghost.beside(view);
+    if (pose && view.race.standings[0].laps === best.lap - 1) poses.push(pose);
+    await watcher.playback({ step: 7 });
+  }
+  const moving = poses.filter(({ seconds }) => seconds > 1);
+  const worst = (measure) => Math.max(...moving.map((pose) => Math.abs(measure(pose))));
+  const [metres, gap] = [worst(({ x, z }) => Math.hypot(x, z)), worst((pose) => pose.gapSeconds)];
+  t.diagnostic(`lap ${best.lap}: within ${metres.toFixed(3)} m and ${gap.toFixed(4)} s`);
+  assert.ok(moving.length > 5 && metres < 0.2 && gap < 0.05);
 });
 
 async function finishTime(client) {
