@@ -1,5 +1,6 @@
 # docker build -t camber .
-# docker run -p 127.0.0.1:7400:7400 -v camber:/var/lib/camber camber serve --open --bots 4
+# docker run -p 127.0.0.1:7400:7400 -p 127.0.0.1:7400:7400/udp \
+#     -v camber:/var/lib/camber camber serve --open --bots 4
 #
 # BASE may be Debian 12 or later.
 ARG BASE=debian:13-slim
@@ -31,7 +32,7 @@ WORKDIR /var/lib/camber
 VOLUME /var/lib/camber
 # The drain fits in the 10 s that docker stop waits.
 ENV CAMBER_LISTEN=0.0.0.0:7400 CAMBER_DRAIN_SECONDS=7
-EXPOSE 7400/tcp
+EXPOSE 7400/tcp 7400/udp
 HEALTHCHECK --interval=10s --timeout=5s CMD ["camber-healthcheck"]
 ENTRYPOINT ["camber"]
 CMD ["serve"]

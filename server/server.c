@@ -1,6 +1,7 @@
 #include "server/server.h"
 
 #include "server/fleet/agones.h"
+#include "server/net/datagram_port.h"
 #include "server/report/log.h"
 #include "server/route/fetch.h"
 #include "server/route/listener.h"
@@ -9,7 +10,7 @@
 #include <sys/resource.h>
 
 /* Descriptors for the database, scene files and the standard streams, and for each loop. */
-enum { SERVER_OWN_DESCRIPTORS = 40, SERVER_LOOP_DESCRIPTORS = 5, SERVER_STOP_POLL_MS = 10 };
+enum { SERVER_OWN_DESCRIPTORS = 40, SERVER_LOOP_DESCRIPTORS = 6, SERVER_STOP_POLL_MS = 10 };
 
 static const int server_signals[] = {SIGINT, SIGTERM};
 
@@ -64,9 +65,12 @@ static bool server_start_threads(server *self, camber_error *error) {
         loop *next = &host->loops[self->threads_running];
         if (!loop_open(next, host->settings.max_load, error))
             return false;
+        if (self->listener.datagrams.count)
+            datagram_port_open(next, &self->listener.datagrams, self->threads_running);
         int failure =
             uv_thread_create(&self->threads[self->threads_running], server_run_loop, next);
         if (failure) {
+            datagram_port_close(next);
             loop_quit(next);
             loop_run(next);
             return error_set(error, CAMBER_ENVIRONMENT, "no thread: %s", uv_strerror(failure));
@@ -82,8 +86,10 @@ static void server_on_stop_timer(uv_timer_t *timer) {
     service *host = &self->service;
     if (host->pool.count || host->rooms.count || host->open_questions)
         return;
-    for (uint32_t i = 0; i < self->threads_running; i++)
+    for (uint32_t i = 0; i < self->threads_running; i++) {
+        datagram_port_close(&host->loops[i]);
         loop_quit(&host->loops[i]);
+    }
     for (size_t i = 0; i < COUNT_OF(self->signals); i++)
         uv_close((uv_handle_t *)&self->signals[i], NULL);
     uv_close((uv_handle_t *)timer, NULL);
@@ -190,6 +196,7 @@ bool server_run(server *self, camber_error *error) {
     loop_run(self->service.front);
     for (uint32_t i = 0; i < self->threads_running; i++)
         uv_thread_join(&self->threads[i]);
+    datagram_sockets_close(&self->listener.datagrams);
     parallel_close(self->service.batch_pool);
     bool whole = recorder_close(self->service.recorder, error);
     agones_close(self->agones);

@@ -29,9 +29,11 @@ typedef struct settings_names {
 
 /* All that this points to must outlive the server. Nothing changes it once the server runs. */
 typedef struct settings {
-    const char *listen;   /* HOST:PORT */
-    const char *database; /* NULL records nothing */
-    const char *replayed; /* another file of runs, which is only read; or NULL */
+    const char *listen; /* HOST:PORT */
+    bool no_udp;
+    const char *udp_advertise; /* HOST:PORT, or NULL */
+    const char *database;      /* NULL records nothing */
+    const char *replayed;      /* another file of runs, which is only read; or NULL */
     retention keep;
     const char *scenes;   /* a folder whose files clients may name, or NULL */
     camber_buffer queues; /* that there are from the start, as {NAME: TEMPLATE}; or empty */

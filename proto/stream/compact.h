@@ -5,10 +5,11 @@
 #include "core/camber.h"
 
 typedef enum compact_code {
-    COMPACT_INPUT = 1,        /* from a client: [1, tick, throttle, brake, steer, buttons] */
-    COMPACT_DELTA = 2,        /* a snapshot of the delta stream */
-    COMPACT_MIRROR_STATE = 3, /* the state that a mirror stream opens with */
-    COMPACT_MIRROR_FRAMES = 4 /* the frames since a mirror stream's last message */
+    COMPACT_INPUT = 1,         /* from a client: [1, tick, throttle, brake, steer, buttons] */
+    COMPACT_DELTA = 2,         /* a snapshot of the delta stream */
+    COMPACT_MIRROR_STATE = 3,  /* the state that a mirror stream opens with */
+    COMPACT_MIRROR_FRAMES = 4, /* the frames since a mirror stream's last message */
+    COMPACT_MARK = 5 /* from either end: the number of its next message, as shortcut.h has it */
 } compact_code;
 
 /* Where the items of a delta snapshot stand. Only a stream's first has names. */

@@ -41,6 +41,7 @@ typedef struct client {
         uint32_t rules;
         double rate; /* of snapshots, which each run's tick rate bounds */
         bool may_read_runs, may_take_over, may_bar;
+        bool udp;
         listing *reserved;         /* while it is on its way there */
         struct takeover *takeover; /* while it is on its way to make a room */
         struct client_search {

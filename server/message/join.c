@@ -13,6 +13,7 @@ typedef struct join_request {
     int64_t protocol, rules, role, stream;
     field_text room, queue, name, class_name;
     double rate;
+    field_flag udp;
     int64_t heard, run_number;
     camber_value token, resume, create, sensors, omit, vars, classes, data;
 } join_request;
@@ -26,6 +27,7 @@ static const field join_rows[] = {
     FIELD(CHOICE, join_request, role, "role", .choices = role_names, .preset = ROLE_DRIVER),
     FIELD(CHOICE, join_request, stream, "stream", .choices = stream_kind_names),
     FIELD(NUMBER, join_request, rate, "rate", .preset = 20, .above_min = true, .max = DBL_MAX),
+    FIELD(BOOL, join_request, udp, "udp"),
     FIELD(TEXT, join_request, name, "name"),
     FIELD(TEXT, join_request, class_name, "class"),
     FIELD(ANY, join_request, token, "token"),
@@ -233,6 +235,7 @@ static bool join_begin(client *guest, camber_value message, refusal *why) {
         !join_read_sensors(guest, asked.sensors, why) || !join_read_omit(guest, asked.omit, why) ||
         !join_keep_extras(guest, &asked, &claims, why))
         return false;
+    guest->wish.udp = asked.udp && guest->stream.kind != STREAM_PLAIN;
     guest->wish.heard = asked.heard;
     guest->wish.run_number = asked.run_number;
     if (guest->role != ROLE_DIRECTOR && !bars_check(&guest->service->bars, claims.account, why))

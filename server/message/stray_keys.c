@@ -16,10 +16,9 @@ typedef struct request_keys {
  * and `next` refuse what they do not know. */
 static const request_keys stray_keys_requests[] = {
     {"ping", false, {"roundTrip", "retract", "heard", "runNumber", "stay", "token"}},
-    {"join",
-     true,
-     {"protocol", "rules", "room", "role", "stream", "rate", "name", "token", "resume", "sensors",
-      "omit", "create", "heard", "runNumber", "class", "vars", "match", "classes", "data"}},
+    {"join", true, {"protocol", "rules",  "room",    "role",  "stream",  "rate",  "name",
+                    "token",    "resume", "sensors", "omit",  "create",  "heard", "runNumber",
+                    "class",    "vars",   "udp",     "match", "classes", "data"}},
     {"leave", false, {0}},
     {"follow", false, {"car"}},
     {"kick", false, {"room", "token", "car", "client", "account", "seconds"}},

@@ -95,9 +95,13 @@ static bool connection_paused(const connection *link) {
            outbox_backlog(&link->out) > CONNECTION_BACKLOG_BYTES;
 }
 
+bool connection_takes_requests(const connection *link) {
+    return connection_is_open(link) && !connection_paused(link);
+}
+
 /* Offers the protocol its requests, for as long as it takes them and the loop has time. */
 static void connection_offer(connection *link) {
-    for (uint32_t handled = 0; connection_is_open(link) && !connection_paused(link); handled++) {
+    for (uint32_t handled = 0; connection_takes_requests(link); handled++) {
         const refusal *fault = NULL;
         if (handled >= CONNECTION_EAGER_REQUESTS && !loop_has_time(link->loop)) {
             link->yielded = true;
@@ -146,7 +150,7 @@ void connection_expect_inputs(connection *link) {
 /* A crowded loop ticks straight after its nap, so even a readable socket may not have been read. */
 void connection_fetch(connection *link, bool delayed) {
     bool may_lag = delayed || link->low_water || loop_is_crowded(link->loop);
-    if (!may_lag || !connection_is_open(link) || connection_paused(link))
+    if (!may_lag || !connection_takes_requests(link))
         return;
     connection_read(link);
     connection_offer(link);

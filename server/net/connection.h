@@ -116,6 +116,9 @@ void connection_fetch(connection *link, bool delayed);
 /* Counts messages against the rate limit. Past it, dismisses the connection and returns false. */
 bool connection_meter(connection *link, double messages);
 
+/* Whether the protocol would be offered a request now, for one that has come by another way. */
+bool connection_takes_requests(const connection *link);
+
 /* The protocol is offered nothing until connection_resume. A pinned connection is not released or
  * freed until then either, even if it is lost, so a job may point to it. */
 void connection_hold(connection *link);

@@ -35,6 +35,16 @@ void outbox_share(outbox *box, shared_bytes *part) {
     outbox_share_at(box, box->bytes.size, part);
 }
 
+void outbox_insert(outbox *box, size_t start, const uint8_t *bytes, size_t size) {
+    size_t moved = box->bytes.size - start;
+    if (!camber_buffer_extend(&box->bytes, size))
+        return;
+    memmove(box->bytes.data + start + size, box->bytes.data + start, moved);
+    memcpy(box->bytes.data + start, bytes, size);
+    for (size_t i = outbox_part_count(box); i && outbox_parts(box)[i - 1].at > start; i--)
+        outbox_parts(box)[i - 1].at += size;
+}
+
 /* No message starts with a shared part, so one at `start` ends the message before. */
 void outbox_end_message(outbox *box, size_t start) {
     if (!box->framed)

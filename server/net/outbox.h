@@ -24,6 +24,9 @@ static inline size_t outbox_backlog(const outbox *box) {
 /* Appends `part` without copying it. NULL counts as a failure for lack of memory. */
 void outbox_share(outbox *box, shared_bytes *part);
 
+/* Puts bytes before the message that is being written from `start` on. */
+void outbox_insert(outbox *box, size_t start, const uint8_t *bytes, size_t size);
+
 /* Makes one message of all that has been appended from `start` on. */
 void outbox_end_message(outbox *box, size_t start);
 

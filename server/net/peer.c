@@ -1,8 +1,9 @@
-/* A peer on a connection, which is TCP or WebSocket. */
+/* A peer on a connection, which is TCP or WebSocket. One on TCP may have a shortcut by UDP. */
 #include "server/net/peer.h"
 
 #include "proto/stream/compact.h"
 #include "server/net/connection.h"
+#include "server/net/datagram_port.h"
 
 #include <stdlib.h>
 
@@ -13,10 +14,98 @@ struct net_peer {
     bool scanning; /* a message has come in part */
     size_t start;  /* of the message that is being written */
     bool keeps_place, fills_place;
+    bool shares; /* that message has a shared part */
     outbox place;
     void (*arrived)(void *owner);
     pack_scanner scanner;
+    shortcut *shortcut;          /* from its first offer of datagrams on */
+    datagram_session *datagrams; /* on the present loop, or NULL */
 };
+
+/* ---- The shortcut ---- */
+
+/* Puts what the shortcut has turned over to the connection before the message at `start`. */
+static void peer_lead(net_peer *self, size_t start, camber_buffer *lead) {
+    outbox *out = &self->link->out;
+    out->bytes.failed |= lead->failed;
+    if (lead->size && connection_is_open(self->link)) {
+        outbox_insert(out, start, lead->data, lead->size);
+        connection_send(self->link, start);
+    }
+    self->start = start + lead->size;
+}
+
+static camber_buffer peer_scratch(const net_peer *self) {
+    return (camber_buffer){
+        .data = self->link->loop->bytes, .capacity = LOOP_READ_BYTES, .fixed = true};
+}
+
+static void peer_on_tend(void *owner) {
+    net_peer *self = owner;
+    camber_buffer lead = peer_scratch(self);
+    shortcut_tend(self->shortcut, datagram_now(self->link->loop), &lead);
+    peer_lead(self, self->link->out.bytes.size, &lead);
+}
+
+static void peer_on_datagram(void *owner, shortcut_load load, uint64_t arrived_ns) {
+    net_peer *self = owner;
+    peer_message message = {.arrived_ns = arrived_ns};
+    size_t taken = 0;
+    while (connection_takes_requests(self->link) &&
+           (message.bytes = shortcut_peek(self->shortcut, &load, &message.size))) {
+        if (!self->handler->receive(self->owner, message)) {
+            connection_hold(self->link);
+            break;
+        }
+        shortcut_take_loaded(self->shortcut);
+        taken++;
+    }
+    if (!taken)
+        connection_meter(self->link, 1);
+}
+
+void peer_offer_datagrams(net_peer *self, camber_buffer *out) {
+    static const datagram_handler handler = {peer_on_datagram, peer_on_tend};
+    datagram_port *port = self->link->loop->datagrams;
+    if (!port || self->link->out.framed || !connection_is_open(self->link))
+        return;
+    if (!self->shortcut)
+        self->shortcut = calloc(1, sizeof *self->shortcut);
+    if (self->shortcut && !self->datagrams)
+        self->datagrams = datagram_session_open(port, self->shortcut, &handler, self);
+    if (self->datagrams)
+        datagram_session_offer(self->datagrams, out);
+}
+
+static void peer_end_datagrams(net_peer *self) {
+    if (!self->datagrams)
+        return;
+    camber_buffer lead = peer_scratch(self);
+    shortcut_reset(self->shortcut, &lead);
+    peer_lead(self, self->link->out.bytes.size, &lead);
+    datagram_session_close(self->datagrams);
+    self->datagrams = NULL;
+}
+
+/* Returns whether the message that is being written must go over the connection. While a place is
+ * kept, messages are not written in the order of their numbers, so all of them must. */
+static bool peer_post(net_peer *self, camber_buffer *message) {
+    bool whole =
+        !self->shares && !self->keeps_place && !message->failed && message->size > self->start;
+    camber_buffer lead = peer_scratch(self);
+    shortcut_tend(self->shortcut, datagram_now(self->link->loop), &lead);
+    bool by_connection = shortcut_post(self->shortcut, whole ? message->data + self->start : NULL,
+                                       message->size - self->start, &lead);
+    if (!by_connection)
+        message->size = self->start;
+    if (lead.size)
+        peer_lead(self, self->start, &lead);
+    if (self->shortcut->has_news)
+        datagram_session_wake(self->datagrams);
+    return by_connection;
+}
+
+/* ---- The connection ---- */
 
 static bool peer_on_readable(connection *link) {
     net_peer *self = link->state;
@@ -36,10 +125,21 @@ static bool peer_on_readable(connection *link) {
     }
     if (verdict != PACK_COMPLETE)
         return false;
+    shortcut_verdict news =
+        self->shortcut ? shortcut_judge(self->shortcut, bytes, size) : SHORTCUT_FRESH;
+    if (news == SHORTCUT_BROKEN) {
+        refuse(&why, REFUSAL_FRAMING, "a mark skips messages that have not come by datagram");
+        connection_dismiss(link, &why);
+        return false;
+    }
     peer_message message = {bytes, size, connection_arrival_ns(link, size)};
-    if (!self->handler->receive(self->owner, message)) {
+    if (news == SHORTCUT_SPENT) {
+        connection_meter(link, 1);
+    } else if (!self->handler->receive(self->owner, message)) {
         connection_hold(link);
         return false;
+    } else if (self->shortcut) {
+        shortcut_take(self->shortcut);
     }
     connection_take(link, size);
     return true;
@@ -54,6 +154,9 @@ static void peer_on_release(connection *link) {
     net_peer *self = link->state;
     self->handler->release(self->owner);
     self->owner = NULL;
+    peer_end_datagrams(self);
+    free(self->shortcut);
+    self->shortcut = NULL;
     if (!self->keeps_place)
         free(self);
 }
@@ -94,6 +197,7 @@ static outbox *peer_outbox(net_peer *self) {
 camber_buffer *peer_begin(net_peer *self) {
     camber_buffer *out = &peer_outbox(self)->bytes;
     self->start = out->size;
+    self->shares = false;
     return out;
 }
 
@@ -103,11 +207,14 @@ static bool peer_takes_messages(const net_peer *self) {
 }
 
 void peer_share(net_peer *self, shared_bytes *part) {
+    self->shares = true;
     if (peer_takes_messages(self))
         outbox_share(peer_outbox(self), part);
 }
 
 void peer_send(net_peer *self) {
+    if (self->shortcut && peer_takes_messages(self) && !peer_post(self, &peer_outbox(self)->bytes))
+        return;
     if (self->fills_place)
         outbox_end_message(&self->place, self->start);
     else
@@ -121,6 +228,11 @@ void peer_abandon(net_peer *self) {
 bool peer_keep_place(net_peer *self) {
     if (self->keeps_place)
         return false;
+    if (self->shortcut) {
+        camber_buffer lead = peer_scratch(self);
+        shortcut_drain(self->shortcut, &lead);
+        peer_lead(self, self->link->out.bytes.size, &lead);
+    }
     connection_lend(self->link, &self->place);
     return self->keeps_place = true;
 }
@@ -165,7 +277,9 @@ void peer_fetch_inputs(net_peer *self, bool delayed) {
 }
 
 client_reach peer_probe(net_peer *self) {
-    return connection_probe(self->link);
+    client_reach route = connection_probe(self->link);
+    route.unreachable &= !(self->shortcut && self->shortcut->works);
+    return route;
 }
 
 /* ---- Leaving ---- */
@@ -176,6 +290,7 @@ static void peer_on_arrival(connection *link) {
 }
 
 void peer_move(net_peer *self, loop *destination, void (*arrived)(void *owner)) {
+    peer_end_datagrams(self);
     self->arrived = arrived;
     connection_move(self->link, destination, arrived ? peer_on_arrival : NULL);
 }

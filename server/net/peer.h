@@ -47,6 +47,10 @@ typedef enum peer_use {
 void peer_admit(net_peer *self, peer_use use, size_t max_message);
 void peer_expect(net_peer *self);
 
+/* Writes `udp` into the open map of a welcome, if its transport and its loop can have datagrams.
+ * They change nothing else here: messages still come and go once each, and in order. */
+void peer_offer_datagrams(net_peer *self, camber_buffer *out);
+
 /* ---- Sending ---- */
 
 /* A message is what is appended to the buffer, with any shared parts, between the first call and

@@ -36,15 +36,13 @@ void socket_set_low_water(int socket, int bytes) {
 }
 
 /* The kernel stamps by the wall clock, which may have been set since. */
-static uint64_t socket_ns_since(struct timespec then) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+uint64_t socket_age_ns(struct timespec then, struct timespec now) {
     int64_t age_ns = (now.tv_sec - then.tv_sec) * SOCKET_SECOND_NS + now.tv_nsec - then.tv_nsec;
     return age_ns > 0 && age_ns < SOCKET_SECOND_NS ? (uint64_t)age_ns : 0;
 }
 
 ssize_t socket_read(int socket, void *bytes, size_t capacity, uint64_t *age_ns) {
-    struct timespec stamp;
+    struct timespec stamp, now;
     _Alignas(struct cmsghdr) char notes[CMSG_SPACE(sizeof stamp)];
     struct msghdr message = {.msg_iov = &(struct iovec){bytes, capacity},
                              .msg_iovlen = 1,
@@ -55,7 +53,8 @@ ssize_t socket_read(int socket, void *bytes, size_t capacity, uint64_t *age_ns) 
     *age_ns = 0;
     if (note && note->cmsg_level == SOL_SOCKET && note->cmsg_type == SCM_TIMESTAMPNS) {
         memcpy(&stamp, CMSG_DATA(note), sizeof stamp);
-        *age_ns = socket_ns_since(stamp);
+        clock_gettime(CLOCK_REALTIME, &now);
+        *age_ns = socket_age_ns(stamp, now);
     }
     return got;
 }

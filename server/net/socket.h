@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/socket.h>
+#include <time.h>
 
 /* Sends at once, and notices a peer that has vanished. */
 void socket_prepare(int socket);
@@ -19,6 +20,9 @@ void socket_set_low_water(int socket, int bytes);
 
 /* As recv. `age_ns` is how long ago the last of the bytes came, or 0 if that was not noted. */
 ssize_t socket_read(int socket, void *bytes, size_t capacity, uint64_t *age_ns);
+
+/* From the kernel's stamp on what has come to the wall clock's `now`; 0 if that cannot be. */
+uint64_t socket_age_ns(struct timespec then, struct timespec now);
 
 /* What the kernel knows of the way to the peer. Each is 0 where it has nothing to say. */
 typedef struct socket_route {

@@ -93,7 +93,7 @@ static void chat_deliver(client *member, const camber_buffer *packed) {
 
 bool chat_say(room_order *asked, camber_value request, refusal *why) {
     room *host = asked->room;
-    chat_line line;
+    chat_line line = {0};
     if (!chat_read(host, request, &line, why) || !chat_allow(asked, why))
         return false;
     camber_buffer packed[2] = {0};

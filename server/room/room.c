@@ -349,7 +349,7 @@ void room_begin_run(room *self, camber_world *world, bool fresh) {
 /* ---- Its life ---- */
 
 static void room_free(room *self) {
-    for (uint32_t i = 0; i < self->plan.seats; i++)
+    for (uint32_t i = 0; self->seats && i < self->plan.seats; i++)
         room_free_seat(self, &self->seats[i]);
     camber_buffer_free(&self->bot_names);
     camber_buffer_free(&self->first_vars);

@@ -3,6 +3,7 @@
 #include "server/access/access.h"
 #include "server/message/dispatch.h"
 #include "server/net/preamble.h"
+#include "server/report/log.h"
 #include "server/route/router.h"
 
 #include <errno.h>
@@ -72,19 +73,20 @@ static void listener_poll(task *retry) {
 }
 
 /* Takes HOST:PORT, where HOST may be a name or [IPv6], and is loopback if left out. */
-static bool listener_resolve(const char *text, struct addrinfo **found, camber_error *error) {
+static bool listener_resolve(const char *flag, const char *text, struct addrinfo **found,
+                             camber_error *error) {
     const char *colon = strrchr(text, ':'), *port = colon ? colon + 1 : text;
     char host[LISTENER_HOST_SIZE] = "127.0.0.1";
     if (!port[0] || port[strspn(port, "0123456789")] || strtoul(port, NULL, 10) > UINT16_MAX)
         return error_set(error, CAMBER_INVALID,
-                         "--listen: must be HOST:PORT with a port up to 65535, got \"%s\"", text);
+                         "%s: must be HOST:PORT with a port up to 65535, got \"%s\"", flag, text);
     if (colon > text) {
         int brackets = text[0] == '[' && colon[-1] == ']';
         snprintf(host, sizeof host, "%.*s", (int)(colon - text) - 2 * brackets, text + brackets);
     }
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     int failure = getaddrinfo(host, port, &hints, found);
-    return !failure || error_set(error, CAMBER_INVALID, "--listen: cannot find \"%s\": %s", host,
+    return !failure || error_set(error, CAMBER_INVALID, "%s: cannot find \"%s\": %s", flag, host,
                                  gai_strerror(failure));
 }
 
@@ -122,16 +124,54 @@ static bool listener_bind(listener *self, const struct addrinfo *address, camber
     return false;
 }
 
-bool listener_open(listener *self, service *host, camber_error *error) {
-    struct addrinfo *found = NULL;
-    if (!listener_resolve(host->settings.listen, &found, error) || !found)
-        return false;
-    /* Of a name's addresses, IPv4 is the one that most clients try. */
-    const struct addrinfo *address = found;
+/* Of a name's addresses, IPv4 is the one that most clients try. */
+static const struct addrinfo *listener_prefer(const struct addrinfo *address) {
     while (address->ai_family != AF_INET && address->ai_next)
         address = address->ai_next;
+    return address;
+}
+
+/* Clients are given a number, so that no game's frame waits for a name to be looked up. */
+static bool listener_advertise(datagram_sockets *udp, const char *text, camber_error *error) {
+    struct addrinfo *found = NULL;
+    char port[sizeof "65535"] = "";
+    if (!listener_resolve("--udp-advertise", text, &found, error) || !found)
+        return false;
+    const struct addrinfo *address = listener_prefer(found);
+    getnameinfo(address->ai_addr, address->ai_addrlen, udp->host, sizeof udp->host, port,
+                sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
+    freeaddrinfo(found);
+    if (text[0] == ':' || !strchr(text, ':'))
+        udp->host[0] = '\0';
+    udp->port = (uint16_t)strtoul(port, NULL, 10);
+    return true;
+}
+
+/* Every client can do without datagrams, so a system that refuses them stops no server. */
+static bool listener_open_datagrams(listener *self, camber_error *error) {
+    const settings *chosen = &self->service->settings;
+    struct sockaddr_storage bound;
+    socklen_t size = sizeof bound;
+    camber_error trouble;
+    if (chosen->no_udp)
+        return true;
+    getsockname(self->socket, (struct sockaddr *)&bound, &size);
+    if (!datagram_sockets_open(&self->datagrams, (struct sockaddr *)&bound, size, chosen->threads,
+                               &trouble))
+        log_warning("clients will use TCP alone, since UDP cannot be served: %s", trouble.message);
+    else if (self->datagrams.port != strtoul(strrchr(self->address, ':') + 1, NULL, 10))
+        log_warning("UDP is on port %u, since another program has that of %s", self->datagrams.port,
+                    self->address);
+    return !chosen->udp_advertise ||
+           listener_advertise(&self->datagrams, chosen->udp_advertise, error);
+}
+
+bool listener_open(listener *self, service *host, camber_error *error) {
+    struct addrinfo *found = NULL;
+    if (!listener_resolve("--listen", host->settings.listen, &found, error) || !found)
+        return false;
     self->service = host;
-    bool bound = listener_bind(self, address, error);
+    bool bound = listener_bind(self, listener_prefer(found), error);
     freeaddrinfo(found);
     if (!bound) {
         self->service = NULL;
@@ -139,7 +179,7 @@ bool listener_open(listener *self, service *host, camber_error *error) {
     }
     task_init(&self->retry, listener_poll);
     listener_poll(&self->retry);
-    return true;
+    return listener_open_datagrams(self, error);
 }
 
 void listener_close(listener *self) {

@@ -3,6 +3,7 @@
 #ifndef SERVER_ROUTE_LISTENER_H
 #define SERVER_ROUTE_LISTENER_H
 
+#include "server/net/datagram_sockets.h"
 #include "server/service.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
 
 typedef struct listener {
     char address[LISTENER_ADDRESS_SIZE]; /* HOST:PORT, as bound */
+    datagram_sockets datagrams;          /* for the caller to close, once the loops have stopped */
     /* Private. */
     service *service;
     int socket;

@@ -75,6 +75,8 @@ static void loop_before_poll(uv_prepare_t *hook) {
         timer_queue_sleep(&self->timer_queue, LOOP_NAP_NS);
     uv_update_time(&self->uv);
     self->slice_end_ns = 0;
+    if (self->before_ticks)
+        self->before_ticks->run(self->before_ticks);
     timer_queue_run(&self->timer_queue);
     loop_run_all(&self->soon);
     self->slice_end_ns = 0;

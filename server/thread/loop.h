@@ -49,6 +49,9 @@ typedef struct loop {
     pack_reader unpacker;
     uint8_t bytes[LOOP_READ_BYTES];
 
+    struct datagram_port *datagrams; /* or NULL */
+    task *before_ticks;              /* reads inputs that have come since the poll; or NULL */
+
     timer_queue timer_queue;
     uint64_t ticked_ms;       /* when a realtime room last ticked here */
     const void *last_stepped; /* stands for the room of any kind that last stepped */

@@ -34,7 +34,7 @@ TEST(a_lost_connection_is_resumed_in_the_same_car_on_each_stream) {
         drive_to_speed(player, 1);
         double reached = camber_client_latest(player)->car->z;
 
-        shutdown(camber_client_socket(player), SHUT_RDWR);
+        break_connection(player);
         camber_error error = wait_for_the_end(player);
         ck_assert_int_eq(error.status, CAMBER_ENVIRONMENT);
         ck_assert(!camber_client_about(player).joined);
@@ -56,7 +56,7 @@ TEST(with_resume_seconds_a_lost_connection_mends_itself) {
         .address = running.address, .create = fixture_value("{}"), .resume_seconds = 60};
     camber_client *player = camber_client_connect(&options, NULL);
     drive_to_speed(player, 1);
-    shutdown(camber_client_socket(player), SHUT_RDWR);
+    break_connection(player);
     while (camber_client_about(player).joined)
         drive_once(player);
     drive_to_speed(player, 5);

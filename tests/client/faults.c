@@ -102,6 +102,16 @@ static void cut_twice(simulation *sim) {
     sim->down.held_until = 0;
 }
 
+static void block_datagrams(simulation *sim) {
+    double ways = simulation_random(sim, 0, 3);
+    sim->air_up.cut = ways < 2;
+    sim->air_down.cut = ways >= 1;
+}
+
+static void pass_datagrams(simulation *sim) {
+    sim->air_up.cut = sim->air_down.cut = false;
+}
+
 static void choose_route(simulation *sim) {
     wire *ways[] = {&sim->up, &sim->down};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
@@ -122,6 +132,8 @@ static const struct fault {
     {"a stall on the way up", hold_up, .recovery_s = 1, .lag_s = 0.5},
     {"a stall on the way down", hold_down, .recovery_s = 0.5, .lag_s = 0.5},
     {"another route", choose_route, .recovery_s = 0.5, .lag_s = 0.5},
+    {"a block on datagrams", block_datagrams, .recovery_s = 1, .lag_s = 0.5},
+    {"the end of that", pass_datagrams, .recovery_s = 0.5, .lag_s = 0.5},
     {"a cut", simulation_cut, .recovery_s = 1},
     {"two cuts", cut_twice, .recovery_s = 1.5},
     {"a dead route", lose_route, .recovery_s = 1},
@@ -130,8 +142,9 @@ static const struct fault {
 static void play(uint64_t seed, double seconds) {
     static const char *const scenes[] = {"highway", "classic"};
     static const double frame_rates[] = {30, 59.94, 60.05, 144};
-    simulation_plan plan = {scenes[seed / 3 % 2], streams[seed % 3], .seed = seed,
-                            .bots = (uint32_t)(seed / 6 % 2), .draws = seed % 5 == 0};
+    simulation_plan plan = {scenes[seed / 3 % 2],   streams[seed % 3],
+                            .seed = seed,           .bots = (uint32_t)(seed / 6 % 2),
+                            .draws = seed % 5 == 0, .udp = seed / 2 % 2 == 0};
     simulation *sim = simulation_open(&plan);
     sim->frame_s = 1 / frame_rates[(size_t)simulation_random(sim, 0, 4)];
     sim->drift = simulation_random(sim, -0.001, 0.001);

@@ -2,6 +2,8 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -52,4 +54,16 @@ camber_error wait_for_the_end(camber_client *player) {
 
 const char *welcomed(const camber_client *player, const char *key) {
     return camber_text(camber_get(camber_client_welcome(player), key));
+}
+
+/* The library keeps its sockets to itself, but Linux tells what a descriptor watches. */
+void break_connection(const camber_client *player) {
+    char line[256];
+    snprintf(line, sizeof line, "/proc/self/fdinfo/%d", camber_client_socket(player));
+    FILE *watched = fopen(line, "r");
+    ck_assert_ptr_nonnull(watched);
+    while (fgets(line, sizeof line, watched))
+        if (strncmp(line, "tfd:", strlen("tfd:")) == 0)
+            shutdown((int)strtol(line + strlen("tfd:"), NULL, 10), SHUT_RDWR);
+    fclose(watched);
 }

@@ -17,6 +17,9 @@ void host_stop(const host *running);
 /* Polls until the connection is over, and says why it is. */
 camber_error wait_for_the_end(camber_client *player);
 
+/* Shuts its sockets, as a network that has failed would. */
+void break_connection(const camber_client *player);
+
 /* A text of the last welcome. */
 const char *welcomed(const camber_client *player, const char *key);
 

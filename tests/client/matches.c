@@ -70,7 +70,7 @@ static void player_drive_on(player *self, uint64_t snapshots) {
 
 static void player_resume(player *self) {
     uint64_t before = camber_client_about(self->client).join_bytes;
-    shutdown(camber_client_socket(self->client), SHUT_RDWR);
+    break_connection(self->client);
     while (camber_client_about(self->client).join_bytes == before)
         player_drive(self);
 }

@@ -11,13 +11,13 @@
 #define STEP_S 0.001
 #define TURN_S 0.004 /* the server is woken this often, and by whatever arrives */
 #define PATIENCE_S 30.0
+#define LONG_GAP_S 0.13
 
 /* An input spells a count of hundredths of a second, with much throttle and little of the rest. */
 enum { THROTTLES = 64, BRAKES = 16, STEERS = 3, SPELLINGS = THROTTLES * BRAKES * STEERS };
 
 double simulation_random(simulation *sim, double low, double high) {
-    sim->random = sim->random * 6364136223846793005U + 1442695040888963407U;
-    return low + (high - low) * (double)(sim->random >> 11) * 0x1p-53;
+    return low + (high - low) * wire_draw(&sim->random);
 }
 
 camber_client_info simulation_about(const simulation *sim) {
@@ -98,7 +98,7 @@ static void simulation_hear_witness(simulation *sim) {
 
 static bool game_send(void *transport, const uint8_t *bytes, size_t size) {
     simulation *sim = transport;
-    wire_send(&sim->up, bytes, size, sim->now, simulation_random(sim, -1, 1));
+    wire_send(&sim->up, bytes, size, sim->now, &sim->random);
     if (size > 100) {
         camber_buffer_clear(&sim->sent);
         ck_assert(pack_read(NULL, bytes, size, &sim->sent, NULL));
@@ -118,6 +118,9 @@ static void game_hear_message(void *context, camber_value message) {
 
 static void game_hear_snapshot(void *context, const camber_client_snapshot *snapshot) {
     simulation *sim = context;
+    sim->report.gaps++;
+    sim->report.long_gaps += sim->now - sim->snapshot_at >= LONG_GAP_S;
+    sim->snapshot_at = sim->now;
     if (snapshot->has_lead)
         sim->report.most_lead = fmax(sim->report.most_lead, snapshot->lead);
 }
@@ -131,6 +134,30 @@ static void simulation_sever(simulation *sim) {
 void simulation_cut(simulation *sim) {
     simulation_sever(sim);
     sim->severed = true;
+}
+
+static void game_join(simulation *sim) {
+    if (sim->plan.udp)
+        client_datagrams_join(&sim->datagrams, sim->clock);
+    else
+        camber_session_join(sim->session, sim->clock);
+}
+
+static void game_read_datagrams(simulation *sim) {
+    uint8_t bytes[DATAGRAM_BYTES];
+    for (size_t size; (size = airway_receive(&sim->air_down, sim->now, bytes));)
+        client_datagrams_receive(&sim->datagrams, bytes, size, sim->clock);
+    client_datagrams_follow_welcome(&sim->datagrams, sim->clock);
+}
+
+static void game_flush(simulation *sim) {
+    uint8_t bytes[DATAGRAM_BYTES];
+    camber_buffer *unsent = &sim->datagrams.unsent;
+    for (size_t size; (size = client_datagrams_write(&sim->datagrams, sim->clock, bytes));)
+        airway_send(&sim->air_up, &sim->up, bytes, size, sim->now, &sim->random);
+    if (unsent->size && camber_session_lives(sim->session, NULL))
+        wire_send(&sim->up, unsent->data, unsent->size, sim->now, &sim->random);
+    camber_buffer_clear(unsent);
 }
 
 static void game_stay_connected(simulation *sim) {
@@ -147,7 +174,7 @@ static void game_stay_connected(simulation *sim) {
         simulation_sever(sim);
     sim->severed = false;
     sim->dialled = true;
-    camber_session_join(sim->session, sim->clock);
+    game_join(sim);
 }
 
 /* A key may go down and up several times between two frames, or stay down for seconds. */
@@ -176,6 +203,8 @@ static void game_play_frame(simulation *sim) {
         camber_session_receive(session, packet, cut, sim->clock);
         camber_session_receive(session, packet + cut, size - cut, sim->clock);
     }
+    if (sim->plan.udp)
+        game_read_datagrams(sim);
     camber_session_tend(session, sim->clock);
     game_stay_connected(sim);
     game_press_keys(sim);
@@ -185,8 +214,11 @@ static void game_play_frame(simulation *sim) {
             sim->plan.races ? camber_bot_drive(&sim->mind, camber_rollback_predicted(rollback), 0)
                             : input_spelling(sim->now);
         input.buttons |= sim->buttons;
-        camber_session_drive(session, input, sim->clock);
+        uint64_t stamp = camber_session_drive(session, input, sim->clock);
+        sim->report.lead_sum += (double)stamp - (double)room_tick(sim->room);
     }
+    if (sim->plan.udp)
+        game_flush(sim);
     if (sim->plan.draws && camber_session_latest(session))
         ck_assert_ptr_nonnull(camber_session_present(session, sim->clock)->car);
 }
@@ -203,7 +235,11 @@ static bool server_take_packets(simulation *sim) {
     if (size > 0)
         ck_assert_int_eq(write(sim->driver->socket, arrived.data, size), (ssize_t)size);
     camber_buffer_free(&arrived);
-    return size > 0;
+    bool any = size > 0;
+    for (uint8_t bytes[DATAGRAM_BYTES]; (size = airway_receive(&sim->air_up, sim->now, bytes));
+         any = true)
+        ck_assert_int_eq(write(sim->datagram_socket, bytes, size), (ssize_t)size);
+    return any;
 }
 
 static void server_turn(simulation *sim, double time) {
@@ -214,8 +250,12 @@ static void server_turn(simulation *sim, double time) {
             fmax(sim->report.worst_age, input_age(sim->room->frame.inputs[0], sim->now));
     camber_buffer *said = &sim->driver->heard;
     if (said->size > 0)
-        wire_send(&sim->down, said->data, said->size, sim->now, simulation_random(sim, -1, 1));
+        wire_send(&sim->down, said->data, said->size, sim->now, &sim->random);
     camber_buffer_clear(said);
+    uint8_t bytes[DATAGRAM_BYTES + 1];
+    for (ssize_t size;
+         sim->plan.udp && (size = read(sim->datagram_socket, bytes, sizeof bytes)) > 0;)
+        airway_send(&sim->air_down, &sim->down, bytes, (size_t)size, sim->now, &sim->random);
     if (sim->witness->heard.size > 0)
         simulation_hear_witness(sim);
 }
@@ -327,11 +367,16 @@ simulation *simulation_open(const simulation_plan *plan) {
                                      .on_snapshot = game_hear_snapshot,
                                      .on_prediction = plan->on_prediction,
                                      .context = sim};
-    sim->session = camber_session_create(&options, game_send, sim, NULL);
+    if (plan->udp) {
+        sim->datagram_socket = staged_open_datagrams(sim->stage);
+        ck_assert(client_datagrams_create(&sim->datagrams, &options, NULL));
+    }
+    sim->session =
+        plan->udp ? sim->datagrams.session : camber_session_create(&options, game_send, sim, NULL);
     ck_assert_ptr_nonnull(sim->session);
     sim->frozen_until = 0.1; /* so that the witness misses nothing */
     simulation_pass(sim, sim->frozen_until - STEP_S, true);
-    camber_session_join(sim->session, sim->clock);
+    game_join(sim);
     while (!simulation_about(sim).joined)
         simulation_pass(sim, STEP_S, true);
     sim->owed_after = camber_number(camber_get(camber_session_welcome(sim->session), "tick"));
@@ -339,7 +384,12 @@ simulation *simulation_open(const simulation_plan *plan) {
 }
 
 void simulation_close(simulation *sim) {
-    camber_session_destroy(sim->session);
+    if (sim->plan.udp) {
+        client_datagrams_free(&sim->datagrams);
+        close(sim->datagram_socket);
+    } else {
+        camber_session_destroy(sim->session);
+    }
     staged_close(sim->stage);
     wire_free(&sim->up);
     wire_free(&sim->down);

@@ -11,9 +11,9 @@
 #define TESTS_CLIENT_SIMULATION_H
 
 #include "server/room/room.h"
-#include "tests/client/wire.h"
+#include "tests/client/airway.h"
 #include "tests/support/staged.h"
-#include "tools/client/camber_session.h"
+#include "tools/client/datagrams.h"
 
 typedef struct simulation_plan {
     const char *scene, *stream;
@@ -23,18 +23,22 @@ typedef struct simulation_plan {
     bool races;                /* the built-in driver drives on `mirror`, and ages mean nothing */
     bool draws;                /* the game asks for a view in each frame */
     void (*on_prediction)(void *sim, const camber_prediction *news); /* may be NULL */
+    bool udp; /* the game takes datagrams where its stream can have them */
 } simulation_plan;
 
 /* What happened in one call of simulation_run. */
 typedef struct simulation_report {
     uint64_t inputs, late_inputs, corrections;
-    double worst_age; /* of an input as it acted; INFINITY if the server braked the car */
-    double most_lead; /* that a snapshot told of, in ticks */
+    double worst_age;         /* of an input as it acted; INFINITY if the server braked the car */
+    double most_lead;         /* that a snapshot told of, in ticks */
+    uint64_t gaps, long_gaps; /* between snapshots as they reach the game; and those of 130 ms */
+    double lead_sum;          /* of how many ticks ahead of the room each input was stamped */
 } simulation_report;
 
 typedef struct simulation {
     /* A test may change these between runs. */
     wire up, down;
+    airway air_up, air_down;
     double frame_s;       /* how often the game polls and drives */
     double drift;         /* how much faster than the server's the game's clock runs */
     double frozen_until;  /* the game does nothing before this */
@@ -42,6 +46,7 @@ typedef struct simulation {
 
     double now;
     camber_session *session;
+    client_datagrams datagrams; /* with `udp` */
     room *room;
     camber_buffer sent;                        /* the game's last message of more than 100 bytes */
     uint64_t presses_made[2], presses_seen[2]; /* by the game, and by the witness */
@@ -52,6 +57,8 @@ typedef struct simulation {
     uint64_t random, origin_ns;
     staged *stage;
     staged_peer *driver, *witness;
+    int datagram_socket;
+    double snapshot_at;
     bool dialled, severed;
     double clock, next_frame, next_turn;
     camber_bot mind;

@@ -2,6 +2,8 @@
 
 #include "tests/support/test.h"
 
+#define WIRE_RESEND_S 0.2 /* and a round trip, as Linux waits */
+
 typedef struct wire_header {
     double due;
     size_t size;
@@ -16,21 +18,28 @@ void wire_cut(wire *self) {
     self->delivered = 0;
 }
 
-void wire_send(wire *self, const void *bytes, size_t size, double now, double chance) {
+double wire_draw(uint64_t *random) {
+    *random = *random * 6364136223846793005U + 1442695040888963407U;
+    return (double)(*random >> 11) * 0x1p-53;
+}
+
+void wire_send(wire *self, const void *bytes, size_t size, double now, uint64_t *random) {
     camber_buffer *packets = &self->packets;
     if (self->delivered > packets->size / 2) {
         packets->size -= self->delivered;
         memmove(packets->data, packets->data + self->delivered, packets->size);
         self->delivered = 0;
     }
-    wire_header header = {now + self->delay + self->jitter * chance, size};
+    wire_header header = {now + self->delay + self->jitter * (2 * wire_draw(random) - 1), size};
+    while (self->loss > 0 && wire_draw(random) < self->loss)
+        header.due += WIRE_RESEND_S + 2 * self->delay;
     camber_buffer_append(packets, &header, sizeof header);
     camber_buffer_append(packets, bytes, size);
     ck_assert(!packets->failed);
 }
 
 const uint8_t *wire_receive(wire *self, double now, size_t *size) {
-    if (self->delivered == self->packets.size || now < self->held_until)
+    if (self->delivered == self->packets.size || now < self->held_until || self->stuck)
         return NULL;
     const uint8_t *next = self->packets.data + self->delivered;
     wire_header header;

@@ -63,7 +63,7 @@ def still_waits(client: Client, ticks: int = 20) -> bool:
     """Whether the grid is held `ticks` after the server has had all that the client sent."""
     tick = ask(client, "ping", "pong")["tick"] + ticks
     snapshot = client.until("snapshot", lambda each: each["tick"] >= tick)
-    return snapshot["race"]["phase"] == "waiting"
+    return bool(snapshot["race"]["phase"] == "waiting")
 
 
 def finish(client: Client, welcome: Any) -> None:

@@ -29,7 +29,7 @@ def stop_bots(bots):
 
 
 def test_it_fills_as_many_rooms_as_it_needs_and_reports(serve):
-    words = ("--create", "highway", "--count", 5, "--seats", 2, "--stream", "delta")
+    words = ("--create", "highway", "--count", 5, "--seats", 2, "--stream", "delta", "--no-udp")
     report = camber_json("bot", "--connect", serve().address, "--seconds", 1, *words)
     assert (report["clients"], report["rooms"], report["desyncs"]) == (5, 3, 0)
     assert 0 < report["snapshotsPerSecond"] < 30
@@ -87,11 +87,12 @@ def test_bots_say_ready_in_a_race_room(serve):
         assert stop_bots(bots)["clients"] == 2
 
 
-def test_mirrors_stay_in_step_through_delay_and_jitter(serve):
-    server = serve("highway", "--bots", 4)
+@pytest.mark.parametrize("path", [("--no-udp",), ("--udp-advertise", ":0")])
+def test_mirrors_stay_in_step_through_delay_jitter_and_loss(serve, path):
+    server = serve("highway", "--bots", 4, *path)
 
     async def drive():
-        async with delay_proxy(server.port, 0.150, 0.030) as port:
+        async with delay_proxy(server.port, 0.150, 0.030, loss=0.1) as port:
             words = ("--count", 3, "--stream", "mirror", "--seconds", 2)
             return await asyncio.to_thread(
                 camber_json, "bot", f"--connect=127.0.0.1:{port}", *words

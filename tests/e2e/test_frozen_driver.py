@@ -41,7 +41,7 @@ def bot(port):
 
 def pad(serve, scene=PAD):
     Path("pad.json").write_text(json.dumps(scene))
-    server = serve("pad.json", "--seats", 1)
+    server = serve("pad.json", "--seats", 1, "--udp-advertise", ":0")  # so no relay is passed by
     return server, enter(server, role="spectator")[0]
 
 

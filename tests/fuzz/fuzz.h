@@ -16,8 +16,8 @@ typedef struct fuzz_target {
     bool of_tokens; /* its inputs are JavaScript */
 } fuzz_target;
 
-extern const fuzz_target fuzz_circuit, fuzz_client, fuzz_game, fuzz_http, fuzz_messages,
-    fuzz_recording, fuzz_scene, fuzz_script, fuzz_state, fuzz_token;
+extern const fuzz_target fuzz_circuit, fuzz_client, fuzz_datagram, fuzz_game, fuzz_http,
+    fuzz_messages, fuzz_recording, fuzz_scene, fuzz_script, fuzz_state, fuzz_token;
 
 /* For whatever call may fail. Only the fuzzing thread uses it. */
 extern camber_error fuzz_error;

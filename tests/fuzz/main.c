@@ -70,8 +70,8 @@ static const char *main_argument(char *const *arguments, const char *start) {
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments) {
     static const fuzz_target *const targets[] = {
-        &fuzz_circuit,   &fuzz_client, &fuzz_game,   &fuzz_http,  &fuzz_messages,
-        &fuzz_recording, &fuzz_scene,  &fuzz_script, &fuzz_state, &fuzz_token};
+        &fuzz_circuit,   &fuzz_client, &fuzz_datagram, &fuzz_game,  &fuzz_http, &fuzz_messages,
+        &fuzz_recording, &fuzz_scene,  &fuzz_script,   &fuzz_state, &fuzz_token};
     (void)count;
     REQUIRE((folder = main_argument(*arguments, "--folder=")) && strchr(folder, '/'));
     for (size_t i = 0; i < COUNT_OF(targets); i++)

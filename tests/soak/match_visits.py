@@ -19,7 +19,7 @@ REMEMBERED_ROOMS = 8
 
 
 def template(queue: str, distance: float = 1) -> dict[str, Any]:
-    terms: dict[str, Any] = {
+    terms: dict[str, dict[str, Any]] = {
         "quick": {"seats": 4, "bots": "fill", "handover": True, "seed": "random"},
         "duel": {"seats": 2, "minDrivers": 2},  # whose lone drivers are moved
         "trial": {"seats": 1},

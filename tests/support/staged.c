@@ -1,6 +1,7 @@
 #define _DEFAULT_SOURCE /* syscall */
 #include "tests/support/staged.h"
 
+#include "server/net/datagram_port.h"
 #include "server/report/log.h"
 #include "server/room/realtime/realtime.h"
 
@@ -93,6 +94,14 @@ staged_peer *staged_connect(staged *self, void (*adopt)(connection *link)) {
     return &self->peers[self->peer_count++];
 }
 
+int staged_open_datagrams(staged *self) {
+    int ends[2];
+    REQUIRE(socketpair(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0, ends) == 0);
+    self->datagrams = (datagram_sockets){.count = 1, .sockets = {ends[0]}, .port = 1};
+    datagram_port_open(self->service.loops, &self->datagrams, 0);
+    return ends[1];
+}
+
 void staged_hang_up(staged_peer *peer) {
     if (peer->socket >= 0)
         close(peer->socket);
@@ -113,7 +122,7 @@ static bool staged_hear(staged_peer *peer) {
 }
 
 static void staged_note_pin(uv_handle_t *handle, void *pinned) {
-    if (handle->type == UV_POLL && !uv_is_closing(handle))
+    if (handle->type == UV_POLL && !handle->data && !uv_is_closing(handle))
         *(bool *)pinned |= OWNER_OF(handle, connection, poll)->pinned;
 }
 
@@ -193,10 +202,12 @@ void staged_close(staged *self) {
     REQUIRE(!host->pool.download_bytes && !host->batch_bytes && !host->loops->seats);
     parallel_close(host->batch_pool);
     for (size_t i = 0; i < COUNT_OF(self->loops); i++) {
+        datagram_port_close(&self->loops[i]);
         loop_quit(&self->loops[i]);
         loop_run(&self->loops[i]);
     }
     service_close(host);
+    datagram_sockets_close(&self->datagrams);
     for (uint32_t i = 0; i < self->peer_count; i++)
         staged_hang_up(&self->peers[i]);
     for (uint32_t i = 0; i < STAGED_PEERS; i++)

@@ -12,6 +12,7 @@
 #ifndef TESTS_SUPPORT_STAGED_H
 #define TESTS_SUPPORT_STAGED_H
 
+#include "server/net/datagram_sockets.h"
 #include "server/service.h"
 
 enum { STAGED_PEERS = 32 };
@@ -27,6 +28,7 @@ typedef struct staged {
     loop loops[2];
     staged_peer peers[STAGED_PEERS];
     uint32_t peer_count;
+    datagram_sockets datagrams;
 } staged;
 
 /* Records into `writer`, whose file is `database`, unless they are NULL. There is no room yet. */
@@ -41,6 +43,9 @@ struct room *staged_launch(staged *self, camber_scene *scene, uint32_t seats, ui
 /* `adopt` is dispatch_adopt or router_adopt. Returns NULL past STAGED_PEERS. */
 staged_peer *staged_connect(staged *self, void (*adopt)(connection *link));
 void staged_hang_up(staged_peer *peer);
+
+/* Has the server offer datagrams, and returns the socket that stands for all its clients'. */
+int staged_open_datagrams(staged *self);
 
 /* Gives a peer that has hung up a new connection. */
 void staged_reconnect(staged *self, staged_peer *peer, void (*adopt)(connection *link));

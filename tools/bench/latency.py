@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures late inputs and corrections through a proxy that adds delay and jitter.
+"""Measures late inputs and corrections through a proxy that adds delay, jitter and loss.
 
 It starts its own server on loopback, and prints the table of docs/client.md.
 """
@@ -56,6 +56,7 @@ def show(name: str, report: Any) -> None:
     print(
         f"| {name} | {report['roundTripSeconds'] * 1000:.0f} ms"
         f" | {settled['lateInputs']} of {settled['inputs']}"
+        f" | {report['snapshotGapP99Seconds'] * 1000:.0f} ms"
         f" | {describe(report['ownCorrections'])} | {describe(report['rivalCorrections'])} |",
         flush=True,
     )
@@ -64,6 +65,7 @@ def show(name: str, report: Any) -> None:
 async def measure(arguments: argparse.Namespace, folder: Path) -> None:
     server = await asyncio.create_subprocess_exec(
         *(arguments.camber, "serve", "--listen", f"{HOST}:0", "--db", folder / "camber.db"),
+        *("--udp-advertise", ":0"),
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,
     )
@@ -71,13 +73,18 @@ async def measure(arguments: argparse.Namespace, folder: Path) -> None:
         assert server.stdout
         port = int((await server.stdout.readline()).rsplit(b":", 1)[1])
         road = write_lonely_road(folder / "road.json")
-        print("| Drivers | Round trip | Late after 2 s | Own car corrected | Rivals corrected |")
-        print("| --- | --- | --- | --- | --- |")
+        print(
+            "| Drivers | Round trip | Late after 2 s | Gap | Own car corrected | Rivals corrected |"
+        )
+        print("| --- | --- | --- | --- | --- | --- |")
         show("Eight racing, no proxy", await drive(arguments, port, "circuit", 8))
         async with delay_proxy(port, arguments.round_trip / 1000, arguments.jitter / 1000) as slow:
             show("One, crossing patches", await drive(arguments, slow, road, 1))
             show("Eight racing", await drive(arguments, slow, "circuit", 8))
             show("Eight in traffic", await drive(arguments, slow, "highway", 8))
+        for percent in 5, 20:
+            async with delay_proxy(port, 0.1, 0.01, percent / 100) as lossy:
+                show(f"Eight racing, {percent}% lost", await drive(arguments, lossy, "circuit", 8))
     finally:
         server.terminate()
         await server.wait()

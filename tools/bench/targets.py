@@ -58,9 +58,9 @@ def games() -> Iterator[Row]:
     beside = f"without its script: {show(bare, ' µs')}"
     yield Row("A step of `karts`", cost, " µs", most=2, beside=beside, ratio=cost / bare)
     for scene in ("karts", "combat"):
-        mirror = bench("mirror", "--scene", scene, "--size", 16, "--seconds", 40)
+        mirror = bench("mirror", "--scene", scene, "--size", 16, "--seconds", 40, "--no-udp")
         down = mirror["bytesDownPerClientSecond"] / 1e3
-        yield Row(f"Bytes to a `mirror` client of `{scene}`", down, " kB/s", most=1.5)
+        yield Row(f"Bytes to a `mirror` client of `{scene}` on TCP", down, " kB/s", most=1.5)
 
 
 def stepping(release_1: str) -> Iterator[Row]:
@@ -94,24 +94,30 @@ def colyseus(node: str) -> Figures:
 
 
 def serving(node: str) -> Iterator[Row]:
-    theirs, ours = in_turns(
+    theirs, ours, on_tcp = in_turns(
         lambda: colyseus(node),
         lambda: bench("delta", "--size", CLIENTS),
+        lambda: bench("delta", "--size", CLIENTS, "--no-udp"),
     )
     cost, their_cost = ours["cpuMillisecondsPerClientSecond"], theirs["cpuMsPerClientSecond"]
     beside = (
         f"Colyseus: {show(their_cost, ' ms')}, giving {show(theirs['snapshotsPerSecond'])} of 20 "
         f"patches and taking {show(theirs['inputsPerSecond'])} of 60 inputs a second"
     )
-    what = f"Server CPU for a client-second, {CLIENTS} clients"
-    yield Row(what, cost, " ms", least=4, beside=beside, ratio=their_cost / cost)
+    what = f"Server CPU for a client-second, {CLIENTS} clients on UDP"
+    yield Row(what, cost, " ms", least=4.5, beside=beside, ratio=their_cost / cost)
+    cost = on_tcp["cpuMillisecondsPerClientSecond"]
+    yield Row("The same on TCP", cost, " ms", least=3, beside="the same", ratio=their_cost / cost)
     beside = f"Colyseus: {show(theirs['memoryMiB'], ' MiB')}"
     yield Row(f"Memory, {CLIENTS} clients", ours["peakMebibytes"], " MiB", most=30, beside=beside)
 
     beside = f"Colyseus: {show(theirs['bytesDownPerSecond'] / 1e3, ' kB/s')}"
-    for stream, figures, most in (("delta", ours, 2.7), ("mirror", bench("mirror"), 1.5)):
+    for stream, figures, most in (
+        ("delta", on_tcp, 2.7),
+        ("mirror", bench("mirror", "--no-udp"), 1.5),
+    ):
         down = figures["bytesDownPerClientSecond"] / 1e3
-        yield Row(f"Bytes to a `{stream}` client", down, " kB/s", most=most, beside=beside)
+        yield Row(f"Bytes to a `{stream}` client on TCP", down, " kB/s", most=most, beside=beside)
 
     crowd = bench("crowd")
     beside = f"using {show(crowd['percentOfCore'], '%')} of the core"

@@ -19,7 +19,7 @@ typedef struct bot_arguments {
     double seconds, rate;
     const char *class_name;
     int stream;
-    bool json;
+    bool no_udp, json;
 } bot_arguments;
 
 /* A file here is sent whole. Any other name is for the server to know. */
@@ -57,6 +57,10 @@ static void bot_put_corrections(camber_buffer *out, const char *key,
     camber_close(out, map);
 }
 
+static const char *bot_path(const bot_tally *tally) {
+    return tally->on_udp * 2 > tally->clients ? "udp" : "tcp";
+}
+
 static void bot_print_json(const bot_tally *tally) {
     double clients = (double)tally->clients;
     double client_seconds = clients * tally->seconds;
@@ -66,6 +70,8 @@ static void bot_print_json(const bot_tally *tally) {
     bot_put_share(&out, "snapshotsPerSecond", (double)tally->measured.snapshots, client_seconds);
     bot_put_share(&out, "bytesDownPerSecond", (double)tally->measured.bytes_down, client_seconds);
     bot_put_share(&out, "bytesUpPerSecond", (double)tally->measured.bytes_up, client_seconds);
+    camber_put_text(&out, "path", bot_path(tally));
+    bot_put_share(&out, "snapshotGapP99Seconds", tally->gap_p99_seconds, 1);
     camber_put_number(&out, "lateInputs", (double)tally->all.late_inputs);
     camber_put_number(&out, "desyncs", (double)tally->all.desyncs);
     camber_put_number(&out, "rooms", (double)tally->rooms);
@@ -91,9 +97,9 @@ static void bot_print_json(const bot_tally *tally) {
 static void bot_print(const bot_tally *tally) {
     double clients = (double)tally->clients;
     double client_seconds = clients * tally->seconds;
-    printf("%zu client%s in %zu room%s drove for %.1f s\n", tally->clients,
+    printf("%zu client%s in %zu room%s drove for %.1f s, by %s\n", tally->clients,
            tally->clients == 1 ? "" : "s", tally->rooms, tally->rooms == 1 ? "" : "s",
-           tally->seconds);
+           tally->seconds, bot_path(tally));
     printf("each: %.0f m, %.1f snapshots/s, %.0f B/s down, %.0f B/s up, %.1f ms round trip\n",
            bot_share(tally->driven_m, clients),
            bot_share((double)tally->measured.snapshots, client_seconds),
@@ -112,7 +118,8 @@ static int bot_run(const void *given) {
                      .join = {.address = arguments->connect,
                               .room = arguments->room,
                               .stream = stream_kind_names[arguments->stream],
-                              .rate = arguments->rate},
+                              .rate = arguments->rate,
+                              .no_udp = arguments->no_udp},
                      .tokens = arguments->tokens.items,
                      .token_count = arguments->tokens.count,
                      .count = (size_t)arguments->count,
@@ -157,6 +164,8 @@ static const option bot_options[] = {
            .choices = stream_kind_names, .help = "The stream to ask for"),
     OPTION(NUMBER, bot_arguments, rate, "--rate", .value = "HZ", .preset = "20", .min = 0.1,
            .max = 1000, .help = "Snapshots a second"),
+    OPTION(SWITCH, bot_arguments, no_udp, "--no-udp",
+           .help = "Keep to TCP on delta and mirror too"),
     OPTION(TEXTS, bot_arguments, tokens, "--token", .value = "JWT",
            .help = "For a server with a secret. Give one for each seat of a room"),
     OPTION_JSON(bot_arguments, json),

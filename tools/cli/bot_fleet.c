@@ -15,7 +15,9 @@ enum {
     BOT_POLL_ROUNDS = 64,  /* between polls of a client that has nothing to read */
     BOT_MOST_JOINING = 64, /* at once, so that the server's listen queue never fills */
     BOT_NAP_CLIENTS = 64,  /* with so many, it sleeps between reads and is not woken for each */
+    BOT_DESCRIPTORS = 3,   /* of each */
     BOT_SPARE_DESCRIPTORS = 16,
+    BOT_LONGEST_GAP_MS = 10000,
     BOT_ROOM_NAME_BYTES = 128
 };
 
@@ -37,6 +39,7 @@ typedef struct bot {
     bot_driver driver;
     uint64_t stamp;
     double seen_tick;
+    uint64_t snapshot_ns;
     bot_service at_settling;
 } bot;
 
@@ -54,6 +57,7 @@ typedef struct bot_fleet {
     double settled_at; /* seconds after that; 0 until then */
     camber_client_info at_start, at_settling;
     double driven_m;
+    uint64_t gaps[BOT_LONGEST_GAP_MS + 1]; /* how many lasted each number of milliseconds */
     camber_error failure;
 } bot_fleet;
 
@@ -102,6 +106,15 @@ static void bot_hear(void *context, camber_value message) {
         bot_fail(self, &why);
 }
 
+static void bot_time_snapshot(void *context, const camber_client_snapshot *snapshot) {
+    (void)snapshot;
+    bot *self = context;
+    uint64_t now_ns = uv_hrtime(), gap_ms = (now_ns - self->snapshot_ns + 500000) / 1000000;
+    if (self->fleet->start_ns && self->snapshot_ns)
+        self->fleet->gaps[gap_ms < BOT_LONGEST_GAP_MS ? gap_ms : BOT_LONGEST_GAP_MS]++;
+    self->snapshot_ns = now_ns;
+}
+
 /* Returns false once the fleet has failed. */
 static bool bot_poll(bot *self) {
     camber_error why;
@@ -120,6 +133,7 @@ static void bot_start(bot *self, size_t index) {
     if (fleet->plan->token_count > 0)
         options.token = fleet->plan->tokens[index % fleet->plan->token_count];
     options.on_message = bot_hear;
+    options.on_snapshot = bot_time_snapshot;
     options.context = self;
     if (self->room->name[0]) {
         options.room = self->room->name;
@@ -293,12 +307,25 @@ static void bot_fleet_nap(uv_prepare_t *nap) {
         uv_sleep(1);
 }
 
+static double bot_fleet_gap_p99(const bot_fleet *fleet) {
+    uint64_t all = 0, longer = 0;
+    size_t ms = BOT_LONGEST_GAP_MS;
+    for (size_t i = 0; i <= BOT_LONGEST_GAP_MS; i++)
+        all += fleet->gaps[i];
+    while (ms && (longer += fleet->gaps[ms]) <= all / 100)
+        ms--;
+    return (double)ms / 1000;
+}
+
 static void bot_fleet_tally(bot_fleet *fleet, bot_tally *tally) {
     *tally = (bot_tally){.clients = fleet->joined,
                          .rooms = fleet->room_count,
                          .seconds = bot_fleet_seconds(fleet),
                          .all = bot_fleet_sum(fleet),
-                         .driven_m = fleet->driven_m};
+                         .driven_m = fleet->driven_m,
+                         .gap_p99_seconds = bot_fleet_gap_p99(fleet)};
+    for (const bot *each = fleet->bots; each < fleet->bots + fleet->plan->count; each++)
+        tally->on_udp += each->client && camber_client_about(each->client).udp;
     if (fleet->start_ns)
         bot_status_add(&tally->measured, &tally->all, &fleet->at_start);
     if (fleet->settled_at == 0)
@@ -338,7 +365,7 @@ static void bot_fleet_drive(bot_fleet *fleet, bot_tally *tally) {
 
 static bool bot_allow_sockets(size_t count, camber_error *error) {
     struct rlimit limit;
-    rlim_t wanted = count + BOT_SPARE_DESCRIPTORS;
+    rlim_t wanted = BOT_DESCRIPTORS * count + BOT_SPARE_DESCRIPTORS;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted)
         return true;
     limit.rlim_cur = wanted;

@@ -31,6 +31,8 @@ typedef struct bot_tally {
     camber_client_info settled;  /* after the first `settle_seconds` of those */
     bot_service fewest;          /* of each that any one client had in the settled time */
     double driven_m;
+    size_t on_udp;          /* clients, at the end */
+    double gap_p99_seconds; /* between one client's snapshots, in `seconds` */
 } bot_tally;
 
 /* Runs until the time is up or the process is interrupted. Fails as soon as any client does. */

@@ -8,7 +8,8 @@
  *     }
  *     camber_client_close(client);
  *
- * It is a session, tied to a TCP socket and to the monotonic clock. camber_session.h says what a
+ * It is a session, tied to the monotonic clock and to a TCP socket, with UDP beside it where that
+ * gets through. camber_session.h says what a
  * session does, and has the options and the views. It starts no thread, and blocks only in
  * camber_client_wait and to look up a host's name. It speaks neither TLS nor WebSocket.
  *
@@ -44,9 +45,8 @@ CAMBER_API bool camber_client_resume(camber_client *client, camber_error *error)
  * due, or `seconds` have passed. */
 CAMBER_API void camber_client_wait(camber_client *client, double seconds);
 
-/* For an event loop: the descriptor to watch for reading, or -1. It may change until the client has
- * joined. From then on it stays open, even after a failure, until a resume or a close. With
- * `resume_seconds`, a poll may resume. */
+/* For an event loop: the descriptor to watch for reading, or -1 while there is no connection. It
+ * stands for both of the client's sockets, and is the same one until the client is closed. */
 CAMBER_API int camber_client_socket(const camber_client *client);
 
 /* The last `welcome`, with the room, the run, the car and the scene. Absent before the first. */

@@ -106,7 +106,8 @@ typedef struct camber_client_info {
     uint64_t bytes_down, bytes_up;
     uint64_t join_bytes; /* of bytes_down, those of each welcome and the snapshot after it */
     camber_client_corrections own, rivals; /* of its car, and of the other seats' */
-    CAMBER_RESERVED(16);
+    bool udp; /* inputs and snapshots go by datagram now, and not over the connection */
+    CAMBER_RESERVED(15);
 } camber_client_info;
 
 /* ---- What a client asks for ------------------------------------------------------------------ */
@@ -146,6 +147,7 @@ typedef struct camber_client_options {
 
     /* Joins no room, and only carries requests, each of which gets `token` unless it has one. */
     bool no_room;
+    bool no_udp; /* keeps a camber_client to its connection. A session has nothing else. */
     CAMBER_RESERVED(8);
 } camber_client_options;
 

@@ -7,6 +7,7 @@
 
 #include "core/data/error.h"
 #include "core/math/real.h"
+#include "tools/client/datagrams.h"
 #include "tools/client/link.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:7400"
@@ -19,19 +20,13 @@ enum { MAX_UNSENT_BYTES = 64 << 20 };
 struct camber_client {
     camber_session *session;
     client_link link;
-    camber_buffer unsent;
+    client_datagrams datagrams; /* which owns the session */
 };
 
 static double client_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-static bool client_queue(void *transport, const uint8_t *bytes, size_t size) {
-    camber_client *client = transport;
-    camber_buffer_append(&client->unsent, bytes, size);
-    return !client->unsent.failed;
 }
 
 camber_client *camber_client_connect(const camber_client_options *options, camber_error *error) {
@@ -41,8 +36,9 @@ camber_client *camber_client_connect(const camber_client_options *options, cambe
         return NULL;
     }
     const char *address = options && options->address ? options->address : DEFAULT_ADDRESS;
-    if (client_link_open(&client->link, address, error))
-        client->session = camber_session_create(options, client_queue, client, error);
+    if (client_link_open(&client->link, address, error) &&
+        client_datagrams_create(&client->datagrams, options, error))
+        client->session = client->datagrams.session;
     if (client->session && camber_client_resume(client, error))
         return client;
     camber_client_close(client);
@@ -50,8 +46,7 @@ camber_client *camber_client_connect(const camber_client_options *options, cambe
 }
 
 bool camber_client_resume(camber_client *client, camber_error *error) {
-    camber_buffer_clear(&client->unsent);
-    camber_session_join(client->session, client_now());
+    client_datagrams_join(&client->datagrams, client_now());
     camber_error why;
     if (!client_link_connect(&client->link, &why))
         camber_session_lose(client->session, &why, client_now());
@@ -60,9 +55,13 @@ bool camber_client_resume(camber_client *client, camber_error *error) {
 
 /* Once connected, a failure to send is left for reading to find, after the server's last words. */
 static void client_flush(camber_client *client) {
+    uint8_t datagram[DATAGRAM_BYTES];
+    for (size_t size; (size = client_datagrams_write(&client->datagrams, client_now(), datagram));)
+        client_link_send_datagram(&client->link, datagram, size);
     camber_error why;
     if (camber_session_lives(client->session, NULL) &&
-        !client_link_send(&client->link, &client->unsent, &why) && !client->link.connected)
+        !client_link_send(&client->link, &client->datagrams.unsent, &why) &&
+        !client->link.connected)
         camber_session_lose(client->session, &why, client_now());
 }
 
@@ -72,8 +71,7 @@ void camber_client_close(camber_client *client) {
     if (client->link.connected)
         camber_client_ask(client, "leave", NULL, NULL, NULL);
     client_link_free(&client->link);
-    camber_session_destroy(client->session);
-    camber_buffer_free(&client->unsent);
+    client_datagrams_free(&client->datagrams);
     free(client);
 }
 
@@ -91,8 +89,23 @@ static void client_read(camber_client *client) {
     }
 }
 
+static void client_read_datagrams(camber_client *client) {
+    uint8_t bytes[DATAGRAM_BYTES];
+    size_t size;
+    for (int i = 0; i < READS_PER_POLL &&
+                    (size = client_link_receive_datagram(&client->link, bytes, sizeof bytes));
+         i++)
+        client_datagrams_receive(&client->datagrams, bytes, size, client_now());
+    camber_value offer = client_datagrams_follow_welcome(&client->datagrams, client_now());
+    if (offer.at)
+        client_link_aim(
+            &client->link, camber_text(camber_get(offer, "host")),
+            (uint16_t)real_clamp(camber_number(camber_get(offer, "port")), 0, UINT16_MAX));
+}
+
 bool camber_client_poll(camber_client *client, camber_error *error) {
     client_read(client);
+    client_read_datagrams(client);
     double now = client_now();
     camber_session_tend(client->session, now);
     if (camber_session_retry_wait(client->session, now) == 0)
@@ -108,18 +121,20 @@ void camber_client_wait(camber_client *client, double seconds) {
     seconds = real_min(seconds, camber_session_tend(session, now));
     seconds = real_min(seconds, camber_session_input_wait(session, now));
     client_flush(client);
-    struct pollfd watch = {.fd = client->link.socket,
-                           .events = client->unsent.size > 0 ? POLLIN | POLLOUT : POLLIN};
+    seconds = real_min(seconds, client_datagrams_wait(&client->datagrams, now));
+    struct pollfd watch[] = {{.fd = client->link.watch, .events = POLLIN},
+                             {.fd = client->link.socket, .events = POLLOUT}};
+    nfds_t count = client->datagrams.unsent.size > 0 ? 2 : 1;
     if (!camber_session_lives(session, NULL)) {
         double retry = camber_session_retry_wait(session, now);
         seconds = retry < INFINITY ? real_min(seconds, retry) : 0;
-        watch.fd = -1;
+        count = 0;
     }
-    poll(&watch, 1, (int)ceil(real_clamp(seconds, 0, INT16_MAX) * 1000));
+    poll(watch, count, (int)ceil(real_clamp(seconds, 0, INT16_MAX) * 1000));
 }
 
 int camber_client_socket(const camber_client *client) {
-    return client->link.socket;
+    return client->link.socket < 0 ? -1 : client->link.watch;
 }
 
 camber_value camber_client_welcome(const camber_client *client) {
@@ -132,7 +147,11 @@ bool camber_client_entity(const camber_client *client, const char *id, const cha
 }
 
 camber_client_info camber_client_about(const camber_client *client) {
-    return camber_session_about(client->session, client_now());
+    camber_client_info info = camber_session_about(client->session, client_now());
+    info.bytes_down = client->link.bytes_received;
+    info.bytes_up = client->link.bytes_sent;
+    info.udp = info.joined && client_datagrams_work(&client->datagrams);
+    return info;
 }
 
 bool camber_client_input_due(const camber_client *client) {
@@ -152,7 +171,7 @@ void camber_client_hold(camber_client *client, uint16_t buttons) {
 
 static bool client_check_backlog(const camber_client *client, camber_value more,
                                  camber_error *error) {
-    return client->unsent.size + camber_value_size(more) <= MAX_UNSENT_BYTES ||
+    return client->datagrams.unsent.size + camber_value_size(more) <= MAX_UNSENT_BYTES ||
            error_set(error, CAMBER_LIMIT, "more than %d bytes would be waiting to be sent",
                      MAX_UNSENT_BYTES);
 }

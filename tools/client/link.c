@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
 #include "core/data/error.h"
@@ -31,7 +31,8 @@ static const char *client_link_split(char *text, const char **port) {
 }
 
 bool client_link_open(client_link *link, const char *address, camber_error *error) {
-    *link = (client_link){.socket = -1};
+    *link =
+        (client_link){.socket = -1, .datagram_socket = -1, .watch = epoll_create1(EPOLL_CLOEXEC)};
     char text[sizeof link->address];
     bool fits = snprintf(text, sizeof text, "%s", address) < (int)sizeof text;
     memcpy(link->address, text, strlen(text) + 1);
@@ -46,18 +47,30 @@ bool client_link_open(client_link *link, const char *address, camber_error *erro
     if (failure)
         return error_set(error, CAMBER_ENVIRONMENT, "cannot find %s: %s", host,
                          gai_strerror(failure));
-    return true;
+    return link->watch >= 0 ||
+           error_set(error, CAMBER_ENVIRONMENT, "the process may open no more files");
+}
+
+static bool client_link_watch(const client_link *link, int socket) {
+    return epoll_ctl(link->watch, EPOLL_CTL_ADD, socket,
+                     &(struct epoll_event){.events = EPOLLIN}) == 0;
+}
+
+static void client_link_close(int *descriptor) {
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
 }
 
 void client_link_drop(client_link *link) {
-    if (link->socket >= 0)
-        close(link->socket);
-    link->socket = -1;
+    client_link_close(&link->socket);
+    client_link_close(&link->datagram_socket);
     link->connected = false;
 }
 
 void client_link_free(client_link *link) {
     client_link_drop(link);
+    client_link_close(&link->watch);
     if (link->found)
         freeaddrinfo(link->found);
 }
@@ -76,7 +89,7 @@ static bool client_link_try_next(client_link *link, int cause, camber_error *err
         link->untried = next->ai_next;
         link->socket = socket(next->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
         const int on = 1;
-        if (link->socket >= 0 &&
+        if (link->socket >= 0 && client_link_watch(link, link->socket) &&
             setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0 &&
             (connect(link->socket, next->ai_addr, next->ai_addrlen) == 0 || errno == EINPROGRESS))
             return true;
@@ -113,6 +126,7 @@ bool client_link_send(client_link *link, camber_buffer *out, camber_error *error
     ssize_t sent = send(link->socket, out->data, out->size, MSG_NOSIGNAL);
     if (sent < 0)
         return client_link_can_go_on(link, error);
+    link->bytes_sent += (size_t)sent;
     out->size -= (size_t)sent;
     memmove(out->data, out->data + sent, out->size);
     return true;
@@ -129,5 +143,53 @@ bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, siz
     if (got == 0)
         return error_set(error, CAMBER_ENVIRONMENT, "lost the connection to %s", link->address);
     *size = (size_t)got;
+    link->bytes_received += *size;
     return true;
+}
+
+/* ---- Datagrams ---- */
+
+static in_port_t *client_link_port_of(struct sockaddr_storage *address) {
+    return address->ss_family == AF_INET6 ? &((struct sockaddr_in6 *)address)->sin6_port
+                                          : &((struct sockaddr_in *)address)->sin_port;
+}
+
+static bool client_link_find_aim(client_link *link, const char *host, uint16_t port) {
+    struct addrinfo hints = {.ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICHOST}, *found = NULL;
+    link->aim_size = sizeof link->aim;
+    if (getpeername(link->socket, (struct sockaddr *)&link->aim, &link->aim_size) != 0 ||
+        (host[0] && getaddrinfo(host, NULL, &hints, &found) != 0))
+        return false;
+    in_port_t number = port ? htons(port) : *client_link_port_of(&link->aim);
+    if (found) {
+        link->aim_size = found->ai_addrlen;
+        memcpy(&link->aim, found->ai_addr, link->aim_size);
+        freeaddrinfo(found);
+    }
+    *client_link_port_of(&link->aim) = number;
+    return true;
+}
+
+/* The socket is not connected, so that it goes on from whatever address the machine has next. */
+void client_link_aim(client_link *link, const char *host, uint16_t port) {
+    client_link_close(&link->datagram_socket);
+    if (!client_link_find_aim(link, host, port))
+        return;
+    link->datagram_socket =
+        socket(link->aim.ss_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (link->datagram_socket >= 0 && !client_link_watch(link, link->datagram_socket))
+        client_link_close(&link->datagram_socket);
+}
+
+void client_link_send_datagram(client_link *link, const uint8_t *bytes, size_t size) {
+    if (link->datagram_socket >= 0 && sendto(link->datagram_socket, bytes, size, 0,
+                                             (struct sockaddr *)&link->aim, link->aim_size) > 0)
+        link->bytes_sent += size;
+}
+
+size_t client_link_receive_datagram(client_link *link, uint8_t *bytes, size_t capacity) {
+    ssize_t got = link->datagram_socket < 0 ? 0 : recv(link->datagram_socket, bytes, capacity, 0);
+    size_t size = got > 0 ? (size_t)got : 0;
+    link->bytes_received += size;
+    return size;
 }

@@ -1,18 +1,26 @@
-/* A client's TCP socket, which never blocks. Errors are CAMBER_ENVIRONMENT and name the address. */
+/* A client's TCP socket, and the UDP one beside it. Neither blocks. Errors are CAMBER_ENVIRONMENT
+ * and name the address. */
 #ifndef TOOLS_CLIENT_LINK_H
 #define TOOLS_CLIENT_LINK_H
 
 #include "core/camber.h"
+
+#include <sys/socket.h>
 
 enum { CLIENT_MAX_ADDRESS_BYTES = 300 };
 
 typedef struct client_link {
     int socket; /* -1 when there is none */
     bool connected;
+    int watch; /* is readable when either socket is */
+    uint64_t bytes_sent, bytes_received;
 
     /* Private. */
     char address[CLIENT_MAX_ADDRESS_BYTES];
     struct addrinfo *found, *untried;
+    int datagram_socket; /* -1 until it is aimed */
+    struct sockaddr_storage aim;
+    socklen_t aim_size;
 } client_link;
 
 /* Looks the address up. Free the link even if this fails. A malformed address is CAMBER_INVALID. */
@@ -29,5 +37,14 @@ bool client_link_send(client_link *link, camber_buffer *out, camber_error *error
 /* Sets `size` to how many bytes came, which is 0 if none are waiting. */
 bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,
                          camber_error *error);
+
+/* Aims datagrams at a numeric `host`, or for "" at that of the connection, and likewise with a
+ * `port` of 0. If that fails, they are
+ * lost, as any may be. */
+void client_link_aim(client_link *link, const char *host, uint16_t port);
+void client_link_send_datagram(client_link *link, const uint8_t *bytes, size_t size);
+
+/* Returns the size of one that has come, or 0 if none is waiting. */
+size_t client_link_receive_datagram(client_link *link, uint8_t *bytes, size_t capacity);
 
 #endif

@@ -18,8 +18,8 @@ SESSION_SOURCES := $(call sources,core tools/client/session) \
 	snapshot_vars ledger ledger_read ledger_row ledger_vars_read)) proto/snapshot/event_log.c
 SESSION_OBJECTS := $(SESSION_SOURCES:%.c=$(BUILD)/obj/%.o)
 
-CLIENT_OBJECTS := $(sort $(SESSION_OBJECTS) $(call objects,tools/client))
-CLIENT_LIBS := -lm
+CLIENT_OBJECTS := $(sort $(SESSION_OBJECTS) $(call objects,tools/client proto/datagram))
+CLIENT_LIBS = $(shell pkg-config --libs libcrypto) -lm
 
 .PHONY: client
 client: $(BUILD)/libcamber-client.a

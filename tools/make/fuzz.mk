@@ -3,7 +3,7 @@
 # make fuzz FUZZ=scene FUZZ_INPUT=FILE     one input again
 #
 # build/fuzz/TARGET/ gets the target's log, its corpus, which later runs build on, and what failed.
-FUZZ ?= circuit client game http messages recording scene script state token
+FUZZ ?= circuit client datagram game http messages recording scene script state token
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
 FUZZ_CFLAGS ?= -O1 -g

@@ -54,6 +54,8 @@ static void welcome_write_head(const client *member, camber_buffer *out) {
     welcome_write_buttons(member, out);
     class_choice_offer(member, out);
     roster_write_players(self, roster_reader_of(member), out);
+    if (member->wish.udp && self->plan.clock->pinged)
+        peer_offer_datagrams(member->peer, out);
     if (self->plan.clock->greet)
         self->plan.clock->greet(self, out);
 }

@@ -114,6 +114,7 @@ static const option bench_options[] = {
            .help = "How long to measure each for"),
     OPTION(INTEGER, bench_settings, seats, "--seats", .value = "N", .min = 1,
            .max = CAMBER_MAX_SEATS, .help = "Seats in each room, in place of eight"),
+    OPTION(SWITCH, bench_settings, no_udp, "--no-udp", .help = "Keep served clients to TCP"),
     OPTION(TEXT, bench_settings, scene, "--scene", .value = "NAME",
            .help = "A bundled scene for `game` and the served workloads, in place of theirs"),
     OPTION(INTEGER, bench_settings, threads, "--threads", .value = "N", .min = 1, .max = 64,

@@ -72,6 +72,7 @@ static void net_report(const net_trial *trial, const bot_tally *tally, camber_bu
     double ticks = real_max(net_growth(trial, "tick_lateness_seconds_count"), 1);
     camber_put_number(figures, "cpuMillisecondsPerClientSecond",
                       1e3 * cpu_seconds / client_seconds);
+    camber_put_number(figures, "clientsOnUdp", (double)tally->on_udp);
     camber_put_number(figures, "percentOfCore", 100 * cpu_seconds / tally->settled_seconds);
     camber_put_number(figures, "peakMebibytes", trial->ends[1].peak_resident_bytes / (1 << 20));
     camber_put_number(figures, "meanLatenessMilliseconds",
@@ -103,6 +104,7 @@ static bool net_measure(const char *stream, const bench_settings *settings, camb
     bot_plan plan = {.join = {.address = bench_child_address(trial.server),
                               .stream = stream,
                               .rate = NET_SNAPSHOT_HZ,
+                              .no_udp = settings->no_udp,
                               .create = camber_value_in(&create)},
                      .count = (size_t)settings->size,
                      .per_room = seats,

@@ -10,7 +10,7 @@ typedef struct bench_settings {
     const char *scene; /* NULL if not given */
     double seconds;    /* NAN if not given */
     int64_t size, seats, threads;
-    bool list, json;
+    bool no_udp, list, json;
 } bench_settings;
 
 typedef struct bench_workload {

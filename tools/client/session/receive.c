@@ -276,35 +276,58 @@ static bool session_hear(camber_session *session, size_t size, double now, cambe
     return true;
 }
 
-static bool session_unpack(camber_session *session, const uint8_t *bytes, size_t size,
-                           size_t *length, camber_error *error) {
-    *length = 0;
-    pack_verdict verdict =
-        pack_scan(&session->scanner, bytes, size, SESSION_MAX_MESSAGE_BYTES, length, error);
-    if (verdict == PACK_INCOMPLETE)
-        return true;
-    camber_buffer_clear(&session->message);
-    if (verdict == PACK_COMPLETE &&
-        unpack_message(bytes, &session->texts, &session->message, error)) {
-        camber_kind kind = camber_kind_of(camber_value_in(&session->message));
-        if (kind == CAMBER_MAP || kind == CAMBER_LIST)
-            return true;
-        error_set(error, CAMBER_DAMAGED, "it is neither a map nor an array");
-    }
+static bool session_is_garbled(camber_error *error) {
     if (error->status != CAMBER_NO_MEMORY)
         error->status = CAMBER_DAMAGED;
     return error_prefix(error, "what came is not a Camber message");
+}
+
+/* Acts on a message that has passed pack_scan. Returns false if it ends the session. */
+static bool session_unpack(camber_session *session, const uint8_t *bytes, size_t size, double now,
+                           camber_error *error) {
+    camber_buffer_clear(&session->message);
+    if (!unpack_message(bytes, &session->texts, &session->message, error))
+        return session_is_garbled(error);
+    camber_kind kind = camber_kind_of(camber_value_in(&session->message));
+    if (kind == CAMBER_MAP || kind == CAMBER_LIST)
+        return session_hear(session, size, now, error);
+    error_set(error, CAMBER_DAMAGED, "it is neither a map nor an array");
+    return session_is_garbled(error);
+}
+
+/* Acts on the first message in `bytes`, and sets `length` to its size, or to 0 if it is not whole.
+ */
+static bool session_read_next(camber_session *session, const uint8_t *bytes, size_t size,
+                              size_t *length, double now, camber_error *error) {
+    *length = 0;
+    pack_verdict verdict =
+        pack_scan(&session->scanner, bytes, size, SESSION_MAX_MESSAGE_BYTES, length, error);
+    if (verdict != PACK_COMPLETE)
+        return verdict == PACK_INCOMPLETE || session_is_garbled(error);
+    return (session->sift && !session->sift(session->transport, bytes, *length)) ||
+           session_unpack(session, bytes, *length, now, error);
+}
+
+static void session_note_life(camber_session *session, size_t size, double now) {
+    session->heard_at = session->tended_at = now;
+    session->silent_s = 0;
+    if (session->stage >= SESSION_JOINED)
+        session->joined_until = now;
+    session->totals.bytes_down += size;
+}
+
+void session_receive_whole(camber_session *session, const uint8_t *bytes, size_t size, double now) {
+    camber_error error;
+    session_note_life(session, size, now);
+    if (!session_unpack(session, bytes, size, now, &error))
+        session_fail(session, &error);
 }
 
 void camber_session_receive(camber_session *session, const uint8_t *bytes, size_t size,
                             double now) {
     if (session->stage == SESSION_CLOSED)
         return;
-    session->heard_at = session->tended_at = now;
-    session->silent_s = 0;
-    if (session->stage >= SESSION_JOINED)
-        session->joined_until = now;
-    session->totals.bytes_down += size;
+    session_note_life(session, size, now);
     camber_buffer *partial = &session->partial;
     bool continues = partial->size > 0;
     if (continues) {
@@ -317,8 +340,7 @@ void camber_session_receive(camber_session *session, const uint8_t *bytes, size_
     for (size_t length = 1; size > 0 && length > 0; bytes += length, size -= length) {
         if (session->stage == SESSION_CLOSED)
             return;
-        if (!session_unpack(session, bytes, size, &length, &error) ||
-            (length > 0 && !session_hear(session, length, now, &error))) {
+        if (!session_read_next(session, bytes, size, &length, now, &error)) {
             session_fail(session, &error);
             return;
         }

@@ -27,6 +27,9 @@ struct camber_session {
     camber_client_options options; /* without its texts and values, which `join` holds */
     camber_session_sender *send;
     void *transport;
+    /* Optional. Says whether to act on a message of the connection, where it is not the only way.
+     */
+    bool (*sift)(void *transport, const uint8_t *bytes, size_t size);
     camber_buffer join, welcome; /* as values */
     camber_client_info totals;
 
@@ -82,6 +85,9 @@ struct camber_session {
 static inline bool session_is_running(const camber_session *session) {
     return !session->lockstep && !session->paused;
 }
+
+/* Takes one whole message that has come by another way than the connection. */
+void session_receive_whole(camber_session *session, const uint8_t *bytes, size_t size, double now);
 
 /* Each closes the session, unless it is closed already. The second does so unless `enough`. */
 void session_fail(camber_session *session, const camber_error *why);

@@ -22,7 +22,7 @@ spec:
         - name: default
           portPolicy: Dynamic
           containerPort: 7400
-          protocol: TCP
+          protocol: TCPUDP
       health:
         initialDelaySeconds: 10
         periodSeconds: 5
@@ -59,6 +59,7 @@ spec:
                       fieldPath: metadata.name
                 - {name: ARCHIVE, value: /var/lib/camber-archive}
                 - {name: CAMBER_SECRET_FILE, value: /etc/camber/secret}
+                - {name: CAMBER_UDP_ADVERTISE, value: ":0"} # the port that Agones picks
                 - {name: CAMBER_MAX_ROOMS, value: "100"}
                 - {name: CAMBER_THREADS, value: "2"}
                 - {name: CAMBER_DRAIN_SECONDS, value: "300"}
