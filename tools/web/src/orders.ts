@@ -1,13 +1,15 @@
 /** What a backend or a director asks of a room or the server: see docs/matches.md. */
 import type { Commands } from "./catalogue.js";
-import type { Create, Lobby, Role, Settings, Spectator } from "./protocol.js";
+import type { Create, Lobby, Role, Spectator } from "./protocol.js";
 
 /** The keys of a command, which may be left out if each of them may. */
 export type Payload<Name extends keyof Commands, Keys = Commands[Name] & { tick?: number }> =
   Partial<Keys> extends Keys ? [payload?: Keys] : [payload: Keys];
 
+type Fixed = "seats" | "clock" | "record" | "rules" | "stallSeconds" | "replay";
+
 /** What is left out stays as it was. */
-export interface Change extends Settings {
+export interface Change extends Omit<Create, Fixed> {
   /** A list has accounts, cars' ids, or the names of those with no account. */
   grid?: "results" | "reversed" | string[];
 }

@@ -32,8 +32,10 @@ export interface Terms {
 /** A small map of your own. */
 export type Data = Record<string, unknown>;
 
-/** The keys of `create` that an order can change. */
-export interface Settings extends Partial<Terms> {
+export interface Create extends Partial<Terms> {
+  /** With `fill`, bots hold each seat that no person does. */
+  bots?: Terms["bots"];
+  lobbySeconds?: Terms["lobbySeconds"];
   /** An account, or `true` for whoever has been there longest. */
   host?: string | boolean;
   /** A name that the server knows, or a scene. */
@@ -49,9 +51,6 @@ export interface Settings extends Partial<Terms> {
   data?: Data;
   /** On a server with a secret, lets anyone see the room in its list. */
   listed?: boolean;
-}
-
-export interface Create extends Settings {
   seats?: number;
   clock?: Exclude<Clock, "playback">;
   record?: boolean;

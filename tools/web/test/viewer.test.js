@@ -173,7 +173,7 @@ test("a driver picks a class in the lobby, jumps a ramp, and presses each button
   await page.getByRole("button", { name: "Van", pressed: true }).waitFor();
   await logs(/seat\.taken.*Van/);
   const keys = await page.locator(".hint li").allTextContents();
-  assert.deepEqual(keys.slice(1), ["Spacehandbrake", "Rrescue", "Ehorn"]);
+  assert.deepEqual(keys.slice(1), ["Spacehandbrake", "Rrescue", "Ehorn", "⌫restart, when alone"]);
 
   await page.keyboard.press("Enter");
   await page.keyboard.down("KeyW");
@@ -228,7 +228,7 @@ test("a spectator follows people before bots, and a replay whoever marked it", a
     t.after(() => driver.leave());
     return driver;
   };
-  await follows("Car#8");
+  await follows("Bot 1");
   await enter("Ada");
   await follows("Ada");
   const bob = await enter("Bob");
@@ -240,7 +240,7 @@ test("a spectator follows people before bots, and a replay whoever marked it", a
   await page.goto(`http://${address}/#replay=${run}&tick=${tick}`);
   await follows("Bob");
   await page.keyboard.press("KeyF");
-  await follows("Car#8");
+  await follows("Bot 1");
 });
 
 test("a refused token is said plainly, and a good one gets in", async (t) => {
