@@ -1,4 +1,4 @@
-"""Visits to the rooms of queues, whose backend changes, empties and closes them under their players.
+"""Visits to the rooms of queues, whose backend changes, empties and closes them at any time.
 
 Nearly any request may lose a race with another here. So these check that each gets its answer or
 one of the refusals that docs/matches.md gives for that, and that nobody is sent away unexplained.
