@@ -127,7 +127,9 @@ bool stray_keys_check(camber_value message, camber_buffer *ignored, refusal *why
 bool stray_keys_refuse(const char *type, camber_value body, refusal *why) {
     const request_keys *request = stray_keys_find(type);
     reader root = {.error = &why->error, .options = &(camber_load_options){.strict = true}};
-    CAMBER_EACH (item, request ? body : (camber_value){0}) {
+    if (!request)
+        return true;
+    CAMBER_EACH (item, body) {
         text_guess guess = {.wanted = item.key};
         reader at = reader_item(&root, &item);
         for (const char *const *key = request->keys; *key; key++)

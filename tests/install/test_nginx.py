@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import msgpack
 import pytest
 
-from harness import ROOT, TIMEOUT, Client, Server
+from harness import ROOT, TIMEOUT, Client, Server, camber_json
 from serving import PAD, car, enter, eventually, expulsion, fetch
 from test_http import read_frame
 from websocket_frames import BINARY, HANDSHAKE, LAST, frame
@@ -61,7 +61,7 @@ def behind_nginx(folder, *flags):
             try:
                 eventually(lambda: (folder / "nginx.pid").exists() or nginx.poll() is not None)
                 tls = ssl.create_default_context(cafile=folder / "fullchain.pem")
-                yield SimpleNamespace(server=server, web=web, tcp=tcp, tls=tls)
+                yield SimpleNamespace(server=server, web=web, tcp=tcp, tls=tls, folder=folder)
             finally:
                 nginx.terminate()
     finally:
@@ -71,7 +71,12 @@ def behind_nginx(folder, *flags):
 @pytest.fixture(scope="module")
 def proxy(tmp_path_factory):
     with behind_nginx(
-        tmp_path_factory.mktemp("nginx"), "--open", "--allow-host", "race.test"
+        tmp_path_factory.mktemp("nginx"),
+        "--open",
+        "--allow-host",
+        "race.test",
+        "--udp-advertise",
+        ":0",
     ) as both:
         yield both
 
@@ -95,6 +100,20 @@ def test_a_client_drives_over_tls(proxy):
     client.send(type="input", throttle=1)
     assert client.until("snapshot", lambda snapshot: snapshot["cars"][0]["speed"] > 1)
     client.close()
+
+
+def test_the_c_client_drives_over_tls_and_by_datagram(proxy):
+    words = [
+        "bot",
+        "--connect",
+        f"tls://127.0.0.1:{proxy.tcp}",
+        "--create",
+        "highway",
+        "--seconds",
+        1,
+    ]
+    words += ["--ca-file", proxy.folder / "fullchain.pem", "--stream", "mirror"]
+    eventually(lambda: camber_json(*words)["path"] == "udp")
 
 
 @pytest.mark.parametrize(("origin", "status"), [("race.test:8443", 101), ("other.test", 403)])

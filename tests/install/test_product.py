@@ -179,7 +179,7 @@ def test_the_manifests_agree_with_each_other_and_with_the_image(prefix):
     settings = {each["name"]: each.get("value") for each in pod["containers"][0]["env"]}
     (port,) = server["ports"]
     assert f"EXPOSE {port['containerPort']}/tcp" in (ROOT / "Dockerfile").read_text()
-    assert port["protocol"] == "TCP"
+    assert port["protocol"] == "TCPUDP" and settings["CAMBER_UDP_ADVERTISE"] == ":0"
     assert server["counters"]["rooms"]["capacity"] == int(settings["CAMBER_MAX_ROOMS"])
     assert pod["terminationGracePeriodSeconds"] > int(settings["CAMBER_DRAIN_SECONDS"])
     assert autoscaler["spec"]["policy"]["counter"]["key"] in server["counters"]

@@ -13,7 +13,7 @@
 enum { BOT_MAX_CLIENTS = 50000, BOT_DEFAULT_SEATS = 8 };
 
 typedef struct bot_arguments {
-    const char *connect, *room, *create;
+    const char *connect, *ca_file, *room, *create;
     option_texts tokens;
     int64_t count, seats;
     double seconds, rate;
@@ -116,6 +116,7 @@ static int bot_run(const void *given) {
         return output_misuse("--seats sizes the rooms that --create makes, so it needs --create");
     bot_plan plan = {.settle_seconds = 2,
                      .join = {.address = arguments->connect,
+                              .ca_file = arguments->ca_file,
                               .room = arguments->room,
                               .stream = stream_kind_names[arguments->stream],
                               .rate = arguments->rate,
@@ -147,7 +148,9 @@ static int bot_run(const void *given) {
 
 static const option bot_options[] = {
     OPTION(TEXT, bot_arguments, connect, "--connect", .value = "HOST:PORT",
-           .preset = "127.0.0.1:7400", .help = "The server"),
+           .preset = "127.0.0.1:7400", .help = "The server, after tls:// for TLS"),
+    OPTION(TEXT, bot_arguments, ca_file, "--ca-file", .value = "FILE",
+           .help = "For TLS, trust these certificates in place of the system's"),
     OPTION(INTEGER, bot_arguments, count, "--count", .value = "N", .preset = "1", .min = 1,
            .max = BOT_MAX_CLIENTS, .help = "How many clients"),
     OPTION(NUMBER, bot_arguments, seconds, "--seconds", .value = "S", .preset = "10", .min = 0.01,

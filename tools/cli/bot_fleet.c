@@ -15,7 +15,7 @@ enum {
     BOT_POLL_ROUNDS = 64,  /* between polls of a client that has nothing to read */
     BOT_MOST_JOINING = 64, /* at once, so that the server's listen queue never fills */
     BOT_NAP_CLIENTS = 64,  /* with so many, it sleeps between reads and is not woken for each */
-    BOT_DESCRIPTORS = 3,   /* of each */
+    BOT_DESCRIPTORS = 4,   /* of each */
     BOT_SPARE_DESCRIPTORS = 16,
     BOT_LONGEST_GAP_MS = 10000,
     BOT_ROOM_NAME_BYTES = 128

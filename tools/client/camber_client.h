@@ -8,10 +8,10 @@
  *     }
  *     camber_client_close(client);
  *
- * It is a session, tied to the monotonic clock and to a TCP socket, with UDP beside it where that
- * gets through. camber_session.h says what a
- * session does, and has the options and the views. It starts no thread, and blocks only in
- * camber_client_wait and to look up a host's name. It speaks neither TLS nor WebSocket.
+ * It is a session, tied to the monotonic clock and to a TCP socket, with TLS if the address asks
+ * for it, and with UDP beside it where that gets through. camber_session.h says what a session
+ * does, and has the options and the views. It blocks only in camber_client_wait: a thread looks up
+ * a host's name and reads certificates, and then ends. It does not speak WebSocket.
  *
  * A client belongs to one thread at a time. What it returns is its own, and is valid until the next
  * camber_client_poll. docs/client.md has a whole program. */
@@ -24,7 +24,8 @@ typedef struct camber_client camber_client;
 
 /* ---- The connection -------------------------------------------------------------------------- */
 
-/* Starts to connect and join. A server's refusal comes later, from camber_client_poll. */
+/* Starts to connect and join. A server's refusal, or a name that is not found, comes later, from
+ * camber_client_poll. */
 CAMBER_API camber_client *camber_client_connect(const camber_client_options *options,
                                                 camber_error *error);
 
@@ -45,8 +46,8 @@ CAMBER_API bool camber_client_resume(camber_client *client, camber_error *error)
  * due, or `seconds` have passed. */
 CAMBER_API void camber_client_wait(camber_client *client, double seconds);
 
-/* For an event loop: the descriptor to watch for reading, or -1 while there is no connection. It
- * stands for both of the client's sockets, and is the same one until the client is closed. */
+/* For an event loop: the descriptor to watch for reading. It stands for all of the client's
+ * sockets, and is the same one until the client is closed. */
 CAMBER_API int camber_client_socket(const camber_client *client);
 
 /* The last `welcome`, with the room, the run, the car and the scene. Absent before the first. */

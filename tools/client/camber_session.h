@@ -114,7 +114,8 @@ typedef struct camber_client_info {
 
 /* What is left as zero takes its default. All of it is copied. */
 typedef struct camber_client_options {
-    const char *address; /* HOST:PORT or [IPV6]:PORT; 127.0.0.1:7400. A session ignores it. */
+    /* HOST:PORT or [IPV6]:PORT, after "tls://" for TLS; 127.0.0.1:7400. A session ignores it. */
+    const char *address;
 
     /* The keys of `join`, as docs/protocol.md gives them. */
     const char *room, *role, *stream, *name, *token, *resume;
@@ -147,8 +148,9 @@ typedef struct camber_client_options {
 
     /* Joins no room, and only carries requests, each of which gets `token` unless it has one. */
     bool no_room;
-    bool no_udp; /* keeps a camber_client to its connection. A session has nothing else. */
-    CAMBER_RESERVED(8);
+    bool no_udp;         /* keeps a camber_client to its connection. A session has nothing else. */
+    const char *ca_file; /* for TLS: the certificates to trust, as PEM, in place of the system's */
+    CAMBER_RESERVED(7);
 } camber_client_options;
 
 /* ---- The connection -------------------------------------------------------------------------- */

@@ -36,7 +36,7 @@ camber_client *camber_client_connect(const camber_client_options *options, cambe
         return NULL;
     }
     const char *address = options && options->address ? options->address : DEFAULT_ADDRESS;
-    if (client_link_open(&client->link, address, error) &&
+    if (client_link_open(&client->link, address, options ? options->ca_file : NULL, error) &&
         client_datagrams_create(&client->datagrams, options, error))
         client->session = client->datagrams.session;
     if (client->session && camber_client_resume(client, error))
@@ -124,7 +124,7 @@ void camber_client_wait(camber_client *client, double seconds) {
     seconds = real_min(seconds, client_datagrams_wait(&client->datagrams, now));
     struct pollfd watch[] = {{.fd = client->link.watch, .events = POLLIN},
                              {.fd = client->link.socket, .events = POLLOUT}};
-    nfds_t count = client->datagrams.unsent.size > 0 ? 2 : 1;
+    nfds_t count = client_link_waits_to_send(&client->link, &client->datagrams.unsent) ? 2 : 1;
     if (!camber_session_lives(session, NULL)) {
         double retry = camber_session_retry_wait(session, now);
         seconds = retry < INFINITY ? real_min(seconds, retry) : 0;
@@ -134,7 +134,7 @@ void camber_client_wait(camber_client *client, double seconds) {
 }
 
 int camber_client_socket(const camber_client *client) {
-    return client->link.socket < 0 ? -1 : client->link.watch;
+    return client->link.watch;
 }
 
 camber_value camber_client_welcome(const camber_client *client) {

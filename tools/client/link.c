@@ -6,54 +6,27 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
 #include "core/data/error.h"
 
-/* Cuts `text` into its host, which it returns, and its port. Returns NULL if it has no such form.
- */
-static const char *client_link_split(char *text, const char **port) {
-    char *colon = strrchr(text, ':');
-    if (!colon || colon == text)
-        return NULL;
-    *colon = '\0';
-    *port = colon + 1;
-    long number = strtol(*port, NULL, 10);
-    if ((*port)[strspn(*port, "0123456789")] || number < 1 || number > UINT16_MAX)
-        return NULL;
-    if (text[0] != '[' || colon[-1] != ']')
-        return strchr(text, ':') ? NULL : text;
-    colon[-1] = '\0';
-    return text + 1;
-}
-
-bool client_link_open(client_link *link, const char *address, camber_error *error) {
-    *link =
-        (client_link){.socket = -1, .datagram_socket = -1, .watch = epoll_create1(EPOLL_CLOEXEC)};
-    char text[sizeof link->address];
-    bool fits = snprintf(text, sizeof text, "%s", address) < (int)sizeof text;
-    memcpy(link->address, text, strlen(text) + 1);
-    const char *port = NULL;
-    const char *host = fits ? client_link_split(text, &port) : NULL;
-    if (!host)
-        return error_set(error, CAMBER_INVALID,
-                         "the address must be HOST:PORT with a port from 1 to 65535, got \"%s\"",
-                         link->address);
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    int failure = getaddrinfo(host, port, &hints, &link->found);
-    if (failure)
-        return error_set(error, CAMBER_ENVIRONMENT, "cannot find %s: %s", host,
-                         gai_strerror(failure));
-    return link->watch >= 0 ||
-           error_set(error, CAMBER_ENVIRONMENT, "the process may open no more files");
-}
-
 static bool client_link_watch(const client_link *link, int socket) {
     return epoll_ctl(link->watch, EPOLL_CTL_ADD, socket,
                      &(struct epoll_event){.events = EPOLLIN}) == 0;
+}
+
+bool client_link_open(client_link *link, const char *address, const char *ca_file,
+                      camber_error *error) {
+    *link =
+        (client_link){.socket = -1, .datagram_socket = -1, .watch = epoll_create1(EPOLL_CLOEXEC)};
+    snprintf(link->address, sizeof link->address, "%s", address);
+    if (!(link->lookup = lookup_begin(address, ca_file, error)))
+        return false;
+    int bell = lookup_descriptor(link->lookup);
+    return (link->watch >= 0 && (bell < 0 || client_link_watch(link, bell))) ||
+           error_set(error, CAMBER_ENVIRONMENT, "the process may open no more files");
 }
 
 static void client_link_close(int *descriptor) {
@@ -65,14 +38,16 @@ static void client_link_close(int *descriptor) {
 void client_link_drop(client_link *link) {
     client_link_close(&link->socket);
     client_link_close(&link->datagram_socket);
-    link->connected = false;
+    tls_close(link->tls);
+    link->tls = NULL;
+    camber_buffer_free(&link->sealed);
+    link->connected = link->awaits_lookup = false;
 }
 
 void client_link_free(client_link *link) {
     client_link_drop(link);
     client_link_close(&link->watch);
-    if (link->found)
-        freeaddrinfo(link->found);
+    lookup_free(link->lookup);
 }
 
 static bool client_link_fail(const client_link *link, const char *what, int cause,
@@ -99,19 +74,33 @@ static bool client_link_try_next(client_link *link, int cause, camber_error *err
 }
 
 bool client_link_connect(client_link *link, camber_error *error) {
-    link->untried = link->found;
+    client_link_drop(link);
+    if ((link->awaits_lookup = !lookup_is_done(link->lookup)))
+        return true;
+    if (lookup_descriptor(link->lookup) >= 0)
+        epoll_ctl(link->watch, EPOLL_CTL_DEL, lookup_descriptor(link->lookup), NULL);
+    if (!(link->place = lookup_result(link->lookup, error)))
+        return false;
+    link->untried = link->place->addresses;
     return client_link_try_next(link, 0, error);
 }
 
 static bool client_link_go_on_connecting(client_link *link, camber_error *error) {
+    if (link->awaits_lookup)
+        return client_link_connect(link, error);
     if (poll(&(struct pollfd){.fd = link->socket, .events = POLLOUT}, 1, 0) <= 0)
         return true;
     int cause = 0;
     if (getsockopt(link->socket, SOL_SOCKET, SO_ERROR, &cause, &(socklen_t){sizeof cause}) != 0)
         cause = errno;
-    link->connected = cause == 0;
-    return link->connected || client_link_try_next(link, cause, error);
+    if (cause)
+        return client_link_try_next(link, cause, error);
+    if (link->place->trust && !(link->tls = tls_open(link->place->trust, link->place->host)))
+        return error_no_memory(error);
+    return link->connected = true;
 }
+
+/* ---- Bytes ---- */
 
 static bool client_link_can_go_on(const client_link *link, camber_error *error) {
     return errno == EAGAIN || errno == EINTR ||
@@ -121,6 +110,10 @@ static bool client_link_can_go_on(const client_link *link, camber_error *error) 
 bool client_link_send(client_link *link, camber_buffer *out, camber_error *error) {
     if (!link->connected && !client_link_go_on_connecting(link, error))
         return false;
+    if (link->tls && link->sealed.size == 0)
+        tls_write(link->tls, out, &link->sealed);
+    if (link->tls)
+        out = &link->sealed;
     if (!link->connected || out->size == 0)
         return true;
     ssize_t sent = send(link->socket, out->data, out->size, MSG_NOSIGNAL);
@@ -132,11 +125,12 @@ bool client_link_send(client_link *link, camber_buffer *out, camber_error *error
     return true;
 }
 
-bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,
-                         camber_error *error) {
-    *size = 0;
-    if (!link->connected)
-        return true;
+bool client_link_waits_to_send(const client_link *link, const camber_buffer *out) {
+    return link->sealed.size || (out->size && !(link->tls && tls_is_shaking_hands(link->tls)));
+}
+
+static bool client_link_read(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,
+                             camber_error *error) {
     ssize_t got = recv(link->socket, bytes, capacity, 0);
     if (got < 0)
         return client_link_can_go_on(link, error);
@@ -145,6 +139,28 @@ bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, siz
     *size = (size_t)got;
     link->bytes_received += *size;
     return true;
+}
+
+/* Reads until it has something, or the socket is empty. */
+static bool client_link_read_tls(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,
+                                 camber_error *error) {
+    for (size_t sealed = 1; sealed > 0;) {
+        if (!tls_read(link->tls, bytes, capacity, size, error))
+            return error_prefix(error, "%s", link->address);
+        sealed = 0;
+        if (*size == 0 && !client_link_read(link, bytes, capacity, &sealed, error))
+            return false;
+        if (link->sealed.failed || (sealed && !tls_feed(link->tls, bytes, sealed)))
+            return error_no_memory(error);
+    }
+    return true;
+}
+
+bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,
+                         camber_error *error) {
+    *size = 0;
+    return !link->connected || (link->tls ? client_link_read_tls
+                                          : client_link_read)(link, bytes, capacity, size, error);
 }
 
 /* ---- Datagrams ---- */

@@ -1,13 +1,11 @@
-/* A client's TCP socket, and the UDP one beside it. Neither blocks. Errors are CAMBER_ENVIRONMENT
- * and name the address. */
+/* A client's TCP socket, with or without TLS, and the UDP one beside it. Neither blocks. Errors are
+ * CAMBER_ENVIRONMENT and name the address. */
 #ifndef TOOLS_CLIENT_LINK_H
 #define TOOLS_CLIENT_LINK_H
 
-#include "core/camber.h"
+#include "tools/client/lookup.h"
 
 #include <sys/socket.h>
-
-enum { CLIENT_MAX_ADDRESS_BYTES = 300 };
 
 typedef struct client_link {
     int socket; /* -1 when there is none */
@@ -17,14 +15,20 @@ typedef struct client_link {
 
     /* Private. */
     char address[CLIENT_MAX_ADDRESS_BYTES];
-    struct addrinfo *found, *untried;
-    int datagram_socket; /* -1 until it is aimed */
+    client_lookup *lookup;
+    bool awaits_lookup;
+    const client_place *place; /* once that is done */
+    const struct addrinfo *untried;
+    tls_stream *tls;
+    camber_buffer sealed; /* what that has yet to send */
+    int datagram_socket;  /* -1 until it is aimed */
     struct sockaddr_storage aim;
     socklen_t aim_size;
 } client_link;
 
-/* Looks the address up. Free the link even if this fails. A malformed address is CAMBER_INVALID. */
-bool client_link_open(client_link *link, const char *address, camber_error *error);
+/* Starts to look the address up, as lookup_begin does. Free the link even if this fails. */
+bool client_link_open(client_link *link, const char *address, const char *ca_file,
+                      camber_error *error);
 void client_link_free(client_link *link);
 
 /* Drops any connection, and starts another, which tries each of the host's addresses in turn. */
@@ -33,6 +37,9 @@ void client_link_drop(client_link *link);
 
 /* Goes on connecting, and then sends as much as the socket takes, and removes that from `out`. */
 bool client_link_send(client_link *link, camber_buffer *out, camber_error *error);
+
+/* Whether that would have more to do if the socket had room. */
+bool client_link_waits_to_send(const client_link *link, const camber_buffer *out);
 
 /* Sets `size` to how many bytes came, which is 0 if none are waiting. */
 bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,

@@ -19,7 +19,7 @@ SESSION_SOURCES := $(call sources,core tools/client/session) \
 SESSION_OBJECTS := $(SESSION_SOURCES:%.c=$(BUILD)/obj/%.o)
 
 CLIENT_OBJECTS := $(sort $(SESSION_OBJECTS) $(call objects,tools/client proto/datagram))
-CLIENT_LIBS = $(shell pkg-config --libs libcrypto) -lm
+CLIENT_LIBS = $(shell pkg-config --libs libssl libcrypto) -lm -pthread
 
 .PHONY: client
 client: $(BUILD)/libcamber-client.a

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import socket
+import ssl
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,6 +23,7 @@ Sensors = bool | Sequence[str] | Mapping[str, Any]
 _Self = TypeVar("_Self", bound="Client")
 _READ_BYTES = 1 << 20
 _LEAVE_SECONDS = 2
+_TLS = "tls://"
 
 
 def plain(value: object) -> object:
@@ -42,19 +44,21 @@ def _path_of(scene: Scene | None) -> Path | None:
 
 
 def _connect(address: str) -> socket.socket:
-    host, _, port = address.rpartition(":")
+    host, _, port = address.removeprefix(_TLS).rpartition(":")
     if not host or not port.isdigit():
-        raise ValueError(f"address: must be HOST:PORT, got {address!r}")
+        raise ValueError(f"address: must be HOST:PORT or {_TLS}HOST:PORT, got {address!r}")
     try:
         link = socket.create_connection((host.strip("[]"), int(port)))
+        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if address.startswith(_TLS):
+            link = ssl.create_default_context().wrap_socket(link, server_hostname=host.strip("[]"))
     except OSError as error:
         raise CamberError("closed", f"cannot reach a server at {address}: {error}") from error
-    link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return link
 
 
 class Client:
-    """A connection to "HOST:PORT", or to a private server that lasts as long as it does.
+    """A connection to "HOST:PORT" or "tls://HOST:PORT", or to a private server of its own.
 
     `db` and `threads` are for that server. `scene` is made fit to send, as the attribute `scene`:
     it is a name that the server knows, a scene map, or the path of a JSON or CSV file.
@@ -103,7 +107,7 @@ class Client:
             raise CamberError("closed", "this connection is closed, or was opened before a fork")
         try:
             self._socket.sendall(self._pack(message))
-        except ConnectionError as error:
+        except (ConnectionError, ssl.SSLError) as error:
             raise self._lost() from error
 
     def _next(self) -> Any:
@@ -112,7 +116,7 @@ class Client:
                 return message
             try:
                 size = self._socket.recv_into(self._inbox)
-            except ConnectionError as error:
+            except (ConnectionError, ssl.SSLError) as error:
                 raise self._lost() from error
             if not size:
                 raise self._lost()

@@ -16,6 +16,7 @@ import numpy as np
 import pytest
 
 import camber
+from tls_proxy import ending_tls
 
 ROOT = Path(__file__).resolve().parents[3]
 
@@ -269,3 +270,18 @@ def test_the_wheel_works_from_an_empty_folder_with_the_binary_on_the_path(tmp_pa
     script = "import gymnasium; print(gymnasium.make('camber:Camber/Circuit-v0').reset(seed=4)[1])"
     said = python("-c", script, env={"PATH": f"bin:{os.defpath}", "PYTHONPATH": "site"})
     assert said == "{'seed': 4, 'tick': 180}\n"
+
+
+def test_a_room_is_driven_over_tls_only_if_the_certificate_is_trusted(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    with (
+        camber.Client() as host,
+        ending_tls(int(host.address.split(":")[1]), "IP:127.0.0.1") as port,
+    ):
+        with pytest.raises(camber.CamberError, match="certificate verify failed"):
+            camber.Room(address=f"tls://127.0.0.1:{port}")
+        monkeypatch.setenv("SSL_CERT_FILE", "server.pem")
+        with pytest.raises(camber.CamberError, match="mismatch"):
+            camber.Room(address=f"tls://localhost:{port}")
+        with camber.Room(address=f"tls://127.0.0.1:{port}") as room:
+            assert room.step(throttle=1, ticks=30)["cars"][0]["speed"] > 0
