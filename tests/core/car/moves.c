@@ -327,3 +327,24 @@ TEST(following_closely_gives_a_draft_where_the_scene_asks_for_one) {
         ck_assert_double_eq(car_of(&r).speed, 30);
     }
 }
+
+/* A lap with the throttle held. The keys steer as the built-in driver would, but are all or
+ * nothing, and change only every `reaction` ticks. */
+static double lap_on_keys(uint64_t seed, int reaction) {
+    RIG_SEEDED(r, seed, 1, "circuit");
+    camber_standing standing = {0};
+    for (int tick = 0; tick < 60 * 300 && standing.laps == 0; tick++) {
+        camber_input advice = camber_bot_drive(&r.bots[0], r.world, 0);
+        if (tick % reaction == 0)
+            rig_drive(&r, 1, 0, (advice.steer > 40) - (advice.steer < -40));
+        camber_world_step(r.world, &r.frame, NULL);
+        camber_world_standing(r.world, 0, &standing);
+    }
+    ck_assert_uint_eq(standing.laps, 1);
+    return standing.last_lap_seconds;
+}
+
+TEST(on_keys_short_taps_lap_a_tenth_faster_than_long_swerves) {
+    for (uint64_t seed = 0; seed < 4; seed++)
+        ck_assert_double_lt(lap_on_keys(seed, 4), 0.9 * lap_on_keys(seed, 24));
+}
