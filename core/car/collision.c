@@ -17,7 +17,7 @@ static car_drive *collision_drive(const entity *e) {
 
 static rigid_body collision_body(const camber_world *world, const entity *e, vec2 normal) {
     rigid_body rigid = {.velocity = road_velocity(&world->road, e)};
-    if (!collision_yields(world, e))
+    if (!collision_moves(world, e))
         return rigid;
     double give = 1 / e->hull.mass;
     if (!collision_drive(e)->hold_z)
@@ -44,6 +44,9 @@ static void collision_take(const camber_world *world, entity *e, const rigid_bod
 static void collision_shift(const camber_world *world, entity *e, vec2 shift, bool whole_path) {
     if (shift.x == 0 && shift.z == 0)
         return;
+    if (!e->contact.shifted)
+        e->contact.along = (float)e->body.along;
+    e->contact.shifted = true;
     e->body.x += shift.x;
     e->body.z += shift.z;
     if (whole_path)

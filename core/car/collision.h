@@ -11,6 +11,11 @@ static inline bool collision_yields(const camber_world *world, const entity *e) 
            !(world->grid_held && world_is_seat(world, e));
 }
 
+/* Whether a blow can move it now, which it cannot once the car is wedged. */
+static inline bool collision_moves(const camber_world *world, const entity *e) {
+    return collision_yields(world, e) && !e->contact.stopped;
+}
+
 /* Whether one of the two is flying over the other. */
 static inline bool collision_passes_over(const entity *a, const entity *b) {
     double rise = a->body.lift - b->body.lift;

@@ -1,9 +1,11 @@
 /* Parting two things can push one into a third, so contact goes in passes. The first looks at every
- * car, and each later one at those that the pass before has moved. */
+ * car, and each later one at those that the pass before has moved. Cars that the passes
+ * cannot free are stopped, and another round of passes parts the rest from those. */
 #include "core/car/contact.h"
 
 #include "core/car/collision.h"
 #include "core/car/motion.h"
+#include "core/car/wedge.h"
 #include "core/road/road.h"
 #include "core/world/event.h"
 #include "core/world/roster.h"
@@ -11,13 +13,14 @@
 #define SKIN_M 0.2     /* a touch lasts until the two are further apart than this */
 #define SETTLED_M 1e-3 /* a push that is smaller than this can wait for the next tick */
 
-enum { PASSES = 10, WALL_PUSHES = 4, CROWD = 32 };
+enum { ROUNDS = 4, PASSES = 10, WALL_PUSHES = 4, CROWD = 32 };
 
 typedef struct contact_pass {
     camber_world *world;
     uint8_t number; /* from 0 */
     uint32_t known; /* how many of world->found, sorted, are from earlier passes */
     bool hit;       /* in any pass so far */
+    bool near_wall; /* of a course, in any pass so far */
     bool unsettled; /* this one has moved a car */
 } contact_pass;
 
@@ -36,6 +39,11 @@ static bool contact_note(const contact_pass *pass, uint32_t pair) {
     return true;
 }
 
+static void contact_sort_found(contact_pass *pass) {
+    order_sort(&pass->world->found);
+    pass->known = pass->world->found.count;
+}
+
 /* Lets a touch go on, without beginning one. */
 static void contact_linger(const contact_pass *pass, uint32_t pair) {
     if (touch_has(&pass->world->touches[TOUCH_CONTACTS], pair))
@@ -50,6 +58,15 @@ static void contact_announce(const contact_pass *pass, uint32_t pair, const enti
         EMIT(world, EVENT_CAR_CONTACT, ID(car), ID(other), NUMBER(blow->closing),
              NUMBER(car->body.x + blow->arm.x), NUMBER(car->body.y),
              NUMBER(car->body.z + blow->arm.z), NUMBER(blow->size));
+}
+
+static void contact_announce_wall(const contact_pass *pass, const entity *car,
+                                  const impulse_outcome *blow) {
+    const camber_world *world = pass->world;
+    if (!car->identity.ghost)
+        contact_announce(pass, touch_pair(car->slot, TOUCH_WALL),
+                         world->road.track ? world->scene->track_owner : world->road.treadmill,
+                         blow);
 }
 
 /* ---- Finding hits ---- */
@@ -144,12 +161,17 @@ static void contact_find(const contact_pass *pass) {
 
 /* ---- Resolving them ---- */
 
-static void contact_note_push(contact_pass *pass, entity *e, const collision *result) {
+static void contact_note_push(contact_pass *pass, entity *e, const collision *result, bool pins) {
     pass->hit = true;
     if (result->parted > SETTLED_M && entity_runs(e, PART_CAR_DRIVE)) {
         pass->unsettled = true;
         e->contact.pushed = pass->number + 1;
+        e->contact.pinned |= pins;
     }
+}
+
+static bool contact_pins(const camber_world *world, const entity *e) {
+    return e->contact.pinned || !collision_yields(world, e);
 }
 
 /* Earliest first, so that a car stopped by one thing does not also hit what lay behind it. */
@@ -163,8 +185,8 @@ static void contact_resolve_hits(contact_pass *pass) {
         sweep met = sweep_hulls(a, b); /* again, since an earlier hit may have moved either */
         if (met.hit) {
             collision result = collision_of_two(pass->world, a, b, &met, pass->number > 0);
-            contact_note_push(pass, a, &result);
-            contact_note_push(pass, b, &result);
+            contact_note_push(pass, a, &result, contact_pins(pass->world, b));
+            contact_note_push(pass, b, &result, contact_pins(pass->world, a));
             contact_announce(pass, hit->id, b, &result.blow);
         } else if (met.gap < SKIN_M) {
             contact_linger(pass, hit->id);
@@ -184,52 +206,84 @@ static wall_face contact_find_wall(const road *way, const entity *car) {
 /* A push can move a car along a bend, to where the wall is another. */
 static void contact_with_walls(contact_pass *pass, entity *car) {
     const road *way = &pass->world->road;
-    uint32_t pair = touch_pair(car->slot, TOUCH_WALL);
+    if (way->course) {
+        if (wall_is_far(way, car, SKIN_M))
+            return;
+        pass->near_wall = true;
+    }
     wall_face wall = contact_find_wall(way, car);
     if (wall.depth > -SKIN_M && wall.depth <= 0)
-        contact_linger(pass, pair);
+        contact_linger(pass, touch_pair(car->slot, TOUCH_WALL));
     for (int push = 0; push < WALL_PUSHES && wall.depth > (push ? SETTLED_M : 0); push++) {
         collision result = collision_with_wall(pass->world, car, &wall);
-        contact_note_push(pass, car, &result);
-        if (!push && !car->identity.ghost)
-            contact_announce(pass, pair,
-                             way->track ? pass->world->scene->track_owner : way->treadmill,
-                             &result.blow);
+        contact_note_push(pass, car, &result, true);
+        if (!push)
+            contact_announce_wall(pass, car, &result.blow);
         wall = contact_find_wall(way, car);
     }
 }
 
-/* A car that only immovable things have pushed, and to the very last, is wedged between them. It
- * stays where it was, or it would squeeze through in the end. */
-static void contact_finish(const camber_world *world, entity *car) {
-    if (car->contact.pushed == PASSES && car->contact.obstacles && !car->contact.cars) {
-        car->body.vx = car->body.vz = car->body.yaw_rate = car->body.steered = 0;
-        car->body.x = car->from.x;
-        car->body.z = car->from.z;
-        road_turn(car, car->from_yaw);
-        road_follow(&world->road, car);
+static void contact_settle(contact_pass *pass) {
+    camber_world *world = pass->world;
+    do {
+        pass->unsettled = false;
+        contact_find(pass);
+        contact_resolve_hits(pass);
+        if (wall_anywhere(&world->road)) {
+            EACH_WITH (car, world, PART_CAR_DRIVE)
+                if (contact_is_due(pass, car) && collision_moves(world, car))
+                    contact_with_walls(pass, car);
+        }
+        contact_sort_found(pass);
+    } while (pass->unsettled && ++pass->number < PASSES);
+}
+
+/* ---- What the passes leave ---- */
+
+/* Returns whether it has stopped a car. One that only immovable things have pushed, and to the very
+ * last, is wedged between them. */
+static bool contact_stop_wedged(contact_pass *pass) {
+    camber_world *world = pass->world;
+    if (!pass->unsettled && !pass->near_wall)
+        return false;
+    bool any = pass->unsettled && wedge_stop_crushed(world);
+    EACH_WITH (car, world, PART_CAR_DRIVE) {
+        if (!collision_moves(world, car))
+            continue;
+        bool still_moving = car->contact.pushed == PASSES;
+        if (pass->near_wall && wedge_is_in_wall(world, car, still_moving))
+            contact_announce_wall(pass, car, &(impulse_outcome){0});
+        else if (!still_moving || !car->contact.obstacles || car->contact.cars)
+            continue;
+        wedge_stop(world, car);
+        any = pass->hit = true;
     }
-    car->contact = (contact_tally){0};
+    if (any)
+        contact_sort_found(pass);
+    return any;
+}
+
+/* Others may have moved into the place that a wedged car has gone back to. */
+static void contact_begin_round(contact_pass *pass) {
+    pass->number = 1;
+    EACH_WITH (car, pass->world, PART_CAR_DRIVE) {
+        car->contact.pushed = car->contact.stopped || car->contact.pushed == PASSES;
+        car->contact.cars = car->contact.obstacles = 0;
+    }
 }
 
 void contact_step(camber_world *world) {
     contact_pass pass = {.world = world};
-    do {
-        pass.unsettled = false;
-        contact_find(&pass);
-        contact_resolve_hits(&pass);
-        if (wall_anywhere(&world->road)) {
-            EACH_WITH (car, world, PART_CAR_DRIVE)
-                if (contact_is_due(&pass, car) && collision_yields(world, car))
-                    contact_with_walls(&pass, car);
-        }
-        order_sort(&world->found);
-        pass.known = world->found.count;
-    } while (pass.unsettled && ++pass.number < PASSES);
+    for (int round = 0; round < ROUNDS; round++) {
+        contact_settle(&pass);
+        if (!contact_stop_wedged(&pass))
+            break;
+        contact_begin_round(&pass);
+    }
     world->cars_in_order = !pass.hit && !world->rosters[PART_ATTACH][0];
     if (pass.hit) {
         EACH_WITH (car, world, PART_CAR_DRIVE)
-            contact_finish(world, car);
+            car->contact = (contact_tally){0};
     }
     touch_commit(&world->touches[TOUCH_CONTACTS], &world->found);
 }

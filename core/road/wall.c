@@ -97,11 +97,17 @@ static void wall_visit(box_search *search, size_t index) {
     wall_keep(own->faces, wall_face_of(piece, wall_normal(piece), own->shell));
 }
 
-static bool wall_is_far(const wall_lines *lines, const entity *car, double reach) {
-    const wall_clearing *clearing = wall_lines_clearing(lines, car->body.along);
-    double room = clearing->radius - reach;
-    return room > 0 &&
-           vec2_distance_squared(clearing->centre, (vec2){car->body.x, car->body.z}) < room * room;
+static double wall_radius_of(const entity *car) {
+    return real_min(car->hull.radius, 1.5 * LARGEST_RADIUS_M);
+}
+
+bool wall_is_far(const road *way, const entity *car, double margin) {
+    const wall_clearing *clearing =
+        wall_lines_clearing(course_wall_lines(way->course), car->body.along);
+    vec2 to = {car->body.x, car->body.z}, travel = vec2_sub(to, car->from);
+    double reach = wall_radius_of(car) + 2 * LEAST_HALF_M + margin;
+    double room = clearing->radius - (reach + fabs(travel.x) + fabs(travel.z));
+    return room > 0 && vec2_distance_squared(clearing->centre, to) < room * room;
 }
 
 /* Between walls that are too close for it, a car keeps to the middle. */
@@ -115,11 +121,9 @@ static void wall_share_squeeze(wall_face faces[WALL_MAX_FACES]) {
 static size_t wall_faces_on_track(const wall_lines *lines, const entity *car, double margin,
                                   wall_face faces[WALL_MAX_FACES]) {
     vec2 to = {car->body.x, car->body.z}, travel = vec2_sub(to, car->from);
-    double radius = real_min(car->hull.radius, 1.5 * LARGEST_RADIUS_M);
+    double radius = wall_radius_of(car);
     double least = real_max(radius / SLIMMEST, LEAST_HALF_M);
     double reach = radius + 2 * LEAST_HALF_M + margin;
-    if (wall_is_far(lines, car, reach + fabs(travel.x) + fabs(travel.z)))
-        return 0;
     wall_search near = {{to, reach * reach, wall_visit}, lines->points, car, .shell = obb_of(car)};
     near.shell.half = (vec2){real_clamp(near.shell.half.x, least, LARGEST_RADIUS_M),
                              real_clamp(near.shell.half.z, least, LARGEST_RADIUS_M)};
@@ -148,7 +152,9 @@ static size_t wall_faces_on_track(const wall_lines *lines, const entity *car, do
 size_t wall_faces_near(const road *way, const entity *car, double margin,
                        wall_face faces[WALL_MAX_FACES]) {
     if (way->course)
-        return wall_faces_on_track(course_wall_lines(way->course), car, margin, faces);
+        return wall_is_far(way, car, margin)
+                   ? 0
+                   : wall_faces_on_track(course_wall_lines(way->course), car, margin, faces);
     faces[0] = wall_beside_endless_road(way, car);
     return faces[0].depth > -margin;
 }
@@ -156,6 +162,41 @@ size_t wall_faces_near(const road *way, const entity *car, double margin,
 bool wall_holds(const road *way, const entity *car) {
     wall_face faces[WALL_MAX_FACES];
     return wall_anywhere(way) && wall_faces_near(way, car, -LEAST_HALF_M, faces);
+}
+
+typedef struct wall_passage {
+    box_search search;
+    const wall_point *points;
+    const entity *car;
+    bool passed;
+} wall_passage;
+
+static void wall_try_passage(box_search *search, size_t index) {
+    wall_passage *own = (wall_passage *)search;
+    const wall_point *piece = own->points + index;
+    if (!piece->solid)
+        return;
+    vec2 from = own->car->from, to = {own->car->body.x, own->car->body.z};
+    vec2 a = piece[0].at, b = piece[1].at, line = vec2_sub(b, a), travel = vec2_sub(to, from);
+    own->passed |=
+        piece->solid * vec2_cross(line, vec2_sub(from, a)) < 0 &&
+        piece->solid * vec2_cross(line, vec2_sub(to, a)) >= 0 &&
+        vec2_cross(travel, vec2_sub(a, from)) * vec2_cross(travel, vec2_sub(b, from)) <= 0 &&
+        wall_is_level_with(piece, own->car);
+}
+
+bool wall_is_passed(const road *way, const entity *car) {
+    const wall_lines *lines = course_wall_lines(way->course);
+    vec2 to = {car->body.x, car->body.z};
+    double reach = fabs(to.x - car->from.x) + fabs(to.z - car->from.z);
+    if (wall_is_far(way, car, 0))
+        return false;
+    wall_passage near = {{vec2_lerp(car->from, to, 0.5), reach * reach / 4, wall_try_passage},
+                         lines->points,
+                         car,
+                         false};
+    box_tree_search(&lines->tree, &near.search);
+    return near.passed;
 }
 
 static obb wall_piece_box(const wall_point *piece) {

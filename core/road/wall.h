@@ -21,8 +21,15 @@ static inline bool wall_anywhere(const road *way) {
 size_t wall_faces_near(const road *way, const entity *car, double margin,
                        wall_face faces[WALL_MAX_FACES]);
 
+/* Whether no wall of a course comes within `margin` of the car in this tick. Quick, and false when
+ * in doubt. */
+bool wall_is_far(const road *way, const entity *car, double margin);
+
 /* Whether the car is plainly in a wall, as it is when a command has put it there. */
 bool wall_holds(const road *way, const entity *car);
+
+/* Whether the car's centre goes into a wall on its straight way from where it began the tick. */
+bool wall_is_passed(const road *way, const entity *car);
 
 /* Whether a car that began the tick clear of the course's lines has its centre past one. Slow. */
 bool wall_was_crossed(const road *way, const entity *car);

@@ -61,6 +61,11 @@ typedef struct effect_sum {
 typedef struct contact_tally {
     uint8_t cars, obstacles; /* that it has hit */
     uint8_t pushed;          /* the last pass that moved it, counted from 1 */
+    bool pinned : 1;         /* something immovable has pushed it, perhaps through other cars */
+    bool buried : 1;         /* it began the tick deep in something */
+    bool stopped : 1;        /* it is wedged, and back where it began the tick */
+    bool shifted : 1;
+    float along; /* before it was first shifted */
 } contact_tally;
 
 typedef struct entity {
@@ -82,9 +87,9 @@ typedef struct entity {
     hull hull;
     camber_station road;   /* at body.along */
     uint32_t annex;        /* the offset of its parts' state for each seat */
+    uint32_t extras;       /* the offset of its extras (core/world/extras.h), or 0 */
     contact_tally contact; /* all zero outside contact */
     effect_sum effects;
-    uint32_t extras; /* the offset of its extras (core/world/extras.h), or 0 */
 
     identity identity;
     uint8_t tags[ENTITY_TAG_BYTES];
