@@ -10,11 +10,22 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 
-ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
+
+# These goals start make again, or change the files that it finds as it starts. Beside another goal
+# two makes would write the same files, so then each goal has a make of its own, in turn.
+LONE_GOALS := clean run test web web-package product install deb bench bench-growth
+ifneq ($(and $(word 2,$(MAKECMDGOALS)),$(filter $(LONE_GOALS),$(MAKECMDGOALS))),)
+.PHONY: in-turn $(MAKECMDGOALS)
+$(sort $(MAKECMDGOALS)): in-turn
+	@:
+in-turn:
+	@set -e; for goal in $(MAKECMDGOALS); do $(MAKE) $$goal; done
+else # to the end of this file
 
 LANGUAGE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -I.
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -114,3 +125,4 @@ $(BUILD)/camber-tests: $(TEST_OBJECTS) $(BUILD)/internal.a
 	$(call show,link $@)$(CC) $(LINK_FLAGS) $(TEST_LDFLAGS) $^ $(TEST_LIBS) $(LIBS) -o $@
 
 -include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(CLI_OBJECTS) $(TEST_OBJECTS))
+endif
