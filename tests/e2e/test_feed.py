@@ -352,6 +352,7 @@ def test_a_wrong_question_is_told_what_is_wrong(serve):
         (f"/leaderboard?{board}&by=laps", 400, "by: must be lap or race"),
         (f"/leaderboard?{board}&around=me", 400, "around: say who"),
         (f"/leaderboard?{board}&since=soon", 400, "since: must be a time"),
+        (f"/leaderboard?{board}&since=2026-03-14&until=2026-03-14", 400, "until: must be after"),
         ("/ghost", 400, "entry: must be"),
         ("/ghost?entry=abc.1", 404, "there is no entry"),
     ]:
