@@ -3,6 +3,7 @@
 #include "server/load/first_vars.h"
 #include "server/order/room_report.h"
 #include "server/room/bot_names.h"
+#include "server/room/bot_seats.h"
 #include "server/room/creation.h"
 #include "server/room/match_tag.h"
 #include "server/room/realtime/grid_order.h"
@@ -61,9 +62,10 @@ static bool room_change_read(camber_value request, room_plan *plan, refusal *why
            (!scene.at || creation_name_scene(scene, plan->scene_name, why));
 }
 
+/* A race in a room that has stopped ticking would never have its results. */
 static bool room_change_check_time(room *host, refusal *why) {
     return service_check_open(host->service, why) && room_check_open(host, why) &&
-           (!lobby_is_mid_race(realtime_lobby(host), host) ||
+           (!lobby_is_mid_race(realtime_lobby(host), host) || !realtime_is_ticking(host) ||
             refuse(why, REFUSAL_NOT_NOW, "a race is under way; ask again once it has its results"));
 }
 
@@ -149,6 +151,12 @@ static void room_change_apply(room_change *self, room *host, const grid_order *g
     self->world = NULL;
 }
 
+/* The bots come and go now and not with the next tick, so that the reply has them. */
+static bool room_change_report(room_order *asked) {
+    bot_seats_settle(asked->room);
+    return room_report_send(asked);
+}
+
 /* It waits for results that are on their way to the disk, which the clients must get first. */
 static void room_change_finish(task *patience) {
     room_change *self = OWNER_OF(patience, room_change, patience);
@@ -163,7 +171,7 @@ static void room_change_finish(task *patience) {
     host->changing = false;
     if (may) {
         room_change_apply(self, host, &grid);
-        room_report_send(self->asked);
+        room_change_report(self->asked);
     } else {
         order_fail(self->asked, &self->why);
     }
@@ -223,7 +231,7 @@ static bool room_change_obey(room_order *asked, camber_value request, bool needs
     lobby_review(realtime_lobby(host), host);
     room_relist(host);
     host->plan.clock->changed(host, NULL);
-    return room_report_send(asked);
+    return room_change_report(asked);
 }
 
 bool room_change_configure(room_order *asked, camber_value request, refusal *why) {

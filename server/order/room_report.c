@@ -1,6 +1,7 @@
 #include "server/order/room_report.h"
 
 #include "server/message/put.h"
+#include "server/room/match_tag.h"
 #include "server/room/realtime/realtime.h"
 
 /* The listing needs no lock here, since only this thread changes it. */
@@ -15,6 +16,8 @@ bool room_report_send(room_order *asked) {
     if (status->board.text[0])
         camber_put_text(out, "board", status->board.text);
     camber_put_number(out, "seats", host->plan.seats);
+    if (asked->sees_accounts) /* A room's maker may be a player. */
+        match_tag_write(&host->plan.tag, out);
     if (host->plan.clock == &realtime_clock)
         lobby_write(realtime_lobby(host), host, out);
     roster_write_players(host, order_reader(asked), out);

@@ -1,6 +1,7 @@
 #include "server/room/match_tag.h"
 
 #include "proto/text/json.h"
+#include "server/message/put.h"
 #include "server/message/request.h"
 
 #include <stdio.h>
@@ -56,4 +57,16 @@ bool match_tag_read(camber_value request, run_tag *tag, refusal *why) {
         snprintf(read.label, sizeof read.label, "%s", text);
     *tag = read;
     return true;
+}
+
+void match_tag_write(const run_tag *tag, camber_buffer *out) {
+    camber_buffer data = {0};
+    put_text_or_null(out, "label", tag->label);
+    if (!tag->data[0])
+        camber_put_null(out, "data");
+    else if (json_read(tag->data, strlen(tag->data), &data, &(camber_error){0}))
+        camber_put(out, "data", camber_value_in(&data));
+    else
+        out->failed = true;
+    camber_buffer_free(&data);
 }

@@ -9,4 +9,7 @@
  * them. On failure `tag` is as it was. */
 bool match_tag_read(camber_value request, run_tag *tag, refusal *why);
 
+/* Writes both keys into an open map, with null for one that is not set. */
+void match_tag_write(const run_tag *tag, camber_buffer *out);
+
 #endif

@@ -244,3 +244,50 @@ def test_a_ping_with_a_good_token_keeps_a_connection_that_is_in_no_room(serve):
         answer = forged.receive()
     assert answer["code"] == "limit"
     assert ask(kept, "bars", "bars", token=bearer)["bars"] == []
+
+
+def test_the_roster_has_the_label_and_data_but_not_for_a_player_who_made_the_room(serve):
+    maker, boss = token("--sub ada --room r --create"), token("--sub b --room r --role director")
+    server = serve("--secret-file", "secret")
+    ada, _ = sit(server, "Ada", token=maker, create={"scene": strip(), "lobbySeconds": "endless"})
+    assert roster(server, bearer=boss).items() >= {"label": None, "data": None}.items()
+    tag = {"label": "ranked", "data": {"ratings": [1500, 0.5], "suspect": "Adá"}}
+    assert patch(server, boss, **tag).json.items() >= tag.items()
+    assert roster(server, bearer=token("--sub ada --room r --create --runs"))["data"] == tag["data"]
+    for kind in "roster", "configure", "next":
+        assert not ask(ada, kind, "roster").keys() & tag.keys()
+        assert not ask(server.connect(), kind, "roster", room="r", token=maker).keys() & tag.keys()
+    assert not roster(server, bearer=maker).keys() & tag.keys()
+    assert roster(server, bearer=boss).items() >= tag.items()
+
+
+def test_the_reply_to_a_change_has_the_bots_that_it_asked_for(serve):
+    server = serve()
+    make(server, seats=4)
+    ada, _ = sit(server, "Ada")
+    assert names(patch(server, bots=2).json) == ["Ada", "Bot 1", "Bot 2"]
+    assert names(patch(server, bots=1).json) == ["Ada", "Bot 1"]
+    last = fetch(server, "/rooms/r/next", {"bots": "fill"}).json
+    assert sorted(names(last)) == ["Ada", "Bot 1", "Bot 2", "Bot 3"]
+    assert names(ada.until("welcome")) == names(last) and len(ada.until("snapshot")["cars"]) == 4
+
+
+@pytest.mark.parametrize(("role", "left_in"), [("driver", "countdown"), ("spectator", "running")])
+def test_a_race_that_stands_still_in_an_empty_room_gives_way_to_the_next(serve, role, left_in):
+    server = serve()
+    scene = strip(900)
+    if left_in == "countdown":
+        scene["Strip"]["components"]["Race"]["countdownSeconds"] = 600
+    terms = {"bots": 1, "rematch": False, "lobbySeconds": "endless", "lingerSeconds": 600}
+    ada, welcome = sit(server, "Ada", role=role, create={"scene": scene, "seats": 2} | terms)
+    assert fetch(server, "/rooms/r/start", {}).status == 200
+    phase(ada, left_in)
+    assert fetch(server, "/rooms/r/next", {}).status == 409
+    ask(ada, "leave", "bye")
+    eventually(lambda: fetch(server, "/rooms/r/next", {}).status == 200)
+    back, again = sit(server, "Ada")
+    assert again["run"] != welcome["run"] and still_waits(back)
+    outcomes = [] if left_in == "countdown" else ["restarted"]
+    eventually(
+        lambda: [each["outcome"] for each in fetch(server, "/results").json["matches"]] == outcomes
+    )

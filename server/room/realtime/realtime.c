@@ -57,6 +57,10 @@ lobby *realtime_lobby(room *host) {
     return &realtime_of(host)->lobby;
 }
 
+bool realtime_is_ticking(room *host) {
+    return realtime_of(host)->ticking;
+}
+
 static double realtime_seconds(const realtime *self, uint64_t ticks) {
     return (double)ticks / self->clock.rate;
 }

@@ -8,6 +8,9 @@ extern const room_clock realtime_clock;
 
 lobby *realtime_lobby(room *host);
 
+/* False while it stands still for want of anyone in it. */
+bool realtime_is_ticking(room *host);
+
 /* Tells the clients the last of a run, and begins another with `world`, which it takes. Its scene
  * may be any with as many seats. Between the two calls, drivers may change seats. */
 void realtime_end_run(room *host);

@@ -1,6 +1,6 @@
 /** What a backend or a director asks of a room or the server: see docs/matches.md. */
 import type { Commands } from "./catalogue.js";
-import type { Create, Lobby, Role, Spectator } from "./protocol.js";
+import type { Create, Data, Lobby, Role, Spectator } from "./protocol.js";
 
 /** The keys of a command, which may be left out if each of them may. */
 export type Payload<Name extends keyof Commands, Keys = Commands[Name] & { tick?: number }> =
@@ -22,6 +22,9 @@ export interface Roster extends Partial<Pick<Lobby, "phase" | "startsIn" | "term
   seed: number;
   board?: string;
   seats: number;
+  /** These two are only for a director, or a token with `runs`. */
+  label?: string | null;
+  data?: Data | null;
   tick: number;
   players: Lobby["players"];
   spectators: Spectator[];
