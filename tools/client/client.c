@@ -77,8 +77,8 @@ void camber_client_close(camber_client *client) {
 
 static void client_read(camber_client *client) {
     uint8_t bytes[READ_BYTES];
-    size_t size = sizeof bytes;
-    for (int i = 0; i < READS_PER_POLL && size == sizeof bytes; i++) {
+    size_t size;
+    for (int i = 0; i < READS_PER_POLL && (i == 0 || client->link.has_more); i++) {
         camber_error why;
         if (!camber_session_lives(client->session, NULL))
             return;
@@ -122,6 +122,8 @@ void camber_client_wait(camber_client *client, double seconds) {
     seconds = real_min(seconds, camber_session_input_wait(session, now));
     client_flush(client);
     seconds = real_min(seconds, client_datagrams_wait(&client->datagrams, now));
+    if (client->link.has_more && camber_session_lives(session, NULL))
+        return;
     struct pollfd watch[] = {{.fd = client->link.watch, .events = POLLIN},
                              {.fd = client->link.socket, .events = POLLOUT}};
     nfds_t count = client_link_waits_to_send(&client->link, &client->datagrams.unsent) ? 2 : 1;

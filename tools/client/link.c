@@ -17,16 +17,25 @@ static bool client_link_watch(const client_link *link, int socket) {
                      &(struct epoll_event){.events = EPOLLIN}) == 0;
 }
 
+static bool client_link_look_up(client_link *link, const char *address, const char *ca_file,
+                                camber_error *error) {
+    client_lookup *begun = lookup_begin(address, ca_file, error);
+    if (!begun)
+        return false;
+    lookup_free(link->lookup);
+    link->lookup = begun;
+    link->lookup_failed = false;
+    int bell = lookup_descriptor(begun);
+    return (link->watch >= 0 && (bell < 0 || client_link_watch(link, bell))) ||
+           error_set(error, CAMBER_ENVIRONMENT, "the process may open no more files");
+}
+
 bool client_link_open(client_link *link, const char *address, const char *ca_file,
                       camber_error *error) {
     *link =
         (client_link){.socket = -1, .datagram_socket = -1, .watch = epoll_create1(EPOLL_CLOEXEC)};
     snprintf(link->address, sizeof link->address, "%s", address);
-    if (!(link->lookup = lookup_begin(address, ca_file, error)))
-        return false;
-    int bell = lookup_descriptor(link->lookup);
-    return (link->watch >= 0 && (bell < 0 || client_link_watch(link, bell))) ||
-           error_set(error, CAMBER_ENVIRONMENT, "the process may open no more files");
+    return client_link_look_up(link, address, ca_file, error);
 }
 
 static void client_link_close(int *descriptor) {
@@ -41,7 +50,7 @@ void client_link_drop(client_link *link) {
     tls_close(link->tls);
     link->tls = NULL;
     camber_buffer_free(&link->sealed);
-    link->connected = link->awaits_lookup = false;
+    link->connected = link->awaits_lookup = link->has_more = false;
 }
 
 void client_link_free(client_link *link) {
@@ -75,11 +84,15 @@ static bool client_link_try_next(client_link *link, int cause, camber_error *err
 
 bool client_link_connect(client_link *link, camber_error *error) {
     client_link_drop(link);
+    if (link->lookup_failed &&
+        !client_link_look_up(link, link->address, lookup_ca_file(link->lookup), error))
+        return false;
     if ((link->awaits_lookup = !lookup_is_done(link->lookup)))
         return true;
     if (lookup_descriptor(link->lookup) >= 0)
         epoll_ctl(link->watch, EPOLL_CTL_DEL, lookup_descriptor(link->lookup), NULL);
-    if (!(link->place = lookup_result(link->lookup, error)))
+    link->place = lookup_result(link->lookup, error);
+    if ((link->lookup_failed = !link->place))
         return false;
     link->untried = link->place->addresses;
     return client_link_try_next(link, 0, error);
@@ -141,26 +154,31 @@ static bool client_link_read(client_link *link, uint8_t *bytes, size_t capacity,
     return true;
 }
 
-/* Reads until it has something, or the socket is empty. */
+/* Reads the socket at most once, since records that hold nothing could come without end. */
 static bool client_link_read_tls(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,
                                  camber_error *error) {
-    for (size_t sealed = 1; sealed > 0;) {
-        if (!tls_read(link->tls, bytes, capacity, size, error))
-            return error_prefix(error, "%s", link->address);
-        sealed = 0;
-        if (*size == 0 && !client_link_read(link, bytes, capacity, &sealed, error))
+    size_t sealed = 0;
+    bool sound = tls_read(link->tls, bytes, capacity, size, error);
+    if (sound && *size == 0) {
+        if (!client_link_read(link, bytes, capacity, &sealed, error))
             return false;
         if (link->sealed.failed || (sealed && !tls_feed(link->tls, bytes, sealed)))
             return error_no_memory(error);
+        sound = !sealed || tls_read(link->tls, bytes, capacity, size, error);
     }
-    return true;
+    link->has_more = sealed || *size;
+    return sound || error_prefix(error, "%s", link->address);
 }
 
 bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,
                          camber_error *error) {
     *size = 0;
-    return !link->connected || (link->tls ? client_link_read_tls
-                                          : client_link_read)(link, bytes, capacity, size, error);
+    link->has_more = false;
+    if (link->tls)
+        return client_link_read_tls(link, bytes, capacity, size, error);
+    bool sound = !link->connected || client_link_read(link, bytes, capacity, size, error);
+    link->has_more = *size == capacity;
+    return sound;
 }
 
 /* ---- Datagrams ---- */

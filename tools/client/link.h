@@ -10,13 +10,14 @@
 typedef struct client_link {
     int socket; /* -1 when there is none */
     bool connected;
-    int watch; /* is readable when either socket is */
+    bool has_more; /* the last read may have left some, in the socket or in TLS */
+    int watch;     /* is readable when either socket is */
     uint64_t bytes_sent, bytes_received;
 
     /* Private. */
     char address[CLIENT_MAX_ADDRESS_BYTES];
     client_lookup *lookup;
-    bool awaits_lookup;
+    bool awaits_lookup, lookup_failed;
     const client_place *place; /* once that is done */
     const struct addrinfo *untried;
     tls_stream *tls;
@@ -31,7 +32,8 @@ bool client_link_open(client_link *link, const char *address, const char *ca_fil
                       camber_error *error);
 void client_link_free(client_link *link);
 
-/* Drops any connection, and starts another, which tries each of the host's addresses in turn. */
+/* Drops any connection, and starts another, which tries each of the host's addresses in turn.
+ * A lookup that failed is made again. */
 bool client_link_connect(client_link *link, camber_error *error);
 void client_link_drop(client_link *link);
 
@@ -41,13 +43,12 @@ bool client_link_send(client_link *link, camber_buffer *out, camber_error *error
 /* Whether that would have more to do if the socket had room. */
 bool client_link_waits_to_send(const client_link *link, const camber_buffer *out);
 
-/* Sets `size` to how many bytes came, which is 0 if none are waiting. */
+/* Sets `size` to how many bytes came, which may be 0. */
 bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,
                          camber_error *error);
 
 /* Aims datagrams at a numeric `host`, or for "" at that of the connection, and likewise with a
- * `port` of 0. If that fails, they are
- * lost, as any may be. */
+ * `port` of 0. If that fails, they are lost, as any may be. */
 void client_link_aim(client_link *link, const char *host, uint16_t port);
 void client_link_send_datagram(client_link *link, const uint8_t *bytes, size_t size);
 

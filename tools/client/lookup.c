@@ -145,6 +145,10 @@ void lookup_free(client_lookup *self) {
     lookup_release(self);
 }
 
+const char *lookup_ca_file(const client_lookup *self) {
+    return self->ca_file;
+}
+
 int lookup_descriptor(const client_lookup *self) {
     return self->bell;
 }

@@ -22,6 +22,8 @@ client_lookup *lookup_begin(const char *address, const char *ca_file, camber_err
 /* Takes NULL. A name that is still being looked up is not waited for. */
 void lookup_free(client_lookup *self);
 
+const char *lookup_ca_file(const client_lookup *self);
+
 /* A descriptor that is readable once it is done, or -1 if it was from the start. */
 int lookup_descriptor(const client_lookup *self);
 bool lookup_is_done(const client_lookup *self);
