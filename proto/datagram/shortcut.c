@@ -73,9 +73,7 @@ static void shortcut_keep(shortcut *self, const uint8_t *bytes, size_t size) {
     self->window_size = (size_t)(at + size - self->window);
 }
 
-/* Only inputs and snapshots are arrays. The rest go both ways, since they may be last words, and
- * since a connection that carries nothing would be closed by a proxy. */
-static bool shortcut_is_urgent(const uint8_t *bytes) {
+bool shortcut_is_urgent(const uint8_t *bytes) {
     return bytes[0] >> 4 == 0x9;
 }
 
@@ -130,18 +128,25 @@ size_t shortcut_write(shortcut *self, double now, uint8_t body[SHORTCUT_BODY_BYT
 
 /* ---- Hearing ---- */
 
+static shortcut_verdict shortcut_hear_mark(shortcut *self, const uint8_t *bytes) {
+    uint32_t number = 0;
+    for (size_t i = sizeof mark_head; i < MARK_BYTES; i++)
+        number = number << 8 | bytes[i];
+    uint32_t skipped = number - self->connected;
+    if (skipped > self->heard - self->connected || (self->counts && !skipped))
+        return SHORTCUT_BROKEN;
+    self->connected = number;
+    self->counts = true;
+    return SHORTCUT_SPENT;
+}
+
 shortcut_verdict shortcut_judge(shortcut *self, const uint8_t *bytes, size_t size) {
-    if (size == MARK_BYTES && memcmp(bytes, mark_head, sizeof mark_head) == 0) {
-        self->connected = 0;
-        for (size_t i = sizeof mark_head; i < MARK_BYTES; i++)
-            self->connected = self->connected << 8 | bytes[i];
-        self->counts = true;
-        return is_before(self->heard, self->connected) ? SHORTCUT_BROKEN : SHORTCUT_SPENT;
-    }
+    if (size == MARK_BYTES && memcmp(bytes, mark_head, sizeof mark_head) == 0)
+        return shortcut_hear_mark(self, bytes);
     if (self->connected == self->heard)
         return SHORTCUT_FRESH;
     self->connected++;
-    return SHORTCUT_SPENT;
+    return size <= SHORTCUT_WINDOW_BYTES ? SHORTCUT_SPENT : SHORTCUT_BROKEN;
 }
 
 void shortcut_take(shortcut *self) {

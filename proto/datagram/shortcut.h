@@ -47,6 +47,10 @@ typedef struct shortcut {
     uint32_t connected; /* and of the connection's next */
 } shortcut;
 
+/* Only inputs and snapshots are, being arrays. The rest go both ways, since they may be last words,
+ * and since a connection that carries nothing would be closed by a proxy. */
+bool shortcut_is_urgent(const uint8_t *bytes);
+
 /* ---- Sending. `lead` gains what must go over the connection now, before anything else. ---- */
 
 /* Takes the next message, and returns whether it must follow `lead` too. With NULL for `bytes`, it
@@ -68,8 +72,8 @@ size_t shortcut_write(shortcut *self, double now, uint8_t body[SHORTCUT_BODY_BYT
 
 typedef enum shortcut_verdict {
     SHORTCUT_FRESH, /* act on it, and then call shortcut_take */
-    SHORTCUT_SPENT, /* it is a mark, or has been heard */
-    SHORTCUT_BROKEN /* it is a mark that skips messages */
+    SHORTCUT_SPENT, /* a mark or a copy; past the first mark, each needs a message by datagram */
+    SHORTCUT_BROKEN /* one of those that does not match what datagrams have brought */
 } shortcut_verdict;
 
 /* For each message of the connection. A fresh one that is not taken may be judged again. */

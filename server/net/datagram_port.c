@@ -133,7 +133,7 @@ static void datagram_port_hear(datagram_port *self, datagram *item) {
     bool is_known = session->has_way && datagram_way_equals(&item->way, &session->way);
     if (body[0] == SHORTCUT_ANSWER)
         datagram_session_hear_answer(session, &item->way, body, size);
-    else if (!is_known)
+    else if (!is_known && size >= SHORTCUT_HEAD_BYTES)
         datagram_session_challenge(session, &item->way, now);
     if (is_known &&
         (session->shortcut->has_news || now - session->shortcut->written_at >= DATAGRAM_REPLY_S))

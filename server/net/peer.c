@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+enum { PEER_EAGER_REQUESTS = 8 }; /* by datagram between chores, without asking the loop for time */
+
 struct net_peer {
     connection *link;
     const peer_handler *handler;
@@ -20,6 +22,7 @@ struct net_peer {
     pack_scanner scanner;
     shortcut *shortcut;          /* from its first offer of datagrams on */
     datagram_session *datagrams; /* on the present loop, or NULL */
+    uint32_t requests;           /* that they have brought since the last chore */
 };
 
 /* ---- The shortcut ---- */
@@ -43,25 +46,30 @@ static camber_buffer peer_scratch(const net_peer *self) {
 static void peer_on_tend(void *owner) {
     net_peer *self = owner;
     camber_buffer lead = peer_scratch(self);
+    self->requests = 0;
     shortcut_tend(self->shortcut, datagram_now(self->link->loop), &lead);
     peer_lead(self, self->link->out.bytes.size, &lead);
 }
 
+/* A request that is left is on its way over the connection too, where it can wait for its turn. */
+static bool peer_has_time_for(net_peer *self, const uint8_t *message) {
+    return shortcut_is_urgent(message) || self->requests++ < PEER_EAGER_REQUESTS ||
+           loop_has_time(self->link->loop);
+}
+
+/* One that brings nothing is not metered, since it costs no more than a forged one. */
 static void peer_on_datagram(void *owner, shortcut_load load, uint64_t arrived_ns) {
     net_peer *self = owner;
     peer_message message = {.arrived_ns = arrived_ns};
-    size_t taken = 0;
     while (connection_takes_requests(self->link) &&
-           (message.bytes = shortcut_peek(self->shortcut, &load, &message.size))) {
+           (message.bytes = shortcut_peek(self->shortcut, &load, &message.size)) &&
+           peer_has_time_for(self, message.bytes)) {
         if (!self->handler->receive(self->owner, message)) {
             connection_hold(self->link);
             break;
         }
         shortcut_take_loaded(self->shortcut);
-        taken++;
     }
-    if (!taken)
-        connection_meter(self->link, 1);
 }
 
 void peer_offer_datagrams(net_peer *self, camber_buffer *out) {
@@ -128,19 +136,17 @@ static bool peer_on_readable(connection *link) {
     shortcut_verdict news =
         self->shortcut ? shortcut_judge(self->shortcut, bytes, size) : SHORTCUT_FRESH;
     if (news == SHORTCUT_BROKEN) {
-        refuse(&why, REFUSAL_FRAMING, "a mark skips messages that have not come by datagram");
+        refuse(&why, REFUSAL_FRAMING, "a mark or a copy does not match what has come by datagram");
         connection_dismiss(link, &why);
         return false;
     }
     peer_message message = {bytes, size, connection_arrival_ns(link, size)};
-    if (news == SHORTCUT_SPENT) {
-        connection_meter(link, 1);
-    } else if (!self->handler->receive(self->owner, message)) {
+    if (news == SHORTCUT_FRESH && !self->handler->receive(self->owner, message)) {
         connection_hold(link);
         return false;
-    } else if (self->shortcut) {
-        shortcut_take(self->shortcut);
     }
+    if (news == SHORTCUT_FRESH && self->shortcut)
+        shortcut_take(self->shortcut);
     connection_take(link, size);
     return true;
 }

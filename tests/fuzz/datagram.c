@@ -10,6 +10,7 @@ typedef struct datagram_rig {
     datagram_seal near, far;
     camber_buffer connection;
     double now;
+    size_t brought, spent; /* messages by datagram, and marks and copies on the connection */
 } datagram_rig;
 
 static void datagram_add(camber_buffer *out, uint8_t step, const char *bytes, uint8_t size) {
@@ -39,6 +40,7 @@ static void datagram_hear(datagram_rig *rig, const uint8_t *bytes, size_t size) 
     for (const uint8_t *message; (message = shortcut_peek(&rig->way, &load, &length));) {
         REQUIRE(message >= bytes && message + length <= bytes + size);
         shortcut_take_loaded(&rig->way);
+        rig->brought++;
     }
 }
 
@@ -49,8 +51,11 @@ static void datagram_step(datagram_rig *rig, uint8_t step, const uint8_t *bytes,
     } else if (step == STEP_UNSEALED) {
         REQUIRE(!seal_unwrap(&rig->near, memcpy(copy, bytes, size), &size));
     } else if (step == STEP_CONNECTION) {
-        if (shortcut_judge(&rig->way, bytes, size) == SHORTCUT_FRESH)
+        shortcut_verdict verdict = shortcut_judge(&rig->way, bytes, size);
+        if (verdict == SHORTCUT_FRESH)
             shortcut_take(&rig->way);
+        rig->spent += verdict == SHORTCUT_SPENT;
+        REQUIRE(rig->spent <= rig->brought + 1);
     } else if (step == STEP_POST) {
         shortcut_post(&rig->way, size ? bytes : NULL, size, &rig->connection);
     } else {
