@@ -114,8 +114,7 @@ static bool listener_bind(listener *self, const struct addrinfo *address, camber
     if (self->socket >= 0 &&
         setsockopt(self->socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
         bind(self->socket, address->ai_addr, address->ai_addrlen) == 0 &&
-        listen(self->socket, LISTENER_BACKLOG) == 0 && listener_name(self) &&
-        uv_poll_init(&self->service->front->uv, &self->poll, self->socket) == 0)
+        listen(self->socket, LISTENER_BACKLOG) == 0 && listener_name(self))
         return true;
     error_set(error, CAMBER_ENVIRONMENT, "cannot listen on %s: %s", chosen->listen,
               uv_strerror(uv_translate_sys_error(errno)));
@@ -147,23 +146,45 @@ static bool listener_advertise(datagram_sockets *udp, const char *text, camber_e
     return true;
 }
 
+static bool listener_udp_is_elsewhere(const listener *self) {
+    return self->datagrams.count &&
+           self->datagrams.port != strtoul(strrchr(self->address, ':') + 1, NULL, 10);
+}
+
 /* Every client can do without datagrams, so a system that refuses them stops no server. */
-static bool listener_open_datagrams(listener *self, camber_error *error) {
+static void listener_open_datagrams(listener *self) {
     const settings *chosen = &self->service->settings;
     struct sockaddr_storage bound;
     socklen_t size = sizeof bound;
     camber_error trouble;
-    if (chosen->no_udp)
-        return true;
     getsockname(self->socket, (struct sockaddr *)&bound, &size);
-    if (!datagram_sockets_open(&self->datagrams, (struct sockaddr *)&bound, size, chosen->threads,
-                               &trouble))
+    if (!chosen->no_udp && !datagram_sockets_open(&self->datagrams, (struct sockaddr *)&bound, size,
+                                                  chosen->threads, &trouble))
         log_warning("clients will use TCP alone, since UDP cannot be served: %s", trouble.message);
-    else if (self->datagrams.port != strtoul(strrchr(self->address, ':') + 1, NULL, 10))
+}
+
+/* Asked for any port, the system picks one that is free for TCP, and may not be for UDP. */
+static bool listener_bind_both(listener *self, const struct addrinfo *address,
+                               camber_error *error) {
+    const char *asked = self->service->settings.listen, *colon = strrchr(asked, ':');
+    int tries = strtoul(colon ? colon + 1 : asked, NULL, 10) ? 1 : LISTENER_PORT_TRIES;
+    for (;;) {
+        if (!listener_bind(self, address, error))
+            return false;
+        listener_open_datagrams(self);
+        if (!listener_udp_is_elsewhere(self) || --tries == 0)
+            break;
+        datagram_sockets_close(&self->datagrams);
+        close(self->socket);
+    }
+    if (listener_udp_is_elsewhere(self))
         log_warning("UDP is on port %u, since another program has that of %s", self->datagrams.port,
                     self->address);
-    return !chosen->udp_advertise ||
-           listener_advertise(&self->datagrams, chosen->udp_advertise, error);
+    int failure = uv_poll_init(&self->service->front->uv, &self->poll, self->socket);
+    if (failure)
+        close(self->socket);
+    return !failure || error_set(error, CAMBER_ENVIRONMENT, "cannot listen on %s: %s", asked,
+                                 uv_strerror(failure));
 }
 
 bool listener_open(listener *self, service *host, camber_error *error) {
@@ -171,7 +192,7 @@ bool listener_open(listener *self, service *host, camber_error *error) {
     if (!listener_resolve("--listen", host->settings.listen, &found, error) || !found)
         return false;
     self->service = host;
-    bool bound = listener_bind(self, listener_prefer(found), error);
+    bool bound = listener_bind_both(self, listener_prefer(found), error);
     freeaddrinfo(found);
     if (!bound) {
         self->service = NULL;
@@ -179,7 +200,8 @@ bool listener_open(listener *self, service *host, camber_error *error) {
     }
     task_init(&self->retry, listener_poll);
     listener_poll(&self->retry);
-    return listener_open_datagrams(self, error);
+    return !host->settings.udp_advertise || host->settings.no_udp ||
+           listener_advertise(&self->datagrams, host->settings.udp_advertise, error);
 }
 
 void listener_close(listener *self) {

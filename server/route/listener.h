@@ -7,6 +7,7 @@
 #include "server/service.h"
 
 enum {
+    LISTENER_PORT_TRIES = 64, /* for a port that is free for both TCP and UDP */
     LISTENER_ADDRESS_SIZE = 64,
     /* Past --max-connections, so many more are accepted, to be told why they are not served. */
     LISTENER_SPARE_CONNECTIONS = 32

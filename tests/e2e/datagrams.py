@@ -27,7 +27,7 @@ class Shortcut:
     """It numbers its own messages from 0, and sends them all by datagram."""
 
     def __init__(self, client: Client, welcome: Any, host: str = "127.0.0.1") -> None:
-        self.client, self.offer = client, welcome["udp"]
+        self.client, self.room, self.offer = client, welcome["room"], welcome["udp"]
         self.server = host, self.offer["port"]
         self.cipher = AESGCM(self.offer["key"])
         self.socket = udp_socket()

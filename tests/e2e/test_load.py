@@ -67,6 +67,7 @@ def test_rooms_joins_resets_and_reads_at_once_all_verify(serve, tmp_path):
     for each in others:
         each.result()
     assert report["clients"] == 24 and report["snapshotsPerSecond"] > 0
+    assert metrics(server)["received_datagrams_total"] > 0
     assert server.stop() == 0, server.log
     verdicts = camber_json("replay", "verify", server.db)
     assert len(verdicts) > 4 and all(run["ok"] for run in verdicts)

@@ -19,7 +19,7 @@ def bot(address, *words):
     ("names", "host"), [("IP:127.0.0.1", "127.0.0.1"), ("DNS:localhost", "localhost")]
 )
 def test_a_trusted_server_is_driven_on_and_gives_its_key_for_datagrams(serve, names, host):
-    with ending_tls(serve("circuit").port, names) as port:
+    with ending_tls(serve().port, names) as port:
         words = bot(f"tls://{host}:{port}", "--ca-file", "server.pem", "--stream", "mirror")
         eventually(lambda: camber_json(*words, "--count", 2)["path"] == "udp")
         by_system = os.environ | {"SSL_CERT_FILE": "server.pem"}

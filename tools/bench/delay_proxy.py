@@ -10,6 +10,7 @@ from typing import Any
 HOST = "127.0.0.1"
 CHUNK_BYTES = 1 << 16
 MOST_CHUNKS_HELD = 4096
+PORT_TRIES = 64
 
 
 async def _carry(
@@ -34,19 +35,36 @@ async def _carry(
     taking.cancel()
 
 
+def bind_both(host: str) -> tuple[socket.socket, socket.socket]:
+    """A TCP socket and a UDP one, on a port that was free for both."""
+    for _ in range(PORT_TRIES):
+        stream = socket.socket(proto=socket.IPPROTO_TCP)  # or asyncio would leave Nagle on
+        datagrams = socket.socket(type=socket.SOCK_DGRAM)
+        stream.bind((host, 0))
+        try:
+            datagrams.bind(stream.getsockname())
+        except OSError:
+            stream.close()
+            datagrams.close()
+        else:
+            return stream, datagrams
+    raise OSError(f"no port of {host} was free for both TCP and UDP in {PORT_TRIES} tries")
+
+
 class _Datagrams(contextlib.ExitStack):
     """Gives each client a socket of its own toward the server. Datagrams may overtake."""
 
-    def __init__(self, own: int, port: int, delay: Callable[[], float], loss: float) -> None:
+    def __init__(
+        self, own: socket.socket, port: int, delay: Callable[[], float], loss: float
+    ) -> None:
         super().__init__()
         self.port, self.delay, self.loss = port, delay, loss
         self.loop = asyncio.get_running_loop()
         self.far: dict[object, socket.socket] = {}
         self.near = self.listen(own, self.forth)
 
-    def listen(self, port: int, hear: Callable[[bytes, object], None]) -> socket.socket:
-        made = self.enter_context(socket.socket(type=socket.SOCK_DGRAM))
-        made.bind((HOST, port))
+    def listen(self, made: socket.socket, hear: Callable[[bytes, object], None]) -> socket.socket:
+        self.enter_context(made)
         self.loop.add_reader(made, lambda: hear(*made.recvfrom(CHUNK_BYTES)))
         self.callback(self.loop.remove_reader, made)
         return made
@@ -57,7 +75,9 @@ class _Datagrams(contextlib.ExitStack):
 
     def forth(self, data: bytes, client: object) -> None:
         if client not in self.far:
-            self.far[client] = self.listen(0, lambda back, _: self.carry(self.near, back, client))
+            far = socket.socket(type=socket.SOCK_DGRAM)
+            far.bind((HOST, 0))
+            self.far[client] = self.listen(far, lambda back, _: self.carry(self.near, back, client))
         self.carry(self.far[client], data, (HOST, self.port))
 
 
@@ -77,7 +97,7 @@ async def delay_proxy(
             _carry(near, forth, round_trip / 2, jitter), _carry(far, back, round_trip / 2, jitter)
         )
 
-    async with await asyncio.start_server(relay, HOST, 0) as server:
-        own = server.sockets[0].getsockname()[1]
-        with _Datagrams(own, port, delay, loss):
-            yield own
+    stream, datagrams = bind_both(HOST)
+    async with await asyncio.start_server(relay, sock=stream):
+        with _Datagrams(datagrams, port, delay, loss):
+            yield stream.getsockname()[1]
