@@ -89,7 +89,7 @@ def test_each_thread_gets_the_datagrams_of_its_own_rooms(serve):
     eventually(has_tried_all)
 
 
-@pytest.mark.skipif(not has_ipv6(), reason="this machine has no IPv6")
+@pytest.mark.skipif(not has_ipv6() and not os.environ.get("CI"), reason="this machine has no IPv6")
 def test_a_server_on_ipv6_answers_both_families(serve):
     server = serve("--listen", "[::]:0", "--open")
     join(server, host="127.0.0.2")[1].prove_address()
@@ -311,6 +311,8 @@ def test_a_server_that_may_take_any_port_takes_one_that_is_free_for_udp_too(serv
         try:
             server = serve(*words, preexec_fn=crowd_the_ports, close_fds=False)
         except subprocess.SubprocessError:
+            if os.environ.get("CI"):
+                raise
             pytest.skip("this machine gives a process no network of its own")
         assert server.stop() == 0 and server.port % 4 >= 2
 
