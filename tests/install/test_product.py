@@ -11,7 +11,7 @@ import jsonschema
 import pytest
 import yaml
 
-from harness import ROOT, TIMEOUT, camber, camber_json
+from harness import ROOT, TIMEOUT, Server, camber, camber_json
 
 HERE = Path(__file__).parent
 
@@ -207,3 +207,16 @@ def test_the_wheel_drives_the_installed_command_as_the_readme_shows(prefix, tmp_
     python = run(ROOT / "tools/python_env.sh").strip() + "/python"
     environment = environment_of(prefix) | {"PYTHONPATH": str(tmp_path / "site")}
     assert float(run(python, "-c", script, cwd=tmp_path, env=environment)) > 0
+
+
+def test_cmake_builds_the_manuals_program_with_the_installed_client(prefix, tmp_path):
+    page = (prefix / "share/doc/camber/client.md").read_text()
+    for language, name in ("c", "drive.c"), ("cmake", "CMakeLists.txt"):
+        (tmp_path / name).write_text(page.split(f"```{language}\n")[1].split("```")[0])
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "out", f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", tmp_path / "out")
+    server = Server(tmp_path)
+    try:
+        assert "reached 15 m/s" in run(tmp_path / "out/drive", server.address)
+    finally:
+        server.stop()

@@ -79,6 +79,7 @@ to_libdir = '$(DESTDIR)$(LIBDIR)'
 # $(call fill,TEMPLATE,FILE,LIBRARY)
 fill = sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' \
 	-e 's|@NAME@|$(3)|; s|@DESCRIPTION@|$(description.$(3))|; s|@LIBS@|$(libs.$(3))|' \
+	-e 's|@ABI@|$(ABI)|; s|@HEADERS@|$(shell realpath -ms --relative-to='$(LIBDIR)' '$(PREFIX)/include')|' \
 	$(PACKAGING)/$(1) | install -D -m 644 /dev/stdin $(2)
 
 define install_library
@@ -96,6 +97,8 @@ install: product
 	@$(check_prefix)
 	@install -D $(BUILD)/camber -t $(to_prefix)/bin
 	@$(foreach library,$(LIBRARIES),$(call install_library,$(library)))
+	@$(call fill,CamberConfig.cmake.in,$(to_libdir)/cmake/Camber/CamberConfig.cmake)
+	@$(call fill,CamberConfigVersion.cmake.in,$(to_libdir)/cmake/Camber/CamberConfigVersion.cmake)
 	@install -D -m 644 core/camber.h tools/*/camber_*.h -t $(to_prefix)/include
 	@install -D -m 644 core/camber/*.h -t $(to_prefix)/include/camber
 	@install -D -m 644 $(PRODUCT)/camber.1 -t $(to_prefix)/share/man/man1
@@ -116,6 +119,7 @@ uninstall:
 		share/man/man1/camber.1 share/bash-completion/completions/camber \
 		share/camber/agones share/doc/camber lib/systemd/system/camber.service \
 		$(addprefix share/camber/,scene.schema.json nginx.conf $(SCENE_FILES:server/%=%))) \
+		$(to_libdir)/cmake/Camber \
 		$(foreach library,$(LIBRARIES),$(addprefix $(to_libdir)/,pkgconfig/$(library).pc \
 		$(addprefix lib$(library).,a so so.$(ABI) so.$(VERSION))))
 	@rmdir $(to_prefix)/share/camber/scenes $(to_prefix)/share/camber 2>/dev/null || true
