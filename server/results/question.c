@@ -185,7 +185,7 @@ static bool question_read_leaderboard(question *self, camber_value given, refusa
         return refuse(why, REFUSAL_INVALID, "offset: give this or `around`, not both");
     return question_read_board(self, given, why) && question_read_me(self, given, why) &&
            question_read_span(self, given, why) &&
-           (!self->until || self->since < self->until ||
+           (self->until == 0 || self->since < self->until ||
             refuse(why, REFUSAL_INVALID,
                    "until: must be after `since`; for one day, give the next day's date")) &&
            question_keys_whole(given, "offset", 0, CAMBER_MAX_SEED, &self->board.offset, why) &&

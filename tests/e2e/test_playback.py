@@ -201,7 +201,7 @@ def test_gaps_and_damage_are_told_of_and_passed_over(show, statement, words):
     [notice] = [each for each in of_type("playback", messages) if "trouble" in each]
     assert notice["tick"] == KEYFRAME and words in notice["trouble"]
     ticks = [snapshot["tick"] for snapshot in of_type("snapshot", messages)]
-    assert ticks[ticks.index(KEYFRAME) - 1] == 120
+    assert ticks == sorted(ticks) and not any(120 < tick < KEYFRAME for tick in ticks)
     assert messages[-1]["hash"] == expected[TICKS]["hash"]
 
     answer, snapshot = control(client, seek=150)
