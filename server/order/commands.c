@@ -34,6 +34,8 @@ static bool commands_try(const room *host, camber_value command, refusal *why) {
     bool ready = (copy && !waiting.entries.failed) || error_no_memory(&why->error);
     CAMBER_EACH (item, camber_frame_commands(&host->frame))
         ready = ready && camber_frame_add(&frame, item.value, &why->error);
+    if (host->plan.clock->frame_seats)
+        host->plan.clock->frame_seats(host, &frame);
     command_queue_take(&waiting, room_tick(host) + 1, &frame);
     if ((ready = ready && camber_frame_add(&frame, command, &why->error)))
         camber_world_step(copy, &frame, &(camber_listener){commands_hear, &trial});

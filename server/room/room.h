@@ -49,6 +49,9 @@ typedef struct room_clock {
     /* Writes more keys into a welcome. */
     void (*greet)(const room *self, camber_buffer *out);
     void (*chore)(room *self);
+    /* Has `frame` bring in the cars of those who have come since the last step, and take out those
+     * of who have gone, as the next step will. Returns false for want of memory. */
+    bool (*frame_seats)(const room *self, camber_frame *frame);
     /* Whether the client's requests must wait, until the clock calls peer_resume. */
     bool (*makes_wait)(const client *sender);
     /* Hears a driver's `ping`, before it is answered. */

@@ -128,6 +128,17 @@ def test_a_command_from_outside_acts_or_says_why_it_cannot(serve):
     assert car(ada.receive())["handling"]["maxSpeed"] == 7
 
 
+def test_a_command_from_outside_finds_a_car_that_comes_in_the_same_tick(serve):
+    server = serve()
+    make(server, scene=strip(Rules={"components": {"Rules": {"tickRate": 10}}}), seats=2)
+    sit(server, "Ada")
+    desk = server.connect()
+    for _ in range(3):
+        assert names(ask(desk, "next", "roster", room="r")) == ["Ada"]
+        desk.send(type="command", room="r", command="entity.move", entityId="Car", x=1)
+        assert desk.receive()["type"] == "ok"
+
+
 @pytest.mark.parametrize("clock", ["realtime", "lockstep"])
 def test_closing_a_room_says_bye_and_frees_its_name_at_once(serve, clock):
     server = serve("--grace-seconds", 600)

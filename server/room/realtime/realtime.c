@@ -193,28 +193,42 @@ void realtime_restart(room *host, camber_world *world) {
 
 /* ---- One tick ---- */
 
-/* Has the frame bring in the cars of those who have come, and take out those of who have gone.
- * Other seats stay as a director's commands may have left them. */
-static void realtime_seat_cars(realtime *self) {
-    room *host = &self->room;
+static bool realtime_car_leaves(const room *host, uint32_t index) {
+    const seat *own = &host->seats[index];
+    return camber_world_seat_taken(host->world, index) &&
+           (own->vacated || (own->holder == SEAT_FREE && !room_tick(host)));
+}
+
+static bool realtime_car_comes(const room *host, uint32_t index) {
+    return host->seats[index].awaits_car &&
+           (!camber_world_seat_taken(host->world, index) || realtime_car_leaves(host, index));
+}
+
+/* Seats that nobody has come to or left stay as a director's commands may have left them. */
+static bool realtime_frame_seats(const room *host, camber_frame *frame) {
     bool done = true;
     for (uint32_t i = 0; i < host->plan.seats; i++) {
-        seat *each = &host->seats[i];
+        const seat *each = &host->seats[i];
         const char *car = camber_world_seat_id(host->world, i);
-        bool present = camber_world_seat_taken(host->world, i);
-        bool leaves = present && (each->vacated || (each->holder == SEAT_FREE && !room_tick(host)));
-        if (leaves)
-            done &= camber_frame_add_seat(&host->frame, car, false, NULL);
-        if (each->awaits_car && (leaves || !present)) {
-            const char *chosen = each->class_name[0] ? each->class_name : NULL;
-            done &= camber_frame_add_seat_as(&host->frame, car, chosen, NULL);
-            each->changes_class = false;
-        }
-        each->vacated &= !done;
-        each->awaits_car &= !done;
+        if (realtime_car_leaves(host, i))
+            done &= camber_frame_add_seat(frame, car, false, NULL);
+        if (realtime_car_comes(host, i))
+            done &= camber_frame_add_seat_as(frame, car,
+                                             each->class_name[0] ? each->class_name : NULL, NULL);
     }
-    if (done)
-        self->roster_seated = host->roster;
+    return done;
+}
+
+static void realtime_seat_cars(realtime *self) {
+    room *host = &self->room;
+    if (!realtime_frame_seats(host, &host->frame))
+        return;
+    for (uint32_t i = 0; i < host->plan.seats; i++) {
+        seat *each = &host->seats[i];
+        each->changes_class &= !realtime_car_comes(host, i);
+        each->vacated = each->awaits_car = false;
+    }
+    self->roster_seated = host->roster;
 }
 
 static void realtime_probe(realtime *self, uint32_t index) {
@@ -526,6 +540,7 @@ const room_clock realtime_clock = {.name = "realtime",
                                    .changed = realtime_changed,
                                    .greet = realtime_greet,
                                    .chore = merge_tend,
+                                   .frame_seats = realtime_frame_seats,
                                    .input = realtime_input,
                                    .pinged = realtime_pinged,
                                    .phase = realtime_phase};
