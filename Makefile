@@ -18,7 +18,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 # These goals start make again, or change the files that it finds as it starts. Beside another goal
 # two makes would write the same files, so then each goal has a make of its own, in turn.
-LONE_GOALS := clean run test web web-package product install deb bench bench-growth
+LONE_GOALS := clean run test web web-package product install deb windows sdk bench bench-growth
 ifneq ($(and $(word 2,$(MAKECMDGOALS)),$(filter $(LONE_GOALS),$(MAKECMDGOALS))),)
 .PHONY: in-turn $(MAKECMDGOALS)
 $(sort $(MAKECMDGOALS)): in-turn
@@ -46,7 +46,7 @@ LINK_FLAGS = $(CFLAGS) $(DETERMINISM) -Wl,--gc-sections $(LDFLAGS)
 # A short line in place of a long command, unless V=1, and nothing under make -s.
 show = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$(1)'; ))
 
-sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+sources = $(sort $(shell find $(1) -name '*.c' ! -name windows.c 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 CORE_OBJECTS := $(call objects,core)

@@ -7,9 +7,17 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
-#define CAMBER_API extern "C" __attribute__((visibility("default")))
+#define CAMBER_LINKAGE extern "C"
 #else
-#define CAMBER_API __attribute__((visibility("default")))
+#define CAMBER_LINKAGE
+#endif
+
+#if defined(CAMBER_BUILDING_DLL)
+#define CAMBER_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define CAMBER_API CAMBER_LINKAGE
+#else
+#define CAMBER_API CAMBER_LINKAGE __attribute__((visibility("default")))
 #endif
 
 #define CAMBER_VERSION "2.0.0"

@@ -4,7 +4,14 @@
 
 #include "core/camber/base.h"
 
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, (format_at), (format_at) + 1)))
+/* To MinGW's gcc, `printf` means the dialect of Windows's old library, which Camber does not use.
+ */
+#if defined(_WIN32) && !defined(__clang__)
+#define PRINTF_DIALECT gnu_printf
+#else
+#define PRINTF_DIALECT printf
+#endif
+#define PRINTF_LIKE(format_at) __attribute__((format(PRINTF_DIALECT, (format_at), (format_at) + 1)))
 
 /* The message is made printable, so it may quote what a user wrote. `error` may be NULL. */
 PRINTF_LIKE(3) bool error_set(camber_error *error, camber_status status, const char *format, ...);

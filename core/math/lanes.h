@@ -6,7 +6,8 @@
 #ifndef CORE_MATH_LANES_H
 #define CORE_MATH_LANES_H
 
-#if !defined(__x86_64__)
+/* On Windows, gcc spills these to a stack that it cannot align for them (its bug 54412). */
+#if !defined(__x86_64__) || defined(_WIN32)
 #define LANES 0
 #else
 #define LANES 4

@@ -47,7 +47,7 @@ CAMBER_API bool camber_client_resume(camber_client *client, camber_error *error)
 CAMBER_API void camber_client_wait(camber_client *client, double seconds);
 
 /* For an event loop: the descriptor to watch for reading. It stands for all of the client's
- * sockets, and is the same one until the client is closed. */
+ * sockets, and is the same one until the client is closed. On Windows it is -1. */
 CAMBER_API int camber_client_socket(const camber_client *client);
 
 /* The last `welcome`, with the room, the run, the car and the scene. Absent before the first. */

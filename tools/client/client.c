@@ -1,9 +1,7 @@
 /* A session, tied to a socket and to the clock. */
 #include "tools/client/camber_client.h"
 
-#include <poll.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "core/data/error.h"
 #include "core/math/real.h"
@@ -23,12 +21,6 @@ struct camber_client {
     client_datagrams datagrams; /* which owns the session */
 };
 
-static double client_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 camber_client *camber_client_connect(const camber_client_options *options, camber_error *error) {
     camber_client *client = calloc(1, sizeof *client);
     if (!client) {
@@ -46,23 +38,24 @@ camber_client *camber_client_connect(const camber_client_options *options, cambe
 }
 
 bool camber_client_resume(camber_client *client, camber_error *error) {
-    client_datagrams_join(&client->datagrams, client_now());
+    client_datagrams_join(&client->datagrams, system_seconds());
     camber_error why;
     if (!client_link_connect(&client->link, &why))
-        camber_session_lose(client->session, &why, client_now());
+        camber_session_lose(client->session, &why, system_seconds());
     return camber_session_lives(client->session, error);
 }
 
 /* Once connected, a failure to send is left for reading to find, after the server's last words. */
 static void client_flush(camber_client *client) {
     uint8_t datagram[DATAGRAM_BYTES];
-    for (size_t size; (size = client_datagrams_write(&client->datagrams, client_now(), datagram));)
+    for (size_t size;
+         (size = client_datagrams_write(&client->datagrams, system_seconds(), datagram));)
         client_link_send_datagram(&client->link, datagram, size);
     camber_error why;
     if (camber_session_lives(client->session, NULL) &&
         !client_link_send(&client->link, &client->datagrams.unsent, &why) &&
         !client->link.connected)
-        camber_session_lose(client->session, &why, client_now());
+        camber_session_lose(client->session, &why, system_seconds());
 }
 
 void camber_client_close(camber_client *client) {
@@ -83,9 +76,9 @@ static void client_read(camber_client *client) {
         if (!camber_session_lives(client->session, NULL))
             return;
         if (!client_link_receive(&client->link, bytes, sizeof bytes, &size, &why))
-            camber_session_lose(client->session, &why, client_now());
+            camber_session_lose(client->session, &why, system_seconds());
         else if (size > 0)
-            camber_session_receive(client->session, bytes, size, client_now());
+            camber_session_receive(client->session, bytes, size, system_seconds());
     }
 }
 
@@ -95,8 +88,8 @@ static void client_read_datagrams(camber_client *client) {
     for (int i = 0; i < READS_PER_POLL &&
                     (size = client_link_receive_datagram(&client->link, bytes, sizeof bytes));
          i++)
-        client_datagrams_receive(&client->datagrams, bytes, size, client_now());
-    camber_value offer = client_datagrams_follow_welcome(&client->datagrams, client_now());
+        client_datagrams_receive(&client->datagrams, bytes, size, system_seconds());
+    camber_value offer = client_datagrams_follow_welcome(&client->datagrams, system_seconds());
     if (offer.at)
         client_link_aim(
             &client->link, camber_text(camber_get(offer, "host")),
@@ -106,7 +99,7 @@ static void client_read_datagrams(camber_client *client) {
 bool camber_client_poll(camber_client *client, camber_error *error) {
     client_read(client);
     client_read_datagrams(client);
-    double now = client_now();
+    double now = system_seconds();
     camber_session_tend(client->session, now);
     if (camber_session_retry_wait(client->session, now) == 0)
         camber_client_resume(client, NULL);
@@ -117,22 +110,16 @@ bool camber_client_poll(camber_client *client, camber_error *error) {
 
 void camber_client_wait(camber_client *client, double seconds) {
     camber_session *session = client->session;
-    double now = client_now();
+    double now = system_seconds();
     seconds = real_min(seconds, camber_session_tend(session, now));
     seconds = real_min(seconds, camber_session_input_wait(session, now));
     client_flush(client);
     seconds = real_min(seconds, client_datagrams_wait(&client->datagrams, now));
-    if (client->link.has_more && camber_session_lives(session, NULL))
-        return;
-    struct pollfd watch[] = {{.fd = client->link.watch, .events = POLLIN},
-                             {.fd = client->link.socket, .events = POLLOUT}};
-    nfds_t count = client_link_waits_to_send(&client->link, &client->datagrams.unsent) ? 2 : 1;
-    if (!camber_session_lives(session, NULL)) {
-        double retry = camber_session_retry_wait(session, now);
-        seconds = retry < INFINITY ? real_min(seconds, retry) : 0;
-        count = 0;
-    }
-    poll(watch, count, (int)ceil(real_clamp(seconds, 0, INT16_MAX) * 1000));
+    double retry = camber_session_retry_wait(session, now);
+    if (camber_session_lives(session, NULL))
+        client_link_wait(&client->link, &client->datagrams.unsent, seconds);
+    else if (retry < INFINITY)
+        client_link_sleep(real_min(seconds, retry));
 }
 
 int camber_client_socket(const camber_client *client) {
@@ -149,7 +136,7 @@ bool camber_client_entity(const camber_client *client, const char *id, const cha
 }
 
 camber_client_info camber_client_about(const camber_client *client) {
-    camber_client_info info = camber_session_about(client->session, client_now());
+    camber_client_info info = camber_session_about(client->session, system_seconds());
     info.bytes_down = client->link.bytes_received;
     info.bytes_up = client->link.bytes_sent;
     info.udp = info.joined && client_datagrams_work(&client->datagrams);
@@ -157,11 +144,11 @@ camber_client_info camber_client_about(const camber_client *client) {
 }
 
 bool camber_client_input_due(const camber_client *client) {
-    return camber_session_input_wait(client->session, client_now()) == 0;
+    return camber_session_input_wait(client->session, system_seconds()) == 0;
 }
 
 uint64_t camber_client_drive(camber_client *client, camber_input input) {
-    uint64_t tick = camber_session_drive(client->session, input, client_now());
+    uint64_t tick = camber_session_drive(client->session, input, system_seconds());
     if (tick > 0)
         client_flush(client);
     return tick;
@@ -214,7 +201,7 @@ bool camber_client_ask(camber_client *client, const char *type, const char *key,
 }
 
 const camber_client_view *camber_client_present(camber_client *client) {
-    return camber_session_present(client->session, client_now());
+    return camber_session_present(client->session, system_seconds());
 }
 
 const camber_client_view *camber_client_latest(const camber_client *client) {
@@ -222,7 +209,7 @@ const camber_client_view *camber_client_latest(const camber_client *client) {
 }
 
 double camber_client_render_tick(camber_client *client) {
-    return camber_session_render_tick(client->session, client_now());
+    return camber_session_render_tick(client->session, system_seconds());
 }
 
 const camber_client_view *camber_client_interpolate(camber_client *client, double tick) {

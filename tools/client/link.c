@@ -1,20 +1,15 @@
 #include "tools/client/link.h"
 
-#include <errno.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/epoll.h>
-#include <unistd.h>
 
 #include "core/data/error.h"
+#include "core/math/real.h"
 
-static bool client_link_watch(const client_link *link, int socket) {
-    return epoll_ctl(link->watch, EPOLL_CTL_ADD, socket,
-                     &(struct epoll_event){.events = EPOLLIN}) == 0;
+#define LONGEST_WAIT_S 30000.0
+
+static bool client_link_lack_files(camber_error *error) {
+    return error_set(error, CAMBER_ENVIRONMENT, "the process may open no more files");
 }
 
 static bool client_link_look_up(client_link *link, const char *address, const char *ca_file,
@@ -25,28 +20,23 @@ static bool client_link_look_up(client_link *link, const char *address, const ch
     lookup_free(link->lookup);
     link->lookup = begun;
     link->lookup_failed = false;
-    int bell = lookup_descriptor(begun);
-    return (link->watch >= 0 && (bell < 0 || client_link_watch(link, bell))) ||
-           error_set(error, CAMBER_ENVIRONMENT, "the process may open no more files");
+    system_socket bell = lookup_bell(begun);
+    return bell == SYSTEM_NO_SOCKET || system_watch(link->watch, bell) ||
+           client_link_lack_files(error);
 }
 
 bool client_link_open(client_link *link, const char *address, const char *ca_file,
                       camber_error *error) {
-    *link =
-        (client_link){.socket = -1, .datagram_socket = -1, .watch = epoll_create1(EPOLL_CLOEXEC)};
+    *link = (client_link){.socket = SYSTEM_NO_SOCKET, .datagram_socket = SYSTEM_NO_SOCKET};
     snprintf(link->address, sizeof link->address, "%s", address);
-    return client_link_look_up(link, address, ca_file, error);
-}
-
-static void client_link_close(int *descriptor) {
-    if (*descriptor >= 0)
-        close(*descriptor);
-    *descriptor = -1;
+    system_start_network();
+    return system_open_watch(&link->watch) ? client_link_look_up(link, address, ca_file, error)
+                                           : client_link_lack_files(error);
 }
 
 void client_link_drop(client_link *link) {
-    client_link_close(&link->socket);
-    client_link_close(&link->datagram_socket);
+    system_close_socket(&link->socket);
+    system_close_socket(&link->datagram_socket);
     tls_close(link->tls);
     link->tls = NULL;
     camber_buffer_free(&link->sealed);
@@ -55,15 +45,14 @@ void client_link_drop(client_link *link) {
 
 void client_link_free(client_link *link) {
     client_link_drop(link);
-    client_link_close(&link->watch);
+    system_close_watch(link->watch);
     lookup_free(link->lookup);
 }
 
 static bool client_link_fail(const client_link *link, const char *what, int cause,
                              camber_error *error) {
-    char text[128] = "";
-    strerror_r(cause, text, sizeof text);
-    return error_set(error, CAMBER_ENVIRONMENT, "%s %s: %s", what, link->address, text);
+    return error_set(error, CAMBER_ENVIRONMENT, "%s %s: %s", what, link->address,
+                     system_describe(cause).text);
 }
 
 /* `cause` is why the last try failed. */
@@ -71,13 +60,11 @@ static bool client_link_try_next(client_link *link, int cause, camber_error *err
     for (client_link_drop(link); link->untried; client_link_drop(link)) {
         const struct addrinfo *next = link->untried;
         link->untried = next->ai_next;
-        link->socket = socket(next->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-        const int on = 1;
-        if (link->socket >= 0 && client_link_watch(link, link->socket) &&
-            setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0 &&
-            (connect(link->socket, next->ai_addr, next->ai_addrlen) == 0 || errno == EINPROGRESS))
+        link->socket = system_open_socket(next->ai_family, SOCK_STREAM);
+        if (link->socket != SYSTEM_NO_SOCKET && system_watch(link->watch, link->socket) &&
+            system_connect(link->socket, next))
             return true;
-        cause = errno;
+        cause = system_cause();
     }
     return client_link_fail(link, "cannot connect to", cause, error);
 }
@@ -89,8 +76,8 @@ bool client_link_connect(client_link *link, camber_error *error) {
         return false;
     if ((link->awaits_lookup = !lookup_is_done(link->lookup)))
         return true;
-    if (lookup_descriptor(link->lookup) >= 0)
-        epoll_ctl(link->watch, EPOLL_CTL_DEL, lookup_descriptor(link->lookup), NULL);
+    if (lookup_bell(link->lookup) != SYSTEM_NO_SOCKET)
+        system_unwatch(link->watch, lookup_bell(link->lookup));
     link->place = lookup_result(link->lookup, error);
     if ((link->lookup_failed = !link->place))
         return false;
@@ -101,11 +88,9 @@ bool client_link_connect(client_link *link, camber_error *error) {
 static bool client_link_go_on_connecting(client_link *link, camber_error *error) {
     if (link->awaits_lookup)
         return client_link_connect(link, error);
-    if (poll(&(struct pollfd){.fd = link->socket, .events = POLLOUT}, 1, 0) <= 0)
-        return true;
     int cause = 0;
-    if (getsockopt(link->socket, SOL_SOCKET, SO_ERROR, &cause, &(socklen_t){sizeof cause}) != 0)
-        cause = errno;
+    if (!system_connect_is_over(link->socket, &cause))
+        return true;
     if (cause)
         return client_link_try_next(link, cause, error);
     if (link->place->trust && !(link->tls = tls_open(link->place->trust, link->place->host)))
@@ -116,8 +101,9 @@ static bool client_link_go_on_connecting(client_link *link, camber_error *error)
 /* ---- Bytes ---- */
 
 static bool client_link_can_go_on(const client_link *link, camber_error *error) {
-    return errno == EAGAIN || errno == EINTR ||
-           client_link_fail(link, "lost the connection to", errno, error);
+    int cause = system_cause();
+    return system_says_try_again(cause) ||
+           client_link_fail(link, "lost the connection to", cause, error);
 }
 
 bool client_link_send(client_link *link, camber_buffer *out, camber_error *error) {
@@ -129,7 +115,7 @@ bool client_link_send(client_link *link, camber_buffer *out, camber_error *error
         out = &link->sealed;
     if (!link->connected || out->size == 0)
         return true;
-    ssize_t sent = send(link->socket, out->data, out->size, MSG_NOSIGNAL);
+    ptrdiff_t sent = system_send(link->socket, out->data, out->size, NULL, 0);
     if (sent < 0)
         return client_link_can_go_on(link, error);
     link->bytes_sent += (size_t)sent;
@@ -138,13 +124,24 @@ bool client_link_send(client_link *link, camber_buffer *out, camber_error *error
     return true;
 }
 
-bool client_link_waits_to_send(const client_link *link, const camber_buffer *out) {
-    return link->sealed.size || (out->size && !(link->tls && tls_is_shaking_hands(link->tls)));
+void client_link_wait(const client_link *link, const camber_buffer *out, double seconds) {
+    bool sends =
+        link->sealed.size || (out->size && !(link->tls && tls_is_shaking_hands(link->tls)));
+    system_socket first = link->awaits_lookup ? lookup_bell(link->lookup) : link->socket;
+    system_interest interest = {.readers = {first, link->datagram_socket},
+                                .writer = sends ? link->socket : SYSTEM_NO_SOCKET};
+    if (!link->has_more)
+        system_wait(interest, real_clamp(seconds, 0, LONGEST_WAIT_S));
+}
+
+void client_link_sleep(double seconds) {
+    system_interest none = {{SYSTEM_NO_SOCKET, SYSTEM_NO_SOCKET}, SYSTEM_NO_SOCKET};
+    system_wait(none, real_clamp(seconds, 0, LONGEST_WAIT_S));
 }
 
 static bool client_link_read(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,
                              camber_error *error) {
-    ssize_t got = recv(link->socket, bytes, capacity, 0);
+    ptrdiff_t got = system_receive(link->socket, bytes, capacity);
     if (got < 0)
         return client_link_can_go_on(link, error);
     if (got == 0)
@@ -183,7 +180,7 @@ bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, siz
 
 /* ---- Datagrams ---- */
 
-static in_port_t *client_link_port_of(struct sockaddr_storage *address) {
+static uint16_t *client_link_port_of(struct sockaddr_storage *address) {
     return address->ss_family == AF_INET6 ? &((struct sockaddr_in6 *)address)->sin6_port
                                           : &((struct sockaddr_in *)address)->sin_port;
 }
@@ -194,10 +191,10 @@ static bool client_link_find_aim(client_link *link, const char *host, uint16_t p
     if (getpeername(link->socket, (struct sockaddr *)&link->aim, &link->aim_size) != 0 ||
         (host[0] && getaddrinfo(host, NULL, &hints, &found) != 0))
         return false;
-    in_port_t number = port ? htons(port) : *client_link_port_of(&link->aim);
+    uint16_t number = port ? htons(port) : *client_link_port_of(&link->aim);
     if (found) {
-        link->aim_size = found->ai_addrlen;
-        memcpy(&link->aim, found->ai_addr, link->aim_size);
+        link->aim_size = (socklen_t)found->ai_addrlen;
+        memcpy(&link->aim, found->ai_addr, found->ai_addrlen);
         freeaddrinfo(found);
     }
     *client_link_port_of(&link->aim) = number;
@@ -206,23 +203,25 @@ static bool client_link_find_aim(client_link *link, const char *host, uint16_t p
 
 /* The socket is not connected, so that it goes on from whatever address the machine has next. */
 void client_link_aim(client_link *link, const char *host, uint16_t port) {
-    client_link_close(&link->datagram_socket);
+    system_close_socket(&link->datagram_socket);
     if (!client_link_find_aim(link, host, port))
         return;
-    link->datagram_socket =
-        socket(link->aim.ss_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (link->datagram_socket >= 0 && !client_link_watch(link, link->datagram_socket))
-        client_link_close(&link->datagram_socket);
+    link->datagram_socket = system_open_socket(link->aim.ss_family, SOCK_DGRAM);
+    if (link->datagram_socket != SYSTEM_NO_SOCKET &&
+        !system_watch(link->watch, link->datagram_socket))
+        system_close_socket(&link->datagram_socket);
 }
 
 void client_link_send_datagram(client_link *link, const uint8_t *bytes, size_t size) {
-    if (link->datagram_socket >= 0 && sendto(link->datagram_socket, bytes, size, 0,
-                                             (struct sockaddr *)&link->aim, link->aim_size) > 0)
+    if (link->datagram_socket != SYSTEM_NO_SOCKET &&
+        system_send(link->datagram_socket, bytes, size, &link->aim, link->aim_size) > 0)
         link->bytes_sent += size;
 }
 
 size_t client_link_receive_datagram(client_link *link, uint8_t *bytes, size_t capacity) {
-    ssize_t got = link->datagram_socket < 0 ? 0 : recv(link->datagram_socket, bytes, capacity, 0);
+    if (link->datagram_socket == SYSTEM_NO_SOCKET)
+        return 0;
+    ptrdiff_t got = system_receive(link->datagram_socket, bytes, capacity);
     size_t size = got > 0 ? (size_t)got : 0;
     link->bytes_received += size;
     return size;

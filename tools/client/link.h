@@ -5,16 +5,14 @@
 
 #include "tools/client/lookup.h"
 
-#include <sys/socket.h>
-
 typedef struct client_link {
-    int socket; /* -1 when there is none */
     bool connected;
     bool has_more; /* the last read may have left some, in the socket or in TLS */
-    int watch;     /* is readable when either socket is */
+    int watch;     /* of both sockets and the lookup, as system.h has it */
     uint64_t bytes_sent, bytes_received;
 
     /* Private. */
+    system_socket socket, datagram_socket; /* the second from when it is aimed */
     char address[CLIENT_MAX_ADDRESS_BYTES];
     client_lookup *lookup;
     bool awaits_lookup, lookup_failed;
@@ -22,7 +20,6 @@ typedef struct client_link {
     const struct addrinfo *untried;
     tls_stream *tls;
     camber_buffer sealed; /* what that has yet to send */
-    int datagram_socket;  /* -1 until it is aimed */
     struct sockaddr_storage aim;
     socklen_t aim_size;
 } client_link;
@@ -40,8 +37,10 @@ void client_link_drop(client_link *link);
 /* Goes on connecting, and then sends as much as the socket takes, and removes that from `out`. */
 bool client_link_send(client_link *link, camber_buffer *out, camber_error *error);
 
-/* Whether that would have more to do if the socket had room. */
-bool client_link_waits_to_send(const client_link *link, const camber_buffer *out);
+/* Sleeps until there is something to receive, or room to send more of `out`. The second is for a
+ * link that is over, and just sleeps. */
+void client_link_wait(const client_link *link, const camber_buffer *out, double seconds);
+void client_link_sleep(double seconds);
 
 /* Sets `size` to how many bytes came, which may be 0. */
 bool client_link_receive(client_link *link, uint8_t *bytes, size_t capacity, size_t *size,

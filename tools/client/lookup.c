@@ -1,20 +1,16 @@
 #include "tools/client/lookup.h"
 
-#include <netdb.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 #include "core/data/error.h"
 
 #define TLS_SCHEME "tls://"
 
 struct client_lookup {
+    system_job job;                      /* first, so that it stands for the whole */
     char text[CLIENT_MAX_ADDRESS_BYTES]; /* which `host` and `port` point into */
     const char *port;
     bool wants_tls;
@@ -23,10 +19,10 @@ struct client_lookup {
     struct addrinfo *found;
     camber_error failure;
 
-    int bell;
+    system_socket bell;
     atomic_bool done;
     atomic_int holders;
-    pthread_mutex_t trust_lock; /* so that the thread is out of OpenSSL before a program can exit */
+    system_mutex trust_lock; /* so that the thread is out of OpenSSL before a program can exit */
 };
 
 /* Cuts `text` into its host and its port. Returns false if it has no such form. */
@@ -45,11 +41,14 @@ static bool lookup_split(client_lookup *self) {
            (bracketed || !strchr(text, ':'));
 }
 
-static int lookup_find(client_lookup *self, int flags) {
+static bool lookup_find(client_lookup *self, int flags, camber_error *error) {
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV | flags};
-    int failure = getaddrinfo(self->place.host, self->port, &hints, &self->found);
+    system_text why;
+    if (!system_find(self->place.host, self->port, &hints, &self->found, &why))
+        return error_set(error, CAMBER_ENVIRONMENT, "cannot find %s: %s", self->place.host,
+                         why.text);
     self->place.addresses = self->found;
-    return failure;
+    return true;
 }
 
 static void lookup_release(client_lookup *self) {
@@ -57,43 +56,30 @@ static void lookup_release(client_lookup *self) {
         return;
     if (self->found)
         freeaddrinfo(self->found);
-    if (self->bell >= 0)
-        close(self->bell);
-    pthread_mutex_destroy(&self->trust_lock);
+    system_close_socket(&self->bell);
     free(self->ca_file);
     free(self);
 }
 
-static void *lookup_run(void *own) {
-    client_lookup *self = own;
-    pthread_mutex_lock(&self->trust_lock);
+static void lookup_run(system_job *job) {
+    client_lookup *self = (client_lookup *)job;
+    system_lock(&self->trust_lock);
     if (self->wants_tls) {
         self->place.trust = tls_trust_load(self->ca_file, &self->failure);
         tls_leave_thread();
     }
-    pthread_mutex_unlock(&self->trust_lock);
-    int failure = self->failure.status ? 0 : lookup_find(self, 0);
-    if (failure)
-        error_set(&self->failure, CAMBER_ENVIRONMENT, "cannot find %s: %s", self->place.host,
-                  gai_strerror(failure));
+    system_unlock(&self->trust_lock);
+    if (!self->failure.status)
+        lookup_find(self, 0, &self->failure);
     self->done = true;
-    eventfd_write(self->bell, 1);
+    system_ring(self->bell);
     lookup_release(self);
-    return NULL;
 }
 
-/* The program's signals are for its own threads. */
 static bool lookup_start_thread(client_lookup *self) {
-    pthread_t thread;
-    sigset_t all, before;
-    sigfillset(&all);
     self->holders++;
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&thread, NULL, lookup_run, self) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (started)
-        pthread_detach(thread);
-    else
+    bool started = system_start(&self->job);
+    if (!started)
         self->holders--;
     return started;
 }
@@ -111,13 +97,13 @@ static bool lookup_start(client_lookup *self, const char *address, const char *c
     if (ca_file && !self->wants_tls)
         return error_set(error, CAMBER_INVALID,
                          "certificates to trust are given, but the address lacks " TLS_SCHEME);
-    self->done = !self->wants_tls && lookup_find(self, AI_NUMERICHOST) == 0;
+    self->done = !self->wants_tls && lookup_find(self, AI_NUMERICHOST, NULL);
     if (self->done)
         return true;
     if (ca_file && !(self->ca_file = strdup(ca_file)))
         return error_no_memory(error);
-    self->bell = eventfd(0, EFD_CLOEXEC);
-    return (self->bell >= 0 && lookup_start_thread(self)) ||
+    self->bell = system_open_bell();
+    return (self->bell != SYSTEM_NO_SOCKET && lookup_start_thread(self)) ||
            error_set(error, CAMBER_ENVIRONMENT, "the system has no thread to look up %s",
                      self->place.host);
 }
@@ -128,7 +114,8 @@ client_lookup *lookup_begin(const char *address, const char *ca_file, camber_err
         error_no_memory(error);
         return NULL;
     }
-    *self = (client_lookup){.bell = -1, .holders = 1, .trust_lock = PTHREAD_MUTEX_INITIALIZER};
+    *self = (client_lookup){
+        .job = {lookup_run}, .bell = SYSTEM_NO_SOCKET, .holders = 1, .trust_lock = SYSTEM_MUTEX};
     if (lookup_start(self, address, ca_file, error))
         return self;
     lookup_release(self);
@@ -138,10 +125,10 @@ client_lookup *lookup_begin(const char *address, const char *ca_file, camber_err
 void lookup_free(client_lookup *self) {
     if (!self)
         return;
-    pthread_mutex_lock(&self->trust_lock);
+    system_lock(&self->trust_lock);
     self->wants_tls = false;
     tls_trust_free(self->place.trust);
-    pthread_mutex_unlock(&self->trust_lock);
+    system_unlock(&self->trust_lock);
     lookup_release(self);
 }
 
@@ -149,7 +136,7 @@ const char *lookup_ca_file(const client_lookup *self) {
     return self->ca_file;
 }
 
-int lookup_descriptor(const client_lookup *self) {
+system_socket lookup_bell(const client_lookup *self) {
     return self->bell;
 }
 

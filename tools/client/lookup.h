@@ -3,6 +3,7 @@
 #ifndef TOOLS_CLIENT_LOOKUP_H
 #define TOOLS_CLIENT_LOOKUP_H
 
+#include "tools/client/system/system.h"
 #include "tools/client/tls.h"
 
 enum { CLIENT_MAX_ADDRESS_BYTES = 300 };
@@ -24,8 +25,8 @@ void lookup_free(client_lookup *self);
 
 const char *lookup_ca_file(const client_lookup *self);
 
-/* A descriptor that is readable once it is done, or -1 if it was from the start. */
-int lookup_descriptor(const client_lookup *self);
+/* It rings when the lookup is done, and is SYSTEM_NO_SOCKET if that was from the start. */
+system_socket lookup_bell(const client_lookup *self);
 bool lookup_is_done(const client_lookup *self);
 
 /* Once it is done: what it found, which lasts as long as it does; or NULL. */

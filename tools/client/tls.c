@@ -18,10 +18,19 @@ static const char *tls_take_reason(void) {
     return reason ? reason : "the other end closed it";
 }
 
+/* On Windows, OpenSSL's default paths are those of the machine that built it. */
+static bool tls_trust_system(SSL_CTX *trust) {
+#ifdef _WIN32
+    return SSL_CTX_load_verify_store(trust, "org.openssl.winstore:");
+#else
+    return SSL_CTX_set_default_verify_paths(trust);
+#endif
+}
+
 tls_trust *tls_trust_load(const char *file, camber_error *error) {
     SSL_CTX *trust = SSL_CTX_new(TLS_client_method());
     if (trust && SSL_CTX_set_min_proto_version(trust, TLS1_2_VERSION) &&
-        (file ? SSL_CTX_load_verify_file(trust, file) : SSL_CTX_set_default_verify_paths(trust))) {
+        (file ? SSL_CTX_load_verify_file(trust, file) : tls_trust_system(trust))) {
         SSL_CTX_set_verify(trust, SSL_VERIFY_PEER, NULL);
         return trust;
     }

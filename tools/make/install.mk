@@ -76,19 +76,27 @@ check_prefix = $(if $(filter /%,$(firstword $(PREFIX))),,$(error PREFIX must be 
 to_prefix = '$(DESTDIR)$(PREFIX)'
 to_libdir = '$(DESTDIR)$(LIBDIR)'
 
-# $(call fill,TEMPLATE,FILE,LIBRARY)
+# $(call fill,TEMPLATE,FILE,LIBRARY,PREFIX,LIBDIR), where the last three are for the templates that use them
 fill = sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' \
 	-e 's|@NAME@|$(3)|; s|@DESCRIPTION@|$(description.$(3))|; s|@LIBS@|$(libs.$(3))|' \
-	-e 's|@ABI@|$(ABI)|; s|@HEADERS@|$(shell realpath -ms --relative-to='$(LIBDIR)' '$(PREFIX)/include')|' \
+	-e 's|@ABI@|$(ABI)|; $(if $(4),s|@HEADERS@|$(shell realpath -ms --relative-to=$(5) $(4)/include)|)' \
 	$(PACKAGING)/$(1) | install -D -m 644 /dev/stdin $(2)
 
+# $(call install_library,LIBRARY,LIBDIR)
 define install_library
-install -D -m 644 $(BUILD)/lib$(1).a -t $(to_libdir)
-install -m 644 $(BUILD)/lib$(1).so $(to_libdir)/lib$(1).so.$(VERSION)
-ln -sf lib$(1).so.$(VERSION) $(to_libdir)/lib$(1).so.$(ABI)
-ln -sf lib$(1).so.$(ABI) $(to_libdir)/lib$(1).so
-$(call fill,library.pc.in,$(to_libdir)/pkgconfig/$(1).pc,$(1))
+install -D -m 644 $(BUILD)/lib$(1).a -t $(2)
+install -m 644 $(BUILD)/lib$(1).so $(2)/lib$(1).so.$(VERSION)
+ln -sf lib$(1).so.$(VERSION) $(2)/lib$(1).so.$(ABI)
+ln -sf lib$(1).so.$(ABI) $(2)/lib$(1).so
 
+endef
+
+# $(call install_headers,PREFIX,LIBDIR), with what CMake finds them by
+define install_headers
+install -D -m 644 core/camber.h tools/*/camber_*.h -t $(1)/include
+install -D -m 644 core/camber/*.h -t $(1)/include/camber
+$(call fill,CamberConfig.cmake.in,$(2)/cmake/Camber/CamberConfig.cmake,,$(1),$(2))
+$(call fill,CamberConfigVersion.cmake.in,$(2)/cmake/Camber/CamberConfigVersion.cmake)
 endef
 
 refresh_loader = [ -n '$(DESTDIR)' ] || [ "$$(id -u)" != 0 ] || PATH=$$PATH:/sbin ldconfig
@@ -96,11 +104,9 @@ refresh_loader = [ -n '$(DESTDIR)' ] || [ "$$(id -u)" != 0 ] || PATH=$$PATH:/sbi
 install: product
 	@$(check_prefix)
 	@install -D $(BUILD)/camber -t $(to_prefix)/bin
-	@$(foreach library,$(LIBRARIES),$(call install_library,$(library)))
-	@$(call fill,CamberConfig.cmake.in,$(to_libdir)/cmake/Camber/CamberConfig.cmake)
-	@$(call fill,CamberConfigVersion.cmake.in,$(to_libdir)/cmake/Camber/CamberConfigVersion.cmake)
-	@install -D -m 644 core/camber.h tools/*/camber_*.h -t $(to_prefix)/include
-	@install -D -m 644 core/camber/*.h -t $(to_prefix)/include/camber
+	@$(foreach library,$(LIBRARIES),$(call install_library,$(library),$(to_libdir)))
+	@$(foreach library,$(LIBRARIES),$(call fill,library.pc.in,$(to_libdir)/pkgconfig/$(library).pc,$(library)) &&) true
+	@$(call install_headers,$(to_prefix),$(to_libdir))
 	@install -D -m 644 $(PRODUCT)/camber.1 -t $(to_prefix)/share/man/man1
 	@install -D -m 644 $(PRODUCT)/camber.bash $(to_prefix)/share/bash-completion/completions/camber
 	@install -D -m 644 $(PRODUCT)/scene.schema.json $(PACKAGING)/nginx.conf -t $(to_prefix)/share/camber
