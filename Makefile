@@ -46,7 +46,7 @@ LINK_FLAGS = $(CFLAGS) $(DETERMINISM) -Wl,--gc-sections $(LDFLAGS)
 # A short line in place of a long command, unless V=1, and nothing under make -s.
 show = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$(1)'; ))
 
-sources = $(sort $(shell find $(1) -name '*.c' ! -name windows.c 2>/dev/null))
+sources = $(sort $(shell find $(1) -name '*.c' ! -name 'windows*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 CORE_OBJECTS := $(call objects,core)

@@ -6,13 +6,17 @@ import ssl
 import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 
-def certify(names: str, stem: str) -> None:
-    """Writes STEM.pem, which signs itself, and STEM.key."""
-    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
-    files = f"-addext subjectAltName={names} -keyout {stem}.key -out {stem}.pem"
-    subprocess.run(f"{request} {files}".split(), check=True, capture_output=True)
+def certify(names: str, stem: str, signer: str = "") -> None:
+    """Writes STEM.key and STEM.pem. That signs itself, or else has SIGNER.pem after it."""
+    request = "openssl req -x509 -newkey rsa:2048 -nodes"  # Wine 8 refuses some sound ECDSA chains
+    own = f"-subj /CN={stem} -addext subjectAltName={names} -keyout {stem}.key"
+    signing = f"-CA {signer}.pem -CAkey {signer}.key" if signer else ""
+    made = subprocess.run(f"{request} {own} {signing}".split(), check=True, capture_output=True)
+    chain = Path(f"{signer}.pem").read_bytes() if signer else b""
+    Path(f"{stem}.pem").write_bytes(made.stdout + chain)
 
 
 async def carry(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
@@ -34,9 +38,9 @@ async def stand_before(port: int) -> None:
 
 
 @contextlib.contextmanager
-def ending_tls(port: int, names: str) -> Iterator[int]:
+def ending_tls(port: int, names: str, signer: str = "") -> Iterator[int]:
     """Yields the port of a proxy whose certificate, in server.pem, is for `names`."""
-    certify(names, "server")
+    certify(names, "server", signer)
     with subprocess.Popen([sys.executable, __file__, str(port)], stdout=subprocess.PIPE) as proxy:
         try:
             assert proxy.stdout

@@ -12,10 +12,10 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from harness import ROOT, TIMEOUT, Server, camber_json
+from harness import ROOT, TIMEOUT, Server, camber, camber_json
 from matches import strip
 from serving import eventually, fetch
-from tls_proxy import ending_tls
+from tls_proxy import certify, ending_tls
 
 HERE = Path(__file__).parent
 MINGW = "x86_64-w64-mingw32"
@@ -42,19 +42,21 @@ def linux(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def sdk(tmp_path_factory):
+    assert "WINEPREFIX" in os.environ, "these tests change what Wine trusts: use .ci/run windows"
     return unpack("*-windows-x86_64.zip", tmp_path_factory.mktemp("the sdk"))
 
 
 @pytest.fixture(scope="module")
 def built(sdk):
-    """built(SOURCE) is a program beside the DLLs, built from the SDK alone."""
+    """built(SOURCE) is a program beside the DLLs, built from the SDK alone, with MSVC's stack."""
 
     def build(source, library="camber-client"):
         program = sdk / "bin" / f"{source.stem}.exe"
         if not program.exists():
             flags = ["-O1", "-Wall", "-Wextra", "-Werror", "-std=c11", f"-I{sdk}/include"]
             sources = [source, HERE / "binary_streams.c", sdk / f"lib/{library}.lib", "-lcrypt32"]
-            run(f"{MINGW}-gcc", *flags, f"-iquote{ROOT}", *sources, "-o", program)
+            stack = f"-Wl,--stack,{1 << 20}"
+            run(f"{MINGW}-gcc", *flags, f"-iquote{ROOT}", *sources, stack, "-o", program)
         return program
 
     return build
@@ -74,14 +76,29 @@ def server(request, tmp_path):
     assert server.stop() == 0
 
 
-@pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.stem)
-def test_the_client_replays_the_corpus_to_the_hash_of_every_tick(built, recording):
+def assert_replays(built, recording):
     [recorded] = camber_json("replay", "list", recording)
     stream = msgpack.unpackb(run(ROOT / "build/web/corpus", recording))
     messages = [{"type": "welcome", "tick": 0, "tickRate": 60}, *stream[1::2]]
     heard = run("wine", built(HERE / "follow.c"), input=b"".join(map(msgpack.packb, messages)))
     assert heard.decode().split() == stream[::2]
     assert stream[-2] == recorded["hash"]
+
+
+@pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.stem)
+def test_the_client_replays_the_corpus_to_the_hash_of_every_tick(built, recording):
+    assert_replays(built, recording)
+
+
+def test_the_deepest_script_fits_the_stack(built):
+    calls = "g(" * 180 + "f()" + ")" * 180
+    script = f"function g(x) {{ return x; }} function f() {{ return {calls}; }}"
+    Path("deep.js").write_text(f'{script} on("tick", () => {{ f(); }});')
+    game = {"components": {"Game": {"script": "deep.js"}}}
+    Path("deep.json").write_text(json.dumps(strip(Match=game)))
+    said = camber("run", "deep.json", "--ticks", 5, "--db", "deep.db", status=1).stderr
+    assert "calls nest too deep" in said
+    assert_replays(built, "deep.db")
 
 
 def test_the_core_draws_tracks_and_steps_sessions_as_on_linux(built):
@@ -107,13 +124,22 @@ def test_the_client_finishes_a_race_through_tls_with_a_file_of_certificates(buil
         assert_races(built, server, f"tls://localhost:{port}", "server.pem")
 
 
-def test_the_client_trusts_what_windows_trusts_and_nothing_else(built, server):
-    with ending_tls(server.port, "IP:127.0.0.1") as port:
-        address = f"tls://127.0.0.1:{port}"
-        assert b"certificate is refused" in run("wine", built(HERE / "race.c"), address, status=1)
-        certificate = ssl.PEM_cert_to_DER_cert(Path("server.pem").read_text())
-        run("wine", built(HERE / "trust.c"), input=certificate)
-        assert_races(built, server, address)
+def test_without_a_file_windows_judges_the_chain_and_the_name_must_still_match(built, server):
+    def refusal(address):
+        return run("wine", built(HERE / "race.c"), address, status=1).decode()
+
+    certify("DNS:root.example", "root")
+    certify("DNS:middle.example", "middle", "root")
+    with ending_tls(server.port, "IP:127.0.0.1", "middle") as port:
+        assert "is refused: certificate not trusted" in refusal(f"tls://127.0.0.1:{port}")
+        root = ssl.PEM_cert_to_DER_cert(Path("root.pem").read_text())
+        run("wine", built(HERE / "trust.c"), input=root)
+        assert "is refused: hostname mismatch" in refusal(f"tls://localhost:{port}")
+        assert_races(built, server, f"tls://127.0.0.1:{port}")
+
+
+def test_a_program_may_unload_the_client_while_a_name_is_looked_up(built, server):
+    run("wine", built(HERE / "unload.c"), f"localhost:{server.port}")
 
 
 def test_a_port_that_nobody_listens_on_is_named(built):

@@ -7,6 +7,7 @@
 #include "core/math/real.h"
 
 #define LONGEST_WAIT_S 30000.0
+#define VERDICT_WAIT_S 0.005
 
 static bool client_link_lack_files(camber_error *error) {
     return error_set(error, CAMBER_ENVIRONMENT, "the process may open no more files");
@@ -130,8 +131,9 @@ void client_link_wait(const client_link *link, const camber_buffer *out, double 
     system_socket first = link->awaits_lookup ? lookup_bell(link->lookup) : link->socket;
     system_interest interest = {.readers = {first, link->datagram_socket},
                                 .writer = sends ? link->socket : SYSTEM_NO_SOCKET};
+    double longest = link->tls && tls_awaits_verdict(link->tls) ? VERDICT_WAIT_S : LONGEST_WAIT_S;
     if (!link->has_more)
-        system_wait(interest, real_clamp(seconds, 0, LONGEST_WAIT_S));
+        system_wait(interest, real_clamp(seconds, 0, longest));
 }
 
 void client_link_sleep(double seconds) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/data/error.h"
+#include "tools/client/system/windows_trust.h"
 
 enum { TLS_WRITE_BYTES = 64 << 10 }; /* at once, so that a large request is not held twice */
 
@@ -18,10 +19,9 @@ static const char *tls_take_reason(void) {
     return reason ? reason : "the other end closed it";
 }
 
-/* On Windows, OpenSSL's default paths are those of the machine that built it. */
 static bool tls_trust_system(SSL_CTX *trust) {
 #ifdef _WIN32
-    return SSL_CTX_load_verify_store(trust, "org.openssl.winstore:");
+    return windows_trust_install(trust);
 #else
     return SSL_CTX_set_default_verify_paths(trust);
 #endif
@@ -80,6 +80,10 @@ bool tls_is_shaking_hands(const tls_stream *stream) {
     return !SSL_is_init_finished(stream);
 }
 
+bool tls_awaits_verdict(const tls_stream *stream) {
+    return SSL_want_retry_verify(stream);
+}
+
 void tls_write(tls_stream *stream, camber_buffer *plain, camber_buffer *sealed) {
     size_t size = plain->size < TLS_WRITE_BYTES ? plain->size : TLS_WRITE_BYTES, taken = 0;
     if (size && !tls_is_shaking_hands(stream) && SSL_write_ex(stream, plain->data, size, &taken)) {
@@ -105,7 +109,8 @@ bool tls_read(tls_stream *stream, uint8_t *bytes, size_t capacity, size_t *size,
     for (size_t got;
          *size < capacity && SSL_read_ex(stream, bytes + *size, capacity - *size, &got);)
         *size += got;
-    bool goes_on = *size || SSL_get_error(stream, 0) == SSL_ERROR_WANT_READ;
+    bool goes_on =
+        *size || SSL_get_error(stream, 0) == SSL_ERROR_WANT_READ || tls_awaits_verdict(stream);
     const char *reason = tls_take_reason();
     long verdict = SSL_get_verify_result(stream);
     if (verdict != X509_V_OK)

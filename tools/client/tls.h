@@ -20,6 +20,9 @@ void tls_close(tls_stream *stream); /* takes NULL */
 
 bool tls_is_shaking_hands(const tls_stream *stream);
 
+/* The system is judging the certificate. No socket tells when it is done, so read again soon. */
+bool tls_awaits_verdict(const tls_stream *stream);
+
 /* Takes what it can from `plain`, and appends all that is to be sent to `sealed`. A failure is left
  * for tls_read to find. */
 void tls_write(tls_stream *stream, camber_buffer *plain, camber_buffer *sealed);

@@ -35,9 +35,10 @@ $(LIBRARIES:%=$(BUILD)/lib%.a): $(BUILD)/lib%.a: $(BUILD)/members
 	@rm -f $@
 	@$(AR) qcs $@ $(BUILD)/obj/$*.o
 
+# It stays loaded after a dlclose, since a lookup's thread may outlive its client.
 $(LIBRARIES:%=$(BUILD)/lib%.so): $(BUILD)/lib%.so: $(BUILD)/members
 	$(call show,link $@)$(CC) $(LINK_FLAGS) -shared $(filter %.o,$^) -o $@ \
-		-Wl,-soname,$(@F).$(ABI),-Bsymbolic-functions,--no-undefined,--as-needed $(libs.$*)
+		-Wl,-soname,$(@F).$(ABI),-Bsymbolic-functions,--no-undefined,--as-needed,-z,nodelete $(libs.$*)
 
 # ---- What is written from the verbs' tables and the scenes' ----
 

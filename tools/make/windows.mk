@@ -10,7 +10,9 @@ WINDOWS_FLAGS = $(LANGUAGE_FLAGS) -DCAMBER_BUILDING_DLL -isystem $(WINDOWS)/open
 	-idirafter /usr/include $(WARNINGS) -Wno-float-conversion $(WINDOWS_CFLAGS) $(DETERMINISM)
 WINDOWS_OPENSSL_DLLS := $(patsubst %,$(WINDOWS)/openssl/bin/lib%-3-x64.dll,ssl crypto)
 
-for_windows = $(patsubst $(BUILD)/obj/%,$(WINDOWS)/obj/%,$(1:%/linux.o=%/windows.o))
+for_windows = $(patsubst $(BUILD)/obj/%,$(WINDOWS)/obj/%,$(1))
+WINDOWS_CLIENT_OBJECTS := $(call for_windows,$(filter-out %/linux.o,$(CLIENT_OBJECTS))) \
+	$(patsubst %.c,$(WINDOWS)/obj/%.o,$(wildcard tools/client/system/windows*.c))
 
 .PHONY: windows windows-files
 windows:
@@ -22,17 +24,17 @@ windows:
 windows-files: $(foreach library,$(LIBRARIES),$(WINDOWS)/$(library).dll $(WINDOWS)/$(library).lib)
 
 $(WINDOWS)/flags: FORCE
-	@$(call update,$(WINDOWS_FLAGS) $(CLIENT_OBJECTS))
+	@$(call update,$(WINDOWS_FLAGS) $(WINDOWS_CLIENT_OBJECTS))
 
 $(WINDOWS)/obj/%.o: %.c $(WINDOWS)/flags
 	@mkdir -p $(@D)
 	$(call show,compile $< for Windows)$(WINDOWS_CC) $(WINDOWS_FLAGS) -MMD -MP -c $< -o $@
 
 $(WINDOWS)/camber.dll: $(call for_windows,$(CORE_OBJECTS))
-$(WINDOWS)/camber-client.dll: $(call for_windows,$(CLIENT_OBJECTS)) $(WINDOWS_OPENSSL_DLLS)
+$(WINDOWS)/camber-client.dll: $(WINDOWS_CLIENT_OBJECTS) $(WINDOWS_OPENSSL_DLLS)
 
 $(LIBRARIES:%=$(WINDOWS)/%.dll):
-	$(call show,link $@)$(WINDOWS_CC) -shared -static-libgcc $^ -lws2_32 -o $@ \
+	$(call show,link $@)$(WINDOWS_CC) -shared -static-libgcc $^ -lws2_32 -lcrypt32 -o $@ \
 		-Wl,--output-def,$(@:.dll=.def),--no-insert-timestamp
 
 # An import library in Microsoft's own format, which MinGW reads too. The linker's list has
@@ -41,4 +43,4 @@ $(WINDOWS)/%.lib: $(WINDOWS)/%.dll
 	@{ echo 'LIBRARY $(<F) EXPORTS' && grep -ow 'camber_[a-z0-9_]*' $(<:.dll=.def); } > $@.def
 	@lld-link /machine:x64 /def:$@.def /out:$@
 
--include $(patsubst %.o,%.d,$(call for_windows,$(CLIENT_OBJECTS)))
+-include $(WINDOWS_CLIENT_OBJECTS:.o=.d)

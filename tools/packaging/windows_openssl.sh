@@ -7,7 +7,7 @@ home=${XDG_CACHE_HOME:-$HOME/.cache}/camber/windows-openssl-$version
 
 if [ -z "${WINDOWS_OPENSSL:-}" ] && [ ! -e "$home/Library/LICENSE.txt" ]; then
     command -v micromamba >/dev/null || {
-        echo "Install micromamba, or set WINDOWS_OPENSSL to a folder with OpenSSL 3.2 or a later 3" \
+        echo "Install micromamba, or set WINDOWS_OPENSSL to a folder with OpenSSL 3" \
             "for Windows: include/, bin/libssl-3-x64.dll, bin/libcrypto-3-x64.dll, LICENSE.txt" >&2
         exit 1
     }

@@ -63,7 +63,8 @@ void system_close_socket(system_socket *socket);        /* takes that, and leave
 bool system_connect(system_socket socket, const struct addrinfo *to);
 bool system_connect_is_over(system_socket socket, int *cause);
 
-/* Each returns a number of bytes, or -1. `to` is NULL for a connection. */
+/* Each returns a number of bytes, or -1. `to` is NULL for a connection. A datagram that is too long
+ * is cut short. */
 ptrdiff_t system_send(system_socket socket, const uint8_t *bytes, size_t size,
                       const struct sockaddr_storage *to, socklen_t to_size);
 ptrdiff_t system_receive(system_socket socket, uint8_t *bytes, size_t capacity);

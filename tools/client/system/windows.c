@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <mswsock.h>
 #include <stdio.h>
 
 enum { SYSTEM_MESSAGE_CHARACTERS = 512 };
@@ -42,7 +43,11 @@ static DWORD WINAPI system_run(void *own) {
     return 0;
 }
 
+/* The thread may outlive its client, so this DLL must never be unloaded. */
 bool system_start(system_job *job) {
+    static const wchar_t in_this_dll;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                       &in_this_dll, &(HMODULE){0});
     HANDLE thread = CreateThread(NULL, 0, system_run, job, 0, NULL);
     if (thread)
         CloseHandle(thread);
@@ -72,11 +77,15 @@ bool system_find(const char *host, const char *port, const struct addrinfo *hint
     return !failure;
 }
 
+/* Unless told otherwise, one for datagrams fails a read for each that nobody listened for. */
 system_socket system_open_socket(int family, int type) {
     system_socket made =
         WSASocketW(family, type, 0, NULL, 0, WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT);
     if (made != SYSTEM_NO_SOCKET && ioctlsocket(made, (long)FIONBIO, &(u_long){1}) != 0)
         system_close_socket(&made);
+    if (type == SOCK_DGRAM)
+        WSAIoctl(made, SIO_UDP_CONNRESET, &(BOOL){FALSE}, sizeof(BOOL), NULL, 0, &(DWORD){0}, NULL,
+                 NULL);
     return made;
 }
 
@@ -114,7 +123,8 @@ ptrdiff_t system_send(system_socket socket, const uint8_t *bytes, size_t size,
 }
 
 ptrdiff_t system_receive(system_socket socket, uint8_t *bytes, size_t capacity) {
-    return recv(socket, (char *)bytes, system_at_once(capacity), 0);
+    int size = recv(socket, (char *)bytes, system_at_once(capacity), 0);
+    return size < 0 && WSAGetLastError() == WSAEMSGSIZE ? (ptrdiff_t)capacity : size;
 }
 
 /* ---- Waiting ---- */
