@@ -27,7 +27,7 @@ typedef struct client {
     net_peer *peer;
     service *service;
     request_id asked;  /* of the request being handled */
-    uint64_t asked_ns; /* when it came, or 0 if that is not known */
+    uint64_t asked_ns; /* when it came */
     request_id owed;   /* of the one that a welcome or a snapshot is yet to answer */
     bool owes;
 

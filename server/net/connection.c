@@ -8,9 +8,7 @@
 enum {
     CONNECTION_EAGER_REQUESTS = 8, /* handled in a row without asking the loop for time */
     CONNECTION_MAX_DISCARD_BYTES = 64 << 20,
-    CONNECTION_TRIM_SECONDS = 2,
-    CONNECTION_SHORTEST_REQUEST_BYTES = 11, /* {type: "ping"}: most compact inputs are shorter */
-    CONNECTION_FRAME_HEAD_BYTES = 6         /* of a short WebSocket frame, with its mask */
+    CONNECTION_TRIM_SECONDS = 2
 };
 
 static void connection_attend(connection *link);
@@ -75,7 +73,6 @@ static void connection_read(connection *link) {
     uint64_t age_ns;
     ssize_t got = socket_read(link->socket, link->loop->bytes, sizeof link->loop->bytes, &age_ns);
     if (got > 0) {
-        link->heard = true;
         link->arrived_ns = uv_hrtime() - age_ns;
         metrics_add(&link->loop->metrics, METRIC_RECEIVED_BYTES, got);
         if (connection_is_open(link))
@@ -137,40 +134,12 @@ void connection_take(connection *link, size_t size) {
     link->taken += size;
 }
 
-uint64_t connection_arrival_ns(const connection *link, size_t size) {
-    bool waited = link->low_water && link->taken == 0 && size < link->in.size &&
-                  size < CONNECTION_SHORTEST_REQUEST_BYTES;
-    return waited ? 0 : link->arrived_ns;
-}
-
-void connection_expect_inputs(connection *link) {
-    link->driven = true;
-}
-
-/* A crowded loop ticks straight after its nap, so even a readable socket may not have been read. */
-void connection_fetch(connection *link, bool delayed) {
-    bool may_lag = delayed || link->low_water || loop_is_crowded(link->loop);
-    if (!may_lag || !connection_takes_requests(link))
+void connection_fetch(connection *link) {
+    if (!connection_takes_requests(link))
         return;
     connection_read(link);
     connection_offer(link);
     connection_wake(link);
-}
-
-static void connection_set_low_water(connection *link, int bytes) {
-    if (bytes != link->low_water)
-        socket_set_low_water(link->socket, bytes);
-    link->low_water = bytes;
-}
-
-/* The tail of a longer message can be short too, so a socket that has been quiet is looked into. */
-static void connection_tend_low_water(connection *link) {
-    if (!link->heard)
-        connection_fetch(link, false);
-    link->heard = false;
-    int head = link->websocket ? CONNECTION_FRAME_HEAD_BYTES : 0;
-    bool pairs = connection_is_open(link) && loop_is_crowded(link->loop);
-    connection_set_low_water(link, pairs ? head + CONNECTION_SHORTEST_REQUEST_BYTES : 0);
 }
 
 bool connection_meter(connection *link, double messages) {
@@ -411,8 +380,6 @@ static void connection_trim(connection *link) {
 
 static void connection_on_chore(task *chore) {
     connection *link = OWNER_OF(chore, connection, chore);
-    if (link->driven)
-        connection_tend_low_water(link);
     uint64_t now_ms = loop_now_ms(link->loop), idle_ms = now_ms - link->progress_ms;
     refusal why;
     if (!connection_is_open(link)) {
@@ -506,7 +473,6 @@ void connection_close(connection *link) {
     if (link->websocket)
         websocket_close(link->websocket);
     socket_set_shallow(link->socket, false); /* so that the kernel takes the last words */
-    connection_set_low_water(link, 0);       /* so that no input is left unread */
     link->phase = CONNECTION_CLOSING;
     link->progress_ms = loop_now_ms(link->loop);
     connection_wake(link);

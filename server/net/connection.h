@@ -52,20 +52,18 @@ struct connection {
     connection_pool *pool;
     loop *loop;
     const connection_protocol *protocol;
-    void *state;        /* the protocol's */
-    size_t max_message; /* bytes */
-    bool spare;         /* it was accepted past --max-connections */
-    bool proxied;       /* its peer has said that it speaks for another */
-    outbox out;         /* append to it, then call connection_send */
+    void *state;         /* the protocol's */
+    size_t max_message;  /* bytes */
+    bool spare;          /* it was accepted past --max-connections */
+    bool proxied;        /* its peer has said that it speaks for another */
+    uint64_t arrived_ns; /* when the last bytes reached this machine, on the clock of uv_hrtime */
+    outbox out;          /* append to it, then call connection_send */
 
     /* Private. */
     int socket;
     uv_poll_t poll;
     int polled_events;
     enum { CONNECTION_OPEN, CONNECTION_CLOSING, CONNECTION_SHUT, CONNECTION_LOST } phase;
-    bool driven, heard;
-    int low_water; /* the bytes that make the socket readable, or 0 for any */
-    uint64_t arrived_ns;
     uint64_t pinged_ns; /* 0 unless a pong is awaited */
     uint64_t echo_ns;   /* how long the last one took; 0 if none has come */
     bool member, held, pinned, yielded, lent, at_end, polled;
@@ -101,17 +99,8 @@ bool connection_upgrade(connection *link);
 uint8_t *connection_unread(connection *link, size_t *size);
 void connection_take(connection *link, size_t size);
 
-/* When the first unread message, of `size` bytes, reached this machine, on the clock of uv_hrtime.
- * Returns 0 if it lay waiting for another, since only the time of the last is known. */
-uint64_t connection_arrival_ns(const connection *link, size_t size);
-
-/* The peer sends an input every tick, ahead of time. So while the loop is crowded, a compact input
- * is left in the socket until more follows or connection_fetch, which halves the reads. */
-void connection_expect_inputs(connection *link);
-
-/* Offers the protocol any input that was left in the socket, or that came while the loop was
- * `delayed`. */
-void connection_fetch(connection *link, bool delayed);
+/* Offers the protocol what has come, without waiting for the loop's next poll. */
+void connection_fetch(connection *link);
 
 /* Counts messages against the rate limit. Past it, dismisses the connection and returns false. */
 bool connection_meter(connection *link, double messages);

@@ -140,7 +140,7 @@ static bool peer_on_readable(connection *link) {
         connection_dismiss(link, &why);
         return false;
     }
-    peer_message message = {bytes, size, connection_arrival_ns(link, size)};
+    peer_message message = {bytes, size, link->arrived_ns};
     if (news == SHORTCUT_FRESH && !self->handler->receive(self->owner, message)) {
         connection_hold(link);
         return false;
@@ -274,12 +274,8 @@ bool peer_meter(net_peer *self, double messages) {
     return connection_meter(self->link, messages);
 }
 
-void peer_expect_inputs(net_peer *self) {
-    connection_expect_inputs(self->link);
-}
-
-void peer_fetch_inputs(net_peer *self, bool delayed) {
-    connection_fetch(self->link, delayed);
+void peer_fetch(net_peer *self) {
+    connection_fetch(self->link);
 }
 
 client_reach peer_probe(net_peer *self) {

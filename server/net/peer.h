@@ -16,7 +16,7 @@ typedef struct net_peer net_peer;
 typedef struct peer_message {
     const uint8_t *bytes;
     size_t size;
-    uint64_t arrived_ns; /* on the clock of uv_hrtime, or 0 if that is not known */
+    uint64_t arrived_ns; /* on the clock of uv_hrtime */
 } peer_message;
 
 /* Each call gets the `owner` that the peer was opened with. */
@@ -80,10 +80,8 @@ void peer_resume(net_peer *self);
 /* Counts messages against the rate limit. Past it, dismisses the peer and returns false. */
 bool peer_meter(net_peer *self, double messages);
 
-/* It sends an input every tick, ahead of time, so inputs may be left to gather until they are
- * fetched. `delayed` says that the loop has been too busy to look. */
-void peer_expect_inputs(net_peer *self);
-void peer_fetch_inputs(net_peer *self, bool delayed);
+/* Offers the handler what has come while the loop was too busy to look. */
+void peer_fetch(net_peer *self);
 
 /* Call it about once a second. */
 client_reach peer_probe(net_peer *self);

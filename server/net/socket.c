@@ -18,6 +18,7 @@ static void socket_set(int socket, int level, int name, int value) {
 void socket_prepare(int socket) {
     socket_set(socket, IPPROTO_TCP, TCP_NODELAY, 1);
     socket_set(socket, SOL_SOCKET, SO_KEEPALIVE, 1);
+    socket_set(socket, SOL_SOCKET, SO_TIMESTAMPNS, 1);
 #ifdef TCP_KEEPIDLE
     socket_set(socket, IPPROTO_TCP, TCP_KEEPIDLE, SOCKET_PROBE_SECONDS);
     socket_set(socket, IPPROTO_TCP, TCP_KEEPINTVL, SOCKET_PROBE_SECONDS);
@@ -28,11 +29,6 @@ void socket_set_shallow(int socket, bool shallow) {
 #ifdef TCP_NOTSENT_LOWAT
     socket_set(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, shallow ? SOCKET_SHALLOW_BYTES : INT_MAX);
 #endif
-}
-
-void socket_set_low_water(int socket, int bytes) {
-    socket_set(socket, SOL_SOCKET, SO_RCVLOWAT, bytes);
-    socket_set(socket, SOL_SOCKET, SO_TIMESTAMPNS, bytes > 0);
 }
 
 /* The kernel stamps by the wall clock, which may have been set since. */

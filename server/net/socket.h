@@ -7,16 +7,12 @@
 #include <sys/socket.h>
 #include <time.h>
 
-/* Sends at once, and notices a peer that has vanished. */
+/* Sends at once, notes when bytes come, and notices a peer that has vanished. */
 void socket_prepare(int socket);
 
 /* With `shallow`, the kernel takes little more than it can send, so that what is stale can be
  * skipped before it enters the socket. */
 void socket_set_shallow(int socket, bool shallow);
-
-/* A poll calls it readable only once so many bytes wait, and the kernel notes when they came. With
- * 0, any byte will do, and nothing is noted. */
-void socket_set_low_water(int socket, int bytes);
 
 /* As recv. `age_ns` is how long ago the last of the bytes came, or 0 if that was not noted. */
 ssize_t socket_read(int socket, void *bytes, size_t capacity, uint64_t *age_ns);

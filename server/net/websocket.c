@@ -11,7 +11,6 @@
 
 enum { WEBSOCKET_KEY_DIGITS = 22 }; /* 16 bytes in base64, less the padding */
 
-/* Long enough that its pong passes the low-water mark of a crowded loop. */
 static const char websocket_probe[] = "are you there?";
 
 struct websocket {

@@ -54,36 +54,34 @@ static int64_t loop_metric(const loop *self, metric which) {
     return metrics_read(&self->metrics.values[which]);
 }
 
-bool loop_is_crowded(const loop *self) {
-    return loop_metric(self, METRIC_DRIVERS) >= LOOP_CROWD_DRIVERS;
-}
-
-/* A crowded loop sleeps until its next tick, and reads what has come once that is done. But
- * lockstep clients wait for each reply. */
+/* In a crowd, waking for each input would cost more than handling it, so the loop sleeps until its
+ * next tick. But lockstep clients wait for each reply. */
 static bool loop_naps(const loop *self) {
-    return loop_is_crowded(self) && list_empty(&self->later) &&
+    return loop_metric(self, METRIC_DRIVERS) >= LOOP_CROWD_DRIVERS && list_empty(&self->later) &&
            !loop_metric(self, METRIC_LOCKSTEP_ROOMS);
 }
 
 static void loop_on_next_turn(uv_idle_t *hook);
 
+/* A nap is followed by a poll, and then by just the ticks that were due before that poll. So no
+ * input that came in time for its tick has been slept through. */
 static void loop_before_poll(uv_prepare_t *hook) {
     loop *self = OWNER_OF(hook, loop, before_poll);
     loop_run_all(&self->soon);
-    bool naps = loop_naps(self);
-    if (naps)
-        timer_queue_sleep(&self->timer_queue, LOOP_NAP_NS);
     uv_update_time(&self->uv);
     self->slice_end_ns = 0;
     if (self->before_ticks)
         self->before_ticks->run(self->before_ticks);
-    timer_queue_run(&self->timer_queue);
+    timer_queue_run(&self->timer_queue, self->woke_ns ? self->woke_ns : uv_hrtime());
     loop_run_all(&self->soon);
-    self->slice_end_ns = 0;
-    if (naps)
-        uv_idle_start(&self->next_turn, loop_on_next_turn); /* so that the poll does not wait */
-    else
+    self->slice_end_ns = self->woke_ns = 0;
+    if (!loop_naps(self)) {
         timer_queue_end_poll(&self->timer_queue);
+        return;
+    }
+    timer_queue_sleep(&self->timer_queue, LOOP_NAP_NS);
+    self->woke_ns = uv_hrtime();
+    uv_idle_start(&self->next_turn, loop_on_next_turn); /* so that the poll does not wait */
 }
 
 bool loop_has_time(loop *self) {

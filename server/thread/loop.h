@@ -66,6 +66,7 @@ typedef struct loop {
     uv_idle_t next_turn;
     uv_timer_t chore_timer;
     uint64_t slice_end_ns;
+    uint64_t woke_ns; /* from a nap before the last poll, or 0 */
     task quit;
     double max_load;
     struct loop_sample {
@@ -103,9 +104,6 @@ void loop_let_in(loop *self, task *newcomer);
 
 /* Whether work that could wait may go on in this turn. If not, continue it with loop_later. */
 bool loop_has_time(loop *self);
-
-/* Whether it has so many drivers that waking for each input would cost more than handling it. */
-bool loop_is_crowded(const loop *self);
 
 /* The processor time that the calling thread has used. */
 uint64_t loop_cpu_ns(void);

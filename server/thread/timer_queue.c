@@ -22,12 +22,10 @@ void timer_queue_add(timer_queue *self, timer_entry *entry, uint64_t due_ns) {
     list_append(later, &entry->link);
 }
 
-void timer_queue_run(timer_queue *self) {
-    if (list_empty(&self->entries))
-        return;
+void timer_queue_run(timer_queue *self, uint64_t until_ns) {
     list due;
     list_init(&due);
-    for (uint64_t now_ns = uv_hrtime(); timer_queue_due_ns(self, self->entries.next) <= now_ns;)
+    while (timer_queue_due_ns(self, self->entries.next) <= until_ns)
         list_append(&due, self->entries.next);
     while (!list_empty(&due)) {
         timer_entry *first = OWNER_OF(due.next, timer_entry, link);

@@ -28,8 +28,8 @@ void timer_queue_close(timer_queue *self);
 /* Moves the entry, if it is there already. */
 void timer_queue_add(timer_queue *self, timer_entry *entry, uint64_t due_ns);
 
-/* Runs what is due now. What that adds waits for the next call, even if it is due already. */
-void timer_queue_run(timer_queue *self);
+/* Runs what is due by then. What that adds waits for the next call, even if it is due too. */
+void timer_queue_run(timer_queue *self, uint64_t until_ns);
 
 /* The two ways to wait for the next entry: by having the loop's next poll end then, or here. */
 void timer_queue_end_poll(timer_queue *self);

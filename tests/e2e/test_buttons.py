@@ -134,7 +134,7 @@ def test_a_press_is_neither_lost_nor_doubled(serve, inputs, presses):
     assert hear_until_jump(client) == " ".join(["+fire -fire"] * presses)
 
 
-def test_a_crowd_whose_inputs_are_read_in_pairs_loses_no_press(serve):
+def test_a_crowd_loses_no_press(serve):
     server = serve("--threads", 1, "--max-load", 1)
     client, welcome, _ = enter(server, create={"scene": GAME, "seats": 40})
     crowd = [enter(server, room=welcome["room"], rate=0.1)[0] for _ in range(39)]

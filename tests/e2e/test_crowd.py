@@ -1,10 +1,9 @@
-"""A thread with many drivers leaves short inputs in their sockets, which no client should feel."""
+"""A thread with many drivers naps between its ticks, which no client should feel."""
 
 import msgpack
 import pytest
 
-from serving import PAD, enter, eventually, rooms
-from test_http import BINARY, LAST, PING, PONG, frame, open_websocket, read_frame
+from serving import PAD, enter
 
 SLOW = PAD | {"Rules": {"components": {"Rules": {"tickRate": 10}}}}
 
@@ -49,27 +48,13 @@ def test_an_input_replaces_one_that_was_sent_far_ahead(crowded):
     assert driver.until("snapshot", lambda s: s["cars"][0]["speed"] > 0)["tick"] == stamp
 
 
-def test_a_request_whose_last_byte_comes_alone_is_heard(crowded):
-    server, driver = crowded
-    request = msgpack.packb({"type": "leave"})
-    driver.socket.sendall(request[:-1])
-    driver.until("snapshot")
-    driver.until("snapshot")
-    driver.socket.sendall(request[-1:])
-    assert driver.until("bye")["reason"] == "left"
-    eventually(lambda: rooms(server)["slow"]["drivers"] == 0)
-
-
-def test_a_websockets_lone_input_and_ping_frame_are_heard(crowded):
-    server, _ = crowded
-    join = msgpack.packb({"type": "join", "create": {"scene": SLOW}})
-    link, reader = open_websocket(server, frame(LAST | BINARY, join))
-
-    def next_few():
-        return (read_frame(reader) for _ in range(50))
-
-    assert any(each.get("tick", 0) > 5 for each in next_few())
-    link.sendall(frame(LAST | BINARY, msgpack.packb([1, 0, 127, 0, 0])))
-    assert any("cars" in each and each["cars"][0]["speed"] > 0 for each in next_few())
-    link.sendall(frame(LAST | PING, b""))
-    assert (PONG, b"") in next_few()
+def test_an_input_that_replaces_another_counts_for_its_tick(crowded):
+    _, driver = crowded
+    stamp = present_tick(driver) + 2
+    driver.send([1, stamp - 1, 0, 0, 0])
+    driver.send([1, stamp, 0, 0, 0])
+    driver.send(type="ping")
+    driver.until("pong")
+    driver.send([1, stamp, 127, 0, 0])
+    acted = driver.until("snapshot", lambda s: s["cars"][0]["speed"] > 0)
+    assert (acted["tick"], acted["input"]["late"]) == (stamp, 0)

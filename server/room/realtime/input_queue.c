@@ -1,9 +1,5 @@
 #include "server/room/realtime/input_queue.h"
 
-#include <math.h>
-
-enum { INPUT_QUEUE_QUIET_TICKS = 2 }; /* between pairs of inputs */
-
 input_timing input_queue_add(input_queue *queue, compact_input input, uint64_t present,
                              double phase) {
     compact_feedback *feedback = &queue->feedback;
@@ -11,14 +7,11 @@ input_timing input_queue_add(input_queue *queue, compact_input input, uint64_t p
         input.tick = present + 1;
     if (input.tick > present + INPUT_QUEUE_TICKS)
         return INPUT_TOO_EARLY;
-    if (isnan(phase) && input.tick <= present)
-        phase = 0.5; /* it came since the last tick, which would otherwise have fetched it */
     double lead = (double)input.tick - (double)present - phase;
-    if (!isnan(lead) && (!feedback->has_lead || lead < feedback->lead)) {
+    if (!feedback->has_lead || lead < feedback->lead) {
         feedback->lead = lead;
         feedback->has_lead = true;
     }
-    queue->heard = present;
     if (input.tick > present) {
         queue->ahead[input.tick % INPUT_QUEUE_TICKS] = (struct input_queue_slot){input.axes, true};
         return INPUT_IN_TIME;
@@ -35,8 +28,7 @@ void input_queue_retract(input_queue *queue, uint64_t tick, uint64_t present) {
 }
 
 bool input_queue_is_ready(const input_queue *queue, uint64_t tick) {
-    return queue->ahead[tick % INPUT_QUEUE_TICKS].filled &&
-           tick <= queue->heard + INPUT_QUEUE_QUIET_TICKS;
+    return queue->ahead[tick % INPUT_QUEUE_TICKS].filled;
 }
 
 void input_queue_take(input_queue *queue, uint64_t tick, camber_input *axes) {

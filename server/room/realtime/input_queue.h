@@ -14,21 +14,19 @@ typedef struct input_queue {
         bool filled;
     } ahead[INPUT_QUEUE_TICKS]; /* by tick, around the ring */
     compact_input late;         /* the newest that missed its tick; none if its tick is 0 */
-    uint64_t heard;             /* the present tick, when the last one came */
     compact_feedback feedback;  /* clear `has_lead` each time that it is reported */
 } input_queue;
 
 typedef enum input_timing { INPUT_IN_TIME, INPUT_LATE, INPUT_TOO_EARLY } input_timing;
 
-/* Queues an input, unless it is too early. It came `phase` ticks after tick `present`, which is NaN
- * if that is not known: then it counts toward the lead only if it is late. */
+/* Queues an input, unless it is too early. It came `phase` ticks after tick `present`. */
 input_timing input_queue_add(input_queue *queue, compact_input input, uint64_t present,
                              double phase);
 
 /* Drops the inputs that wait for `tick` or a later one. */
 void input_queue_retract(input_queue *queue, uint64_t tick, uint64_t present);
 
-/* Whether `tick` has its input, and the driver was heard so lately that none can be overdue. */
+/* Whether `tick` has its input. */
 bool input_queue_is_ready(const input_queue *queue, uint64_t tick);
 
 /* Sets `axes` to the input for `tick`, or leaves the last one there. Call it for every tick. */

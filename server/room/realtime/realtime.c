@@ -306,12 +306,12 @@ static void realtime_aim(realtime *self) {
 }
 
 /* Returns false if the room has closed, as it does when its last driver leaves. */
-static bool realtime_fetch_inputs(realtime *self, bool delayed) {
+static bool realtime_fetch_inputs(realtime *self) {
     const room *host = &self->room;
     uint64_t tick = room_tick(host) + 1;
     for (uint32_t i = 0; i < host->plan.seats && self->ticking; i++)
         if (host->seats[i].driver && !input_queue_is_ready(&self->seats[i].inputs, tick))
-            peer_fetch_inputs(host->seats[i].driver->peer, delayed);
+            peer_fetch(host->seats[i].driver->peer);
     return self->ticking;
 }
 
@@ -340,7 +340,7 @@ static void realtime_on_due(timer_entry *next_tick) {
     for (uint64_t end_ns = now_ns + REALTIME_CATCH_UP_NS;
          now_ns >= due_ns && now_ns < end_ns && !steps->hopeless; delayed = false) {
         uint64_t began_ns = now_ns;
-        if (!realtime_fetch_inputs(self, delayed))
+        if (delayed && !realtime_fetch_inputs(self))
             return;
         realtime_tick(self);
         tick_clock_advance(&self->clock);
@@ -377,7 +377,6 @@ static void realtime_changed(room *host, client *newcomer) {
             host->seats[newcomer->seat].buttons_received = newcomer->wish.search.buttons;
             realtime_expect_stragglers(self, own);
         }
-        peer_expect_inputs(newcomer->peer);
     }
     if (newcomer)
         lobby_admit(&self->lobby, host, newcomer);
@@ -422,7 +421,7 @@ static bool realtime_input(client *driver, compact_input input, uint32_t ticks, 
     room *host = driver->room;
     realtime *self = realtime_of(host);
     uint64_t present = room_tick(host);
-    double phase = driver->asked_ns ? tick_clock_phase(&self->clock, driver->asked_ns) : NAN;
+    double phase = tick_clock_phase(&self->clock, driver->asked_ns);
     realtime_seat *own = &self->seats[driver->seat];
     input_timing timing = input_queue_add(&own->inputs, input, present, phase);
     if (timing != INPUT_TOO_EARLY)

@@ -10,7 +10,7 @@ static connection_pool pool = {.settings = &options};
 static loop owner;
 static connection *driver;
 static int peer;
-static size_t received;
+static size_t received, received_by_tick;
 
 static bool receive(connection *from) {
     size_t size;
@@ -38,7 +38,6 @@ static void join_a_crowd(void) {
     ck_assert(loop_open(&owner, 1, NULL));
     metrics_add(&owner.metrics, METRIC_DRIVERS, 1000);
     driver = connection_open(&pool, &owner, accept_peer(), &protocol);
-    connection_expect_inputs(driver);
 }
 
 static void send_an_input_and_await_it(void) {
@@ -54,20 +53,28 @@ static void leave(void) {
     loop_run(&owner);
 }
 
-TEST(a_driver_who_has_just_joined_a_crowd_has_its_input_fetched) {
+static void tick(timer_entry *entry) {
+    (void)entry;
+    received_by_tick = received;
+}
+
+TEST(a_crowded_loop_reads_what_came_before_a_tick_first) {
+    timer_entry next = {.run = tick};
+    list_init(&next.link);
     join_a_crowd();
+    uv_run(&owner.uv, UV_RUN_NOWAIT);
     send_an_input_and_await_it();
-    connection_fetch(driver, false);
-    ck_assert_uint_eq(received, strlen(input));
+    timer_queue_add(&owner.timer_queue, &next, uv_hrtime());
+    while (!list_empty(&next.link))
+        uv_run(&owner.uv, UV_RUN_NOWAIT);
+    ck_assert_uint_eq(received_by_tick, strlen(input));
     leave();
 }
 
-/* Any that it left unread would turn its close into a reset. */
-TEST(a_closing_connection_is_woken_by_a_lone_input) {
+TEST(an_input_can_be_fetched_between_polls) {
     join_a_crowd();
-    driver->chore.run(&driver->chore);
-    ck_assert_int_gt(driver->low_water, (int)strlen(input));
-    connection_close(driver);
     send_an_input_and_await_it();
+    connection_fetch(driver);
+    ck_assert_uint_eq(received, strlen(input));
     leave();
 }

@@ -32,7 +32,7 @@ TEST(what_is_due_runs_by_time_and_then_in_the_order_added) {
     timer_queue_add(&plans, &entries[1], 30);
     timer_queue_add(&plans, &entries[2], 20);
     timer_queue_add(&plans, &entries[0], 30);
-    timer_queue_run(&plans);
+    timer_queue_run(&plans, uv_hrtime());
     ck_assert_str_eq(order, "cba");
     close_plans();
 }
@@ -48,8 +48,8 @@ TEST(an_entry_that_is_always_due_runs_once_a_turn) {
     entries[0].run = come_again_and_cancel_the_next;
     for (uint64_t i = 0; i < 3; i++)
         timer_queue_add(&plans, &entries[i], 1 + i);
-    timer_queue_run(&plans);
-    timer_queue_run(&plans);
+    timer_queue_run(&plans, uv_hrtime());
+    timer_queue_run(&plans, uv_hrtime());
     ck_assert_str_eq(order, "aca");
     close_plans();
 }
@@ -59,10 +59,10 @@ TEST(either_way_of_waiting_ends_once_the_next_entry_is_due) {
     timer_queue_add(&plans, &entries[0], uv_hrtime() + 2000000);
     timer_queue_end_poll(&plans);
     uv_run(&events, UV_RUN_ONCE);
-    timer_queue_run(&plans);
+    timer_queue_run(&plans, uv_hrtime());
     timer_queue_add(&plans, &entries[1], uv_hrtime() + 2000000);
     timer_queue_sleep(&plans, UINT64_C(3600000000000));
-    timer_queue_run(&plans);
+    timer_queue_run(&plans, uv_hrtime());
     ck_assert_str_eq(order, "ab");
     close_plans();
 }

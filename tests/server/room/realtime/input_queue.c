@@ -1,8 +1,6 @@
 #include "server/room/realtime/input_queue.h"
 #include "tests/support/test.h"
 
-#include <math.h>
-
 static input_queue queue;
 static camber_input applied;
 
@@ -52,29 +50,6 @@ TEST(the_lead_is_that_of_the_worst_input) {
     ck_assert_double_eq(queue.feedback.lead, 1.25);
     send(10, 0, 10, 0.75);
     ck_assert_double_eq(queue.feedback.lead, -0.75);
-}
-
-TEST(an_input_of_unknown_age_acts_but_gives_no_lead) {
-    send(11, 7, 10, NAN);
-    ck_assert(!queue.feedback.has_lead);
-    send(12, 0, 10, -0.5);
-    send(11, 8, 10, NAN);
-    ck_assert_double_eq(queue.feedback.lead, 2.5);
-    ck_assert_int_eq(take(11), 8);
-}
-
-TEST(a_late_input_of_unknown_age_gives_a_negative_lead) {
-    send(10, 0, 10, NAN);
-    send(11, 0, 10, 0.25);
-    ck_assert_double_lt(queue.feedback.lead, 0);
-}
-
-TEST(a_queue_is_ready_for_two_ticks_after_it_last_heard) {
-    for (uint64_t tick = 12; tick <= 14; tick++)
-        send(tick, 0, 10, 0);
-    ck_assert(!input_queue_is_ready(&queue, 11));
-    ck_assert(input_queue_is_ready(&queue, 12));
-    ck_assert(!input_queue_is_ready(&queue, 13));
 }
 
 TEST(an_input_acts_once_however_far_ahead_it_was) {
