@@ -84,7 +84,6 @@ static bool outbox_send_part(outbox *box, int socket) {
 
 static void outbox_drop_sent(outbox *box) {
     camber_buffer *bytes = &box->bytes;
-    box->peak = bytes->size > box->peak ? bytes->size : box->peak;
     if (box->sent < bytes->size - box->sent)
         return;
     bytes->size -= box->sent;
@@ -94,8 +93,13 @@ static void outbox_drop_sent(outbox *box) {
     box->sent = 0;
 }
 
+static void outbox_free_if_oversized(outbox *box) {
+    if (!box->bytes.size && box->bytes.capacity > OUTBOX_KEPT_BYTES + 4 * box->peak)
+        camber_buffer_free(&box->bytes);
+}
+
 ssize_t outbox_write(outbox *box, int socket) {
-    size_t before = outbox_backlog(box);
+    size_t before = outbox_backlog(box), held = box->bytes.size;
     do {
         size_t end = outbox_part_count(box) ? outbox_parts(box)->at : box->bytes.size;
         if (!(box->sent < end ? outbox_send(box, socket, box->bytes.data, &box->sent, end)
@@ -103,6 +107,8 @@ ssize_t outbox_write(outbox *box, int socket) {
             return -1;
     } while (!box->blocked && outbox_backlog(box));
     outbox_drop_sent(box);
+    outbox_free_if_oversized(box); /* at once, or a crowd that joins would hold a welcome each */
+    box->peak = held > box->peak ? held : box->peak;
     return (ssize_t)(before - outbox_backlog(box));
 }
 
@@ -118,8 +124,7 @@ void outbox_prepend(outbox *box, outbox *earlier) {
 }
 
 void outbox_trim(outbox *box) {
-    if (!box->bytes.size && box->bytes.capacity > OUTBOX_KEPT_BYTES + 4 * box->peak)
-        camber_buffer_free(&box->bytes);
+    outbox_free_if_oversized(box);
     box->peak = 0;
 }
 

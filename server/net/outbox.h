@@ -1,4 +1,4 @@
-/* The bytes that a socket has yet to take. It keeps its memory, so a send allocates nothing. */
+/* The bytes that a socket has yet to take. It keeps the memory that its usual sends need. */
 #ifndef SERVER_NET_OUTBOX_H
 #define SERVER_NET_OUTBOX_H
 
@@ -37,7 +37,7 @@ ssize_t outbox_write(outbox *box, int socket);
 /* Puts all of `earlier` before what `box` holds, none of which may have been sent. */
 void outbox_prepend(outbox *box, outbox *earlier);
 
-/* Gives back the memory that a rare large message took, if none has come since the last call. */
+/* Gives back the memory that large messages took, if none has come since the last call. */
 void outbox_trim(outbox *box);
 
 void outbox_free(outbox *box);

@@ -108,7 +108,7 @@ static void in_http(const char *request, size_t size, const char *last_words) {
 
 TEST(making_and_driving_in_a_realtime_room) {
     in_msgpack("{'type': 'join', 'stream': 'delta', 'create': {'scene': " STRIP ", 'bots': 1}},"
-               "{'type': 'ready'}, {'type': 'command', 'command': 'race.start'},"
+               "[1, 9, 127, 0, 0], {'type': 'ready'}, {'type': 'command', 'command': 'race.start'},"
                "{'type': 'rematch'}, {'type': 'mark', 'note': 'odd'}",
                "marked");
 }

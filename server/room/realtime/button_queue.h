@@ -10,18 +10,18 @@ enum { BUTTON_QUEUE_INPUTS = INPUT_QUEUE_TICKS + 128 }; /* past which the first 
 
 typedef struct button_queue {
     uint64_t acted; /* the last stamp to have left. An input from before it is a repeat. */
-    size_t count;
-    struct button_queue_entry {
-        uint64_t tick : 48, held : 16;
-    } waiting[BUTTON_QUEUE_INPUTS];
+    camber_buffer waiting;
 } button_queue;
 
-void button_queue_add(button_queue *queue, uint64_t tick, uint16_t held, button_latch *latch);
+/* Returns false for lack of memory. */
+bool button_queue_add(button_queue *queue, uint64_t tick, uint16_t held, button_latch *latch);
 
 /* Hands over all that is due by `tick`. */
 void button_queue_take(button_queue *queue, uint64_t tick, button_latch *latch);
 
 /* Hands over everything, since the driver's stamps are about to start again. */
 void button_queue_flush(button_queue *queue, button_latch *latch);
+
+void button_queue_free(button_queue *queue);
 
 #endif

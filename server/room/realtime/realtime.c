@@ -65,6 +65,12 @@ static double realtime_seconds(const realtime *self, uint64_t ticks) {
     return (double)ticks / self->clock.rate;
 }
 
+static void realtime_reset_seat(realtime_seat *own, realtime_seat fresh) {
+    input_queue_free(&own->inputs);
+    button_queue_free(&own->buttons);
+    *own = fresh;
+}
+
 /* ---- Sending ---- */
 
 static void realtime_send(realtime *self, client *member) {
@@ -145,12 +151,12 @@ void realtime_begin_run(room *host, camber_world *world) {
         realtime_change_rate(self, room_tick_rate(host));
     for (uint32_t i = 0; i < host->plan.seats; i++) {
         realtime_seat *own = &self->seats[i];
-        bool changed_hands = own->driver != host->seats[i].number;
-        *own = changed_hands ? (realtime_seat){.driver = host->seats[i].number}
-                             : (realtime_seat){.driver = own->driver,
-                                               .liveness = own->liveness,
-                                               .route = own->route,
-                                               .round_trip_ms = own->round_trip_ms};
+        realtime_seat kept = {.driver = own->driver,
+                              .liveness = own->liveness,
+                              .route = own->route,
+                              .round_trip_ms = own->round_trip_ms};
+        uint32_t driver = host->seats[i].number;
+        realtime_reset_seat(own, driver == own->driver ? kept : (realtime_seat){.driver = driver});
         realtime_expect_stragglers(self, own);
     }
     lobby_open(&self->lobby, host);
@@ -371,7 +377,7 @@ static void realtime_changed(room *host, client *newcomer) {
         realtime_seat *own = &self->seats[newcomer->seat];
         if (newcomer->returning)
             button_queue_flush(&own->buttons, &host->seats[newcomer->seat].buttons);
-        *own = (realtime_seat){.driver = host->seats[newcomer->seat].number};
+        realtime_reset_seat(own, (realtime_seat){.driver = host->seats[newcomer->seat].number});
         host->seats[newcomer->seat].stale_buttons = 0;
         if (newcomer->wish.search.moved) {
             host->seats[newcomer->seat].buttons_received = newcomer->wish.search.buttons;
@@ -410,6 +416,8 @@ static void realtime_close(room *host) {
     realtime *self = realtime_of(host);
     self->ticking = false;
     list_remove(&self->next_tick.link);
+    for (uint32_t i = 0; i < host->plan.seats; i++)
+        realtime_reset_seat(&self->seats[i], (realtime_seat){0});
     lobby_news_free(&self->news);
     camber_world_destroy(self->next_world);
 }
@@ -424,9 +432,11 @@ static bool realtime_input(client *driver, compact_input input, uint32_t ticks, 
     double phase = tick_clock_phase(&self->clock, driver->asked_ns);
     realtime_seat *own = &self->seats[driver->seat];
     input_timing timing = input_queue_add(&own->inputs, input, present, phase);
-    if (timing != INPUT_TOO_EARLY)
-        button_queue_add(&own->buttons, input.tick ? input.tick : present + 1, input.axes.buttons,
-                         &host->seats[driver->seat].buttons);
+    if (timing == INPUT_NO_MEMORY ||
+        (timing != INPUT_TOO_EARLY &&
+         !button_queue_add(&own->buttons, input.tick ? input.tick : present + 1, input.axes.buttons,
+                           &host->seats[driver->seat].buttons)))
+        return error_no_memory(&why->error);
     uint64_t ahead = timing == INPUT_IN_TIME && input.tick ? input.tick - present : 0;
     liveness_hear_input(&own->liveness, input.axes, realtime_seconds(self, self->ticks),
                         realtime_seconds(self, ahead));
@@ -469,7 +479,7 @@ static bool realtime_pinged(client *driver, camber_value message, refusal *why) 
     if (asked.heard >= 0 && driver->subscriber && room_is_in_run(driver->room, asked.run_number))
         stream_acknowledge(driver->subscriber, (uint64_t)asked.heard);
     if (asked.retract) {
-        input_queue_retract(&own->inputs, (uint64_t)asked.retract, room_tick(driver->room));
+        input_queue_retract(&own->inputs, (uint64_t)asked.retract);
         button_queue_flush(&own->buttons, &held->buttons);
     }
     return true;

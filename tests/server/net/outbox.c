@@ -69,3 +69,15 @@ TEST(shared_parts_go_out_in_place_and_count_in_their_websocket_frames) {
     camber_buffer_free(&wanted);
     camber_buffer_free(&got);
 }
+
+TEST(memory_is_kept_for_large_messages_only_once_they_recur) {
+    outbox box = {0};
+    camber_buffer got = {0};
+    for (int sent = 0; sent < 2; sent++) {
+        memset(camber_buffer_extend(&box.bytes, 8000), 0, 8000);
+        drain(&box, &got);
+        ck_assert_uint_eq(box.bytes.capacity, sent ? 8000 : 0);
+    }
+    outbox_free(&box);
+    camber_buffer_free(&got);
+}

@@ -21,11 +21,20 @@ TEST(an_early_input_waits_and_a_missing_one_repeats_the_last) {
     ck_assert_uint_eq(queue.feedback.tick, 12);
 }
 
+TEST(inputs_act_by_their_stamps_and_the_last_for_a_tick_replaces_the_others) {
+    for (int8_t steer = 40; steer > 0; steer--)
+        send(10 + (uint64_t)steer, (int8_t)-steer, 10, 0);
+    for (int8_t steer = 1; steer <= 40; steer += 2)
+        send(10 + (uint64_t)steer, steer, 10, 0);
+    for (int steer = 1; steer <= 40; steer++)
+        ck_assert_int_eq(take(10 + (uint64_t)steer), steer % 2 ? steer : -steer);
+}
+
 TEST(retracted_inputs_never_act_and_those_before_them_do) {
     send(11, 1, 10, 0);
     send(12, 2, 10, 0);
     send(10 + INPUT_QUEUE_TICKS, 3, 10, 0);
-    input_queue_retract(&queue, 12, 10);
+    input_queue_retract(&queue, 12);
     for (uint64_t tick = 11; tick <= 10 + INPUT_QUEUE_TICKS; tick++)
         ck_assert_int_eq(take(tick), 1);
 }
