@@ -30,11 +30,8 @@ camber_place spacing_spare(const camber_world *world, const entity *seat, hull c
     const body *first = &world->first_seat->body;
     bool holds_z = entity_holds_z(seat);
     double last = first->z;
-    for (uint32_t i = 0; i < world->scene->entity_count; i++) {
-        const entity *authored = world->scene->entities[i];
-        if (scene_is_seat(authored))
-            last = holds_z ? real_max(last, authored->body.z) : real_min(last, authored->body.z);
-    }
+    for (entity *const *each = world->scene->seats; *each; each++)
+        last = holds_z ? real_max(last, (*each)->body.z) : real_min(last, (*each)->body.z);
     uint32_t row = (two_abreast ? number / 2 : number) + 1;
     double along = last + (holds_z ? 1 : -1) * (double)row * spacing_row(car);
     camber_station station = road_station(way, along);

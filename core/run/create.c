@@ -121,6 +121,7 @@ bool camber_world_copy(camber_world *to, const camber_world *from) {
         to->slots[number].id_hash = from->slots[number].id_hash;
         to->slots[number].sorted = from->slots[number].sorted;
     }
+    memcpy(to->occupied, from->occupied, slot_set_size(from->slot_count));
     EACH_WITH (e, from, ROSTER_ALL)
         memcpy(world_entity(to, e->slot), e, e->size);
     for (int set = 0; set < TOUCH_SET_COUNT; set++) {

@@ -168,17 +168,24 @@ static int load_compare_ids(const void *a, const void *b) {
 }
 
 static bool load_index(camber_scene *scene, camber_error *error) {
-    scene->entities = calloc(3 * (size_t)scene->entity_count + 1, sizeof(entity *));
+    scene->entities = calloc(5 * (size_t)scene->entity_count + 2, sizeof(entity *));
     if (!scene->entities)
         return error_no_memory(error);
     scene->by_id = scene->entities + scene->entity_count;
     scene->classes = scene->by_id + scene->entity_count;
-    size_t offset = 0, classes = 0;
+    scene->seats = scene->classes + scene->entity_count;
+    scene->pools = scene->seats + scene->entity_count + 1;
+    size_t offset = 0, classes = 0, seats = 0, pools = 0;
     for (uint32_t i = 0; i < scene->entity_count; i++) {
-        scene->entities[i] = scene->by_id[i] = (entity *)(scene->blocks.data + offset);
-        scene->classes[classes] = scene->entities[i];
-        classes += scene->entities[i]->is_class;
-        offset += scene->entities[i]->size;
+        entity *e = (entity *)(scene->blocks.data + offset);
+        scene->entities[i] = scene->by_id[i] = e;
+        scene->classes[classes] = e;
+        classes += e->is_class;
+        if (scene_is_seat(e))
+            scene->seats[seats++] = e;
+        if (entity_has(e, PART_POOL))
+            scene->pools[pools++] = e;
+        offset += e->size;
     }
     qsort(scene->by_id, scene->entity_count, sizeof(entity *), load_compare_ids);
     return true;

@@ -56,20 +56,14 @@ const entity *scene_find(const camber_scene *scene, const char *id) {
 }
 
 const entity *scene_find_pool(const camber_scene *scene, const char *name) {
-    for (uint32_t i = 0; i < scene->entity_count; i++) {
-        const entity *e = scene->entities[i];
-        if (entity_has(e, PART_POOL) &&
-            strcmp(((pool *)entity_part(e, PART_POOL))->name, name) == 0)
-            return e;
-    }
+    for (entity *const *each = scene->pools; *each; each++)
+        if (strcmp(((pool *)entity_part(*each, PART_POOL))->name, name) == 0)
+            return *each;
     return NULL;
 }
 
 const entity *scene_first_seat(const camber_scene *scene) {
-    for (uint32_t i = 0; i < scene->entity_count; i++)
-        if (scene_is_seat(scene->entities[i]))
-            return scene->entities[i];
-    return NULL;
+    return scene->seats[0];
 }
 
 bool scene_mints_id(const camber_scene *scene, const char *id) {

@@ -18,8 +18,9 @@ struct camber_scene {
 
     camber_buffer blocks; /* the entities, in the document's order */
     entity **entities;
-    entity **by_id;   /* the same, sorted */
-    entity **classes; /* those that are, in the document's order */
+    entity **by_id;          /* the same, sorted */
+    entity **classes;        /* those that are, in the document's order */
+    entity **seats, **pools; /* likewise, and each ended by NULL */
     uint32_t entity_count, seat_count, class_count;
 
     scene_settings settings;

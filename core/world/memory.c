@@ -222,6 +222,7 @@ static char *memory_carve_all(arena *from, const memory_plan *plan, camber_world
     size_t event_bytes = EVENT_BYTES + plan->most_slabs * EVENT_BYTES_PER_SLAB;
     memory_carve(from, 1, sizeof *world);
     world->slots = memory_carve(from, plan->slots, sizeof(slot));
+    world->occupied = memory_carve(from, 1, slot_set_size(plan->slots));
     world->grid = memory_carve(from, plan->seats, sizeof(grid_spot));
     world->annex = memory_carve(from, plan->annex_bytes, 1);
     world->annex_size = plan->annex_bytes;
@@ -297,6 +298,7 @@ camber_world *memory_make_world(camber_scene *scene, uint32_t seats, camber_erro
     }
     char *rooms = memory_carve_all(&block, &plan, &fresh);
     camber_world *world = memcpy(block.base, &fresh, sizeof fresh);
+    memset(world->occupied, 0, slot_set_size(plan.slots));
     memset(world->annex, 0, world->annex_size);
     memory_lay_out(&(memory_plan){
         .scene = camber_scene_retain(scene), .seats = seats, .world = world, .rooms = rooms});

@@ -4,7 +4,6 @@
 #include "core/scene/classes.h"
 
 enum { SORTED_CARS = 1, SORTED_AHEAD = 2 };
-enum { SPARSE_SLOTS = 8 }; /* for each entity, from which the roster is the quicker to search */
 
 static uint32_t roster_hash_id(const char *id) {
     return (uint32_t)(mix_bytes(0, id, strlen(id)) >> 32) | 1;
@@ -13,6 +12,7 @@ static uint32_t roster_hash_id(const char *id) {
 void roster_enter(camber_world *world, entity *e) {
     entity_seal(e, world->rules);
     world->slots[e->slot].id_hash = roster_hash_id(e->identity.id);
+    slot_set_add(world->occupied, e->slot);
     world->rosters_stale = true;
 }
 
@@ -21,6 +21,7 @@ void roster_vacate(camber_world *world, entity *e) {
     e->running = 0;
     e->identity.owner = 0;
     world->slots[e->slot].id_hash = 0;
+    slot_set_remove(world->occupied, e->slot);
     world->rosters_stale = true;
 }
 
@@ -49,10 +50,8 @@ void roster_refresh(camber_world *world) {
     world->rosters_stale = world->cars_in_order = world->any_draft = false;
     entity **ends[ROSTER_COUNT];
     memcpy(ends, world->rosters, sizeof ends);
-    for (uint32_t number = 0; number < world->slot_count; number++) {
-        if (!world_occupied(world, number))
-            continue;
-        entity *e = world_entity(world, number);
+    SLOT_SET_EACH (walk, world->occupied) {
+        entity *e = world_entity(world, walk.number);
         uint32_t rosters = e->parts | BIT(ROSTER_ALL) |
                            (e->identity.owner ? BIT(ROSTER_OWNED) : 0) |
                            (e->identity.owner > 0 ? BIT(ROSTER_TRAFFIC) : 0);
@@ -91,16 +90,11 @@ void roster_sort_ahead(camber_world *world) {
 
 entity *roster_find(const camber_world *world, const char *id) {
     uint32_t hash = roster_hash_id(id);
-    /* A script pays by the entities that there are, so vacant slots must cost it no time. */
-    if (!world->rosters_stale && world->entity_count < world->slot_count / SPARSE_SLOTS) {
-        EACH_WITH (e, world, ROSTER_ALL)
-            if (world->slots[e->slot].id_hash == hash && strcmp(e->identity.id, id) == 0)
-                return e;
-        return NULL;
-    }
-    for (const slot *held = world->slots; held < world->slots + world->slot_count; held++)
+    SLOT_SET_EACH (walk, world->occupied) {
+        const slot *held = &world->slots[walk.number];
         if (held->id_hash == hash && strcmp(held->entity->identity.id, id) == 0)
             return held->entity;
+    }
     return NULL;
 }
 

@@ -7,6 +7,7 @@
 #define CORE_WORLD_WORLD_H
 
 #include "core/scene/scene.h"
+#include "core/world/slot_set.h"
 #include "core/world/touch.h"
 
 typedef struct world_state {
@@ -69,6 +70,7 @@ struct camber_world {
     /* Slots hold the seats, the other authored entities, the pools' instances, and the reserve. */
     uint32_t seats, first_pooled, first_spare, slot_count;
     slot *slots;
+    slot_set *occupied;
     uint16_t planned[PART_COUNT]; /* how many slots before the reserve can hold each part */
     const entity *first_seat;     /* in the scene, or NULL */
     grid_spot *grid;              /* for each seat */
