@@ -1,4 +1,5 @@
 #include "core/world/slot_set.h"
+#include "core/math/real.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>
