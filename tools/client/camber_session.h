@@ -40,8 +40,8 @@ typedef struct camber_client_standing {
 } camber_client_standing;
 
 /* A snapshot of any stream. Its structs have what a plain snapshot has, so `slot`, `birth`,
- * `roles`, `seat` and `treadmill` mean nothing, `along` and `across` are 0 without a track, and an
- * obstacle's x and z are its centre. */
+ * `roles`, `treadmill` and, but on the mirror stream, `seat` mean nothing, `along` and `across` are
+ * 0 without a track, and an obstacle's x and z are its centre. */
 typedef struct camber_client_view {
     double tick;
     bool has_hash; /* not on the delta stream, nor between snapshots */

@@ -226,7 +226,7 @@ static void session_hear_error(camber_session *session, camber_value message) {
     camber_status status = CAMBER_INVALID;
     if (text_is(code, "overloaded") || text_is(code, "internal"))
         status = CAMBER_ENVIRONMENT;
-    else if (text_is(code, "room_full") || text_is(code, "limit"))
+    else if (text_is(code, "room_full") || text_is(code, "limit") || text_is(code, "quota"))
         status = CAMBER_LIMIT;
     error_set(&session->complaint, status, "%s: %s", camber_text(code),
               camber_text(camber_get(message, "message")));

@@ -19,6 +19,10 @@ namespace Camber
         private readonly ValueStore _lobby, _results;
         private bool _delivering;
 
+        // The server tells a run's results again after a resume.
+        private (EntityId Room, double Number) _run;
+        private bool _toldResults;
+
         /// <summary>Each event of the world, once and in order, when the server has had it.</summary>
         public event Action<WorldEvent>? EventConfirmed;
 
@@ -31,7 +35,7 @@ namespace Camber
         /// <summary>The room's players or phase have changed.</summary>
         public event Action<Lobby>? LobbyChanged;
 
-        /// <summary>A race has its results.</summary>
+        /// <summary>A race has its results. It is raised once for each.</summary>
         public event Action<RaceResults>? ResultsReceived;
 
         /// <summary>Every message but snapshots, such as "said" and "error", and those above.</summary>
@@ -102,6 +106,9 @@ namespace Camber
             Utf8Text type = message["type"].Text;
             if (type == "welcome")
             {
+                (EntityId, double) run = (message["room"].Text.ToId(), message["runNumber"].Number);
+                _toldResults &= run == _run;
+                _run = run;
                 _bot = default;
                 _lobby.Clear();
                 _results.Clear();
@@ -115,7 +122,10 @@ namespace Camber
             else if (type == "results")
             {
                 _results.Set(at);
-                ResultsReceived?.Invoke(new RaceResults(message));
+                bool isNews = !_toldResults;
+                _toldResults = true;
+                if (isNews)
+                    ResultsReceived?.Invoke(new RaceResults(message));
             }
             if (_client != null)
                 MessageReceived?.Invoke(message);

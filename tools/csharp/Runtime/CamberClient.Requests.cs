@@ -26,7 +26,7 @@ namespace Camber
             fixed (byte* name = Utf8.Encode(type, default), kept = keys.Kept)
                 number = C.camber_client_request(Client, name, keys.At(kept), &error);
             if (number == 0)
-                return Task.FromException<Value>(CamberException.From(&error));
+                return Task.FromException<Value>(CamberException.OfRequest(&error));
 
             // Continuations run in place, so that code after an await stays on the polling thread.
             var reply = new TaskCompletionSource<Value>();

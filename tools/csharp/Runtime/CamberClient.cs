@@ -102,7 +102,7 @@ namespace Camber
         /// For a program with no loop of its own: sleeps until there is something to poll for, an
         /// input is due, or the time has passed.
         /// </summary>
-        public void Wait(TimeSpan atMost) => C.camber_client_wait(Client, atMost.TotalSeconds);
+        public void Wait(TimeSpan atMost) => C.camber_client_wait(Client, ClientOptions.Seconds(atMost));
 
         /// <summary>
         /// If an input is due, sends this one, predicts with it, and raises what that predicts.
@@ -199,7 +199,8 @@ namespace Camber
         private void EndLeases()
         {
             if (_delivering)
-                throw new InvalidOperationException("A handler may not call Poll or Resume.");
+                throw new InvalidOperationException(
+                    "A handler, or code after an await of a request, may not call Poll or Resume.");
             _polled.End();
             _shown.End();
             _described.End();

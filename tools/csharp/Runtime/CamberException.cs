@@ -44,6 +44,9 @@ namespace Camber
         internal static unsafe CamberException From(CError* error) =>
             new CamberException(error->Status, Utf8.Decode(error->Message));
 
+        internal static unsafe CamberException OfRequest(CError* error) => new CamberException(
+            error->Status, Utf8.Decode(error->Message), error->Status == CamberStatus.Environment ? "lost" : null);
+
         internal static CamberException From(Value refusal)
         {
             string code = refusal["code"].Text.ToString();

@@ -116,8 +116,8 @@ namespace Camber
                     Token = token,
                     Resume = resume,
                     OtherKeys = OtherKeys.At(otherKeys),
-                    TimeoutSeconds = Timeout.TotalSeconds,
-                    ResumeSeconds = ResumeWithin.TotalSeconds,
+                    TimeoutSeconds = Seconds(Timeout),
+                    ResumeSeconds = Seconds(ResumeWithin),
                 };
                 inbox.Listen(&options);
                 CError error;
@@ -141,5 +141,8 @@ namespace Camber
             StreamKind.Plain => "plain",
             _ => throw new ArgumentOutOfRangeException(nameof(stream)),
         };
+
+        internal static double Seconds(TimeSpan span) =>
+            span == System.Threading.Timeout.InfiniteTimeSpan ? double.PositiveInfinity : span.TotalSeconds;
     }
 }

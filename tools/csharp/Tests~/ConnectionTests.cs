@@ -37,12 +37,13 @@ namespace Camber.Tests
             Task open = client.RequestAsync("ping");
             Assert.Equal(CamberStatus.Environment, client.UntilItFails().Status);
             Assert.Equal("lost", Assert.Throws<CamberException>(open.GetAwaiter().GetResult).Code);
+            Assert.Equal("lost", Assert.Throws<CamberException>(client.SayAsync("hi").GetAwaiter().GetResult).Code);
         }
 
         public static void AClientThatMayResumeGoesOnPollingWithoutItsServer()
         {
             using var server = new Server();
-            using CamberClient client = server.Join(new ClientOptions { ResumeWithin = TimeSpan.FromHours(1) });
+            using CamberClient client = server.Join(new ClientOptions { ResumeWithin = System.Threading.Timeout.InfiniteTimeSpan });
             server.Kill();
             client.Until(() => !client.Info.Joined);
             Assert.Equal(null, client.Failure);

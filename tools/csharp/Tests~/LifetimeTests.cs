@@ -151,5 +151,24 @@ namespace Camber.Tests
                 () => item.ToString(), () => described.Count, () => welcome.Button("item"), () => player.Car,
             };
         }
+
+        public static void AHandlersValueHasExpiredInTheNextHandler()
+        {
+            using var server = new Server("karts");
+            using CamberClient client = server.Connect();
+            Value? last = null;
+            int pongs = 0;
+            client.MessageReceived += message =>
+            {
+                if (last is Value before)
+                    Assert.Expired(() => before.Kind);
+                last = message;
+                pongs += message["id"].Number == 1 ? 1 : 0;
+            };
+            client.Until(() => client.Info.Joined);
+            for (int i = 0; i < 20; i++)
+                client.Send(Value.Map(("type", "ping"), ("id", 1)));
+            client.Until(() => pongs == 20);
+        }
     }
 }

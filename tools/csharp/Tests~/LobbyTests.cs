@@ -39,11 +39,16 @@ namespace Camber.Tests
             Assert.Equal(client.Car().Standing!.Value.FinishSeconds, own.Seconds);
             Assert.Equal(client.Car().Standing!.Value.Position, own.Position);
 
+            client.Resume();
+            client.Until(() => welcomes == 2 && client.Info.Joined && client.Results.HasValue);
+            Assert.Equal(2, rows);
+
             client.Finish(client.RematchAsync());
-            client.Until(() => welcomes == 2 && client.Lobby is { Phase: LobbyPhase.Waiting });
+            client.Until(() => welcomes == 3 && client.Lobby is { Phase: LobbyPhase.Waiting });
             Assert.Equal(null, client.Results);
             client.Finish(client.StartAsync());
             client.Until(() => client.Lobby is { Phase: not LobbyPhase.Waiting });
+            client.Until(() => rows == 4, new DriverInput(1, 0, 0));
         }
 
         public static void ADriverChoosesTalksAndChangesItsMind()

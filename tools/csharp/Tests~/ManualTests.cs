@@ -63,6 +63,7 @@ namespace Camber.Tests
             bool hasShield = kart.Vars["item"].Text == "shield";
 
             Assert.Equal((0, false), (hits, hasShield));
+            Assert.Equal((true, "none"), (kart.Vars["hits"].Exists, $"{kart.Vars["item"].Text}"));
             var started = new List<string>();
             void StartEffect(ulong id, WorldEvent happened) => started.Add($"{happened["button"].Text}");
             void StopEffect(ulong id) => started.Add("stopped");

@@ -43,11 +43,10 @@ namespace Camber.Samples
         {
             if (!Client.Poll())
                 throw Client.Failure!;
-            if (Client.Present() is WorldView view && view.Car is WorldEntity kart)
-            {
-                Drive(kart);
+            if (Client.Latest?.Car is WorldEntity latest)
+                Drive(latest);
+            if (Client.Present()?.Car is WorldEntity kart)
                 Draw(kart);
-            }
             return Client.Results is null;
         }
 
