@@ -344,7 +344,7 @@ static void realtime_on_due(timer_entry *next_tick) {
     }
     bool delayed = now_ns > due_ns + REALTIME_DELAY_NS;
     for (uint64_t end_ns = now_ns + REALTIME_CATCH_UP_NS;
-         now_ns >= due_ns && now_ns < end_ns && !steps->hopeless;) {
+         now_ns >= due_ns && now_ns < end_ns && !steps->hopeless; delayed = true) {
         uint64_t began_ns = now_ns;
         if (delayed && !realtime_fetch_inputs(self))
             return;
