@@ -1,5 +1,5 @@
-/* race ADDRESS [CA_FILE]: races as the built-in driver, changes its connection on the way, and
- * prints how that went as JSON. */
+/* race ADDRESS [CA_FILE]: changes its connection once, waits for datagrams to get through on the
+ * second, races as the built-in driver, and prints how many desyncs it had. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,13 +7,11 @@
 
 #include "camber_client.h"
 
-enum { RESUME_INPUTS = 100 };
-
 typedef struct racer {
     camber_client *client;
     camber_bot mind;
     int welcomes;
-    bool has_results;
+    bool resumed, set_off, has_results;
 } racer;
 
 static void race_hear(void *context, camber_value message) {
@@ -31,13 +29,16 @@ static bool race_go_on(racer *self, camber_error *error) {
     const camber_client_view *view = camber_client_latest(client);
     if (!view || !view->car || !camber_client_input_due(client))
         return true;
+    if (!self->resumed && camber_client_about(client).udp) {
+        self->resumed = true;
+        return camber_client_resume(client, error);
+    }
+    if (!self->set_off && self->welcomes == 2 && camber_client_about(client).udp)
+        self->set_off = camber_client_ask(client, "ready", NULL, NULL, NULL);
     const camber_world *world = camber_rollback_predicted(camber_client_rollback(client));
-    if (camber_client_about(client).inputs == 0)
-        camber_client_ask(client, "ready", NULL, NULL, NULL);
-    bool drove = camber_client_drive(
-        client, camber_bot_drive(&self->mind, world, (uint32_t)view->car->seat));
-    return !drove || camber_client_about(client).inputs != RESUME_INPUTS ||
-           camber_client_resume(client, error);
+    camber_input input = camber_bot_drive(&self->mind, world, (uint32_t)view->car->seat);
+    camber_client_drive(client, self->set_off ? input : (camber_input){0});
+    return true;
 }
 
 int main(int count, char **words) {
@@ -52,13 +53,10 @@ int main(int count, char **words) {
     self.client = camber_client_connect(&options, &error);
     while (self.client && !self.has_results && race_go_on(&self, &error)) {
     }
-    if (self.has_results) {
-        camber_client_info info = camber_client_about(self.client);
-        printf("{\"udp\": %s, \"desyncs\": %" PRIu64 ", \"welcomes\": %d}\n",
-               info.udp ? "true" : "false", info.desyncs, self.welcomes);
-    } else {
+    if (self.has_results)
+        printf("%" PRIu64 " desyncs\n", camber_client_about(self.client).desyncs);
+    else
         fprintf(stderr, "%s\n", error.message);
-    }
     camber_client_close(self.client);
     return self.has_results ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -108,14 +108,13 @@ def test_the_core_draws_tracks_and_steps_sessions_as_on_linux(built):
 
 
 def assert_races(built, server, *words):
-    report = json.loads(run("wine", built(HERE / "race.c"), *words))
-    assert report == {"udp": True, "desyncs": 0, "welcomes": 2}
+    assert run("wine", built(HERE / "race.c"), *words) == b"0 desyncs\n"
     eventually(lambda: json.loads(fetch(server, "/results").body)["matches"])
     [match] = json.loads(fetch(server, "/results").body)["matches"]
     assert {row["name"]: row["ending"] for row in match["results"]}["Windows"] == "finished"
 
 
-def test_the_client_finishes_a_race_by_datagram_and_resumes_on_the_way(built, server):
+def test_the_client_resumes_and_finishes_a_race_by_datagram(built, server):
     assert_races(built, server, server.address)
 
 
@@ -130,8 +129,12 @@ def test_without_a_file_windows_judges_the_chain_and_the_name_must_still_match(b
 
     certify("DNS:root.example", "root")
     certify("DNS:middle.example", "middle", "root")
+    certify("DNS:old.example", "old")
+    lapsed = run(*"openssl x509 -in root.pem -CA old.pem -CAkey old.key -days -1".split())
+    middle = run("openssl", "x509", "-in", "middle.pem")
+    Path("middle.pem").write_bytes(middle + lapsed)  # as a server sends whose root has changed
     with ending_tls(server.port, "IP:127.0.0.1", "middle") as port:
-        assert "is refused: certificate not trusted" in refusal(f"tls://127.0.0.1:{port}")
+        assert "its certificate is refused" in refusal(f"tls://127.0.0.1:{port}")
         root = ssl.PEM_cert_to_DER_cert(Path("root.pem").read_text())
         run("wine", built(HERE / "trust.c"), input=root)
         assert "is refused: hostname mismatch" in refusal(f"tls://localhost:{port}")

@@ -97,6 +97,8 @@ static bool windows_trust_check_name(X509_STORE_CTX *check) {
     STACK_OF(X509) *trusted = sk_X509_new_null();
     bool fine = trusted && sk_X509_push(trusted, X509_STORE_CTX_get0_cert(check));
     X509_STORE_CTX_set0_trusted_stack(check, trusted);
+    X509_STORE_CTX_set0_untrusted(check,
+                                  NULL); /* or it would judge some that Windows did not use */
     X509_STORE_CTX_set_flags(check, X509_V_FLAG_PARTIAL_CHAIN);
     fine = fine && X509_verify_cert(check) > 0;
     sk_X509_free(trusted);
