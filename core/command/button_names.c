@@ -4,7 +4,7 @@
 
 uint16_t button_names_mask(camber_value names) {
     size_t count = camber_count(names);
-    return count < CAMBER_MAX_BUTTONS ? (uint16_t)((1U << count) - 1) : UINT16_MAX;
+    return (uint16_t)(count < CAMBER_MAX_BUTTONS ? (1U << count) - 1 : UINT16_MAX);
 }
 
 static uint16_t button_names_find(const reader *at, camber_value names, const char *name) {

@@ -130,7 +130,8 @@ def test_without_a_file_windows_judges_the_chain_and_the_name_must_still_match(b
     certify("DNS:root.example", "root")
     certify("DNS:middle.example", "middle", "root")
     certify("DNS:old.example", "old")
-    lapsed = run(*"openssl x509 -in root.pem -CA old.pem -CAkey old.key -days -1".split())
+    signer = ("-CA", "old.pem", "-CAkey", "old.key")
+    lapsed = run("openssl", "x509", "-in", "root.pem", *signer, "-days", "-1")
     middle = run("openssl", "x509", "-in", "middle.pem")
     Path("middle.pem").write_bytes(middle + lapsed)  # as a server sends whose root has changed
     with ending_tls(server.port, "IP:127.0.0.1", "middle") as port:

@@ -126,7 +126,7 @@ static void windows_trust_take_slot(void) {
 }
 
 /* An inquiry is about the first chain alone, so the server may not show another. */
-bool windows_trust_install(tls_trust *trust) {
+bool windows_trust_install(SSL_CTX *trust) {
     static CRYPTO_ONCE once = CRYPTO_ONCE_STATIC_INIT;
     SSL_CTX_set_options(trust, SSL_OP_NO_RENEGOTIATION);
     SSL_CTX_set_cert_verify_callback(trust, windows_trust_check, NULL);

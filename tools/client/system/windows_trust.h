@@ -4,8 +4,10 @@
 #ifndef TOOLS_CLIENT_SYSTEM_WINDOWS_TRUST_H
 #define TOOLS_CLIENT_SYSTEM_WINDOWS_TRUST_H
 
-#include "tools/client/tls.h"
+#include <stdbool.h>
 
-bool windows_trust_install(tls_trust *trust);
+struct ssl_ctx_st;
+
+bool windows_trust_install(struct ssl_ctx_st *trust);
 
 #endif
