@@ -75,11 +75,13 @@ test:
 
 # The tests, with no set-up.
 check: programs
-	@$(MAKE) check-suites
+	@$(MAKE) --output-sync check-suites
 	@$(MAKE) check-e2e
 
-check-suites: $(BUILD)/camber-tests
-	$(BUILD)/camber-tests
+SUITE_PARTS := 1 2 3 4 5 6
+check-suites: $(SUITE_PARTS:%=check-suites-%)
+check-suites-%: $(BUILD)/camber-tests
+	$< $* $(words $(SUITE_PARTS))
 
 # Most of these wait on a server's clock, so more of them run at once than there are cores.
 check-e2e: $(BUILD)/camber

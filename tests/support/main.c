@@ -34,9 +34,17 @@ void test_register(const char *file, const TTest *test) {
     tcase_add_test(suites[i].tests, test);
 }
 
-int main(void) {
+/* `camber-tests 2 4` runs the second of every four suites, so that four programs share the work. */
+int main(int argc, char **argv) {
+    size_t part = argc == 3 ? strtoul(argv[1], NULL, 10) : 1;
+    size_t parts = argc == 3 ? strtoul(argv[2], NULL, 10) : 1;
+    if ((argc != 1 && argc != 3) || part < 1 || part > parts) {
+        fputs("usage: camber-tests [PART PARTS]\n", stderr);
+        return EXIT_FAILURE;
+    }
+
     SRunner *runner = srunner_create(NULL);
-    for (size_t i = 0; i < suite_count; i++)
+    for (size_t i = part - 1; i < suite_count; i += parts)
         srunner_add_suite(runner, suites[i].suite);
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner), run = srunner_ntests_run(runner);

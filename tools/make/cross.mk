@@ -1,5 +1,5 @@
 # make check-cross: a native program records a session of each bundled scene, and the core alone,
-# built for each platform, must replay them all to the same hashes. .ci/checks/50-cross has the
+# built for each platform, must replay them all to the same hashes. .ci/checks/11-cross has the
 # packages that this needs.
 CROSS := $(BUILD)/cross
 PLATFORMS := gcc-O0 gcc-O3 clang-O0 clang-O3 aarch64 wasm32
