@@ -1,6 +1,7 @@
 """The workloads of `camber bench` that start a server."""
 
 import contextlib
+import json
 import os
 import re
 import resource
@@ -55,3 +56,16 @@ def test_a_crowd_that_is_refused_is_tried_again_smaller():
     done = camber(*words, status=3, preexec_fn=few_descriptors)
     tried = re.findall(r"not (\d+) clients: .*open files", done.stderr)
     assert list(map(int, tried)) == list(range(1200, 0, -100)) and not done.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "on_udp"), [(["light"], 6), (["light", "--no-udp"], 0), (["websocket"], 0)]
+)
+def test_light_clients_drive_rooms_just_as_they_were_recorded(words, on_udp):
+    words = ("bench", *words, "--size", 6, "--seats", 2, "--seconds", 0.5, "--json")
+    runs = (camber(*words, status=None) for _ in range(TRIES))
+    done = next(run for run in runs if "missed their rate" not in run.stderr)
+    assert done.returncode == 0, done.stderr
+    [figures] = json.loads(done.stdout).values()
+    assert (figures["fullClients"], figures["clientsOnUdp"]) == (2, on_udp)
+    assert figures["timelyInputsPerClientSecond"] == pytest.approx(60, rel=0.5)

@@ -363,7 +363,7 @@ static void bot_fleet_drive(bot_fleet *fleet, bot_tally *tally) {
         camber_scene_release(fleet->rooms[i].scene);
 }
 
-static bool bot_allow_sockets(size_t count, camber_error *error) {
+bool bot_fleet_allow_sockets(size_t count, camber_error *error) {
     struct rlimit limit;
     rlim_t wanted = BOT_DESCRIPTORS * count + BOT_SPARE_DESCRIPTORS;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted)
@@ -377,7 +377,7 @@ static bool bot_allow_sockets(size_t count, camber_error *error) {
 
 bool bot_fleet_run(const bot_plan *plan, bot_tally *tally, camber_error *error) {
     bot_fleet fleet = {.plan = plan, .room_count = (plan->count - 1) / plan->per_room + 1};
-    if (!bot_allow_sockets(plan->count, error))
+    if (!bot_fleet_allow_sockets(plan->count, error))
         return false;
     int failure = uv_loop_init(&fleet.loop);
     if (failure)

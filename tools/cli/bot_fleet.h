@@ -38,4 +38,7 @@ typedef struct bot_tally {
 /* Runs until the time is up or the process is interrupted. Fails as soon as any client does. */
 bool bot_fleet_run(const bot_plan *plan, bot_tally *tally, camber_error *error);
 
+/* Raises the process's limit on open files to what so many clients need. A run does so itself. */
+bool bot_fleet_allow_sockets(size_t count, camber_error *error);
+
 #endif

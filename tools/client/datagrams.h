@@ -3,19 +3,13 @@
 #ifndef TOOLS_CLIENT_DATAGRAMS_H
 #define TOOLS_CLIENT_DATAGRAMS_H
 
-#include "proto/datagram/seal.h"
+#include "proto/datagram/caller.h"
 #include "tools/client/camber_session.h"
 
 typedef struct client_datagrams {
     camber_session *session;
-    camber_buffer unsent; /* for the connection; the caller removes what that takes */
-
-    /* Private. */
-    shortcut shortcut;
-    datagram_seal seal;
-    bool is_open, owes_answer;
-    double heard_at;
-    uint8_t id[SEAL_SESSION_BYTES], key[SEAL_KEY_BYTES], token[SHORTCUT_TOKEN_BYTES];
+    camber_buffer unsent;   /* for the connection; the caller removes what that takes */
+    datagram_caller caller; /* private */
 } client_datagrams;
 
 /* Makes its session, which asks for datagrams unless the options forbid it. `self` must be zeroed,
@@ -40,7 +34,7 @@ size_t client_datagrams_write(client_datagrams *self, double now, uint8_t bytes[
 double client_datagrams_wait(const client_datagrams *self, double now);
 
 static inline bool client_datagrams_work(const client_datagrams *self) {
-    return self->shortcut.works;
+    return self->caller.shortcut.works;
 }
 
 #endif

@@ -120,6 +120,10 @@ const char *bench_child_address(const bench_child *self) {
     return self->address;
 }
 
+uint16_t bench_child_port(const bench_child *self) {
+    return self->port;
+}
+
 /* The number after `label` in `text`, which ends in a NUL. */
 static double child_number_after(const camber_buffer *text, const char *label) {
     const char *found = text->size && !text->failed ? strstr((char *)text->data, label) : NULL;

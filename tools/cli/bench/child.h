@@ -15,6 +15,7 @@ bench_child *bench_child_start(uint32_t threads, camber_error *error);
 void bench_child_stop(bench_child *self);
 
 const char *bench_child_address(const bench_child *self); /* HOST:PORT */
+uint16_t bench_child_port(const bench_child *self);
 
 /* What the whole process has used so far. Start from {0}, and free `metrics`. */
 typedef struct bench_usage {
