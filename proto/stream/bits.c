@@ -8,6 +8,16 @@ void bits_flush(bits_writer *writer) {
     writer->count %= 8;
 }
 
+void bits_copy(bits_writer *writer, const camber_buffer *from, size_t first, size_t count) {
+    for (unsigned width; count; first += width, count -= width) {
+        const uint8_t *at = from->data + first / 8;
+        size_t left = from->size - first / 8;
+        uint64_t word = __builtin_bswap64(left >= 8 ? bytes_load(at, 8) : bytes_load(at, left));
+        width = count < BITS_MAX_WIDTH ? (unsigned)count : BITS_MAX_WIDTH;
+        bits_put(writer, word << first % 8 >> (64 - width), width);
+    }
+}
+
 void bits_finish(bits_writer *writer) {
     bits_put(writer, 0, (8 - writer->count % 8) % 8);
     bits_flush(writer);

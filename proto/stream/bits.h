@@ -38,6 +38,14 @@ static inline void bits_put_signed(bits_writer *writer, int64_t value) {
     bits_put_unsigned(writer, bytes_zigzag(value));
 }
 
+/* How many it has put, counting all that `out` held. */
+static inline size_t bits_count(const bits_writer *writer) {
+    return 8 * writer->out->size + writer->count;
+}
+
+/* Puts `count` of the bits of `from`, starting at its `first`. */
+void bits_copy(bits_writer *writer, const camber_buffer *from, size_t first, size_t count);
+
 /* Fills the last byte with zeros. */
 void bits_finish(bits_writer *writer);
 

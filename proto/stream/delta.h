@@ -2,11 +2,12 @@
  *
  * Clients at one rate get their snapshots on the same ticks, so they can share a feed: one ledger,
  * and the edits of its last step. A client that saw the step before gets those very bytes. One that
- * did not, being new or slow, gets the whole ledger, and is in step again. */
+ * did not, being new or slow, gets the whole ledger, and is in step again. In a crowd, each
+ * gets its own window on those. */
 #ifndef PROTO_STREAM_DELTA_H
 #define PROTO_STREAM_DELTA_H
 
-#include "proto/stream/ledger.h"
+#include "proto/stream/ledger_window.h"
 
 /* Once a run has more cars or entities than this, each client gets only those near its car. */
 enum { DELTA_CROWD_CARS = 48, DELTA_CROWD_ENTITIES = 512 };
@@ -18,14 +19,16 @@ typedef struct delta_room {
     delta_feed *feeds;
     snapshot_tables now;
     bool taken, crowded;
-    ledger lone; /* for a client that starts between the ticks of its feed */
-    camber_buffer scratch, whole;
+    ledger lone;                /* for a client that starts between the ticks of its feed */
+    camber_buffer scratch, own; /* the second has the edits that are for one client alone */
 } delta_room;
 
 /* Start from {0}. All of it is private. */
 typedef struct delta_client {
     delta_feed *feeds[LEDGER_PARTS];
     uint64_t steps[LEDGER_PARTS]; /* the step of each that the client holds; 0 for none */
+    bool windowed;
+    ledger_window window;
 } delta_client;
 
 /* A client's present wishes, and the world's present state. */

@@ -27,9 +27,24 @@ void ledger_free(ledger *self);
 /* Empties it, but keeps the memory. */
 void ledger_clear(ledger *self);
 
-/* Moves on to `now`, and appends the edits that take a reader there too. With a `centre`, only the
- * entities near it are kept. `scratch` is memory to work in. Returns false when memory runs out. */
-bool ledger_advance(ledger *self, const snapshot_tables *now, const camber_entity *centre,
+/* What one step did to a row. */
+typedef struct ledger_entry {
+    uint32_t key;
+    uint32_t first_bit; /* of its misses in the step's edits */
+    uint16_t bits;      /* 0 if it had none */
+    bool is_new;
+} ledger_entry;
+
+/* An entry for each row of a world's ledger. Start from {0}. */
+typedef struct ledger_journal {
+    camber_buffer sheets[SHEET_SLABS];
+} ledger_journal;
+
+void ledger_journal_free(ledger_journal *self);
+
+/* Moves on to `now`, and appends the edits that take a reader there too. `journal` may be NULL.
+ * `scratch` is memory to work in. Returns false when memory runs out. */
+bool ledger_advance(ledger *self, const snapshot_tables *now, ledger_journal *journal,
                     camber_buffer *scratch, camber_buffer *out);
 
 /* Does the same more cheaply, for a ledger whose last step changed nothing, and a tick in which

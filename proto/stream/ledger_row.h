@@ -3,6 +3,7 @@
 #define PROTO_STREAM_LEDGER_ROW_H
 
 #include "core/math/real.h"
+#include "proto/stream/bits.h"
 #include "proto/stream/ledger.h"
 
 /* These keep all the arithmetic exact in a double, for readers in JavaScript. */
@@ -45,6 +46,10 @@ static inline size_t ledger_end_sheet(const ledger *self) {
     return self->part == LEDGER_SLABS ? SHEET_COUNT : SHEET_SLABS;
 }
 
+static inline bool ledger_sends(const ledger *self, size_t sheet) {
+    return sheet < ledger_end_sheet(self) && snapshot_sheets[sheet].since <= self->rules;
+}
+
 static inline int64_t ledger_span_to(const ledger *self, uint64_t tick) {
     return (int64_t)real_clamp((double)tick - (double)self->tick, 1, LEDGER_MAX_SPAN);
 }
@@ -72,5 +77,20 @@ static inline void ledger_correct(ledger_cell *cell, const snapshot_column *colu
     if (column->moves)
         cell->change += by;
 }
+
+/* Writes the edits of one table. */
+typedef struct ledger_editor {
+    bits_writer *bits;
+    size_t skipped; /* how many rows have needed no edit since the last that did */
+} ledger_editor;
+
+static inline void ledger_put_edit(ledger_editor *editor, ledger_edit edit) {
+    bits_put_unsigned(editor->bits, edit);
+    bits_put_unsigned(editor->bits, editor->skipped);
+    editor->skipped = 0;
+}
+
+/* The edit that inserts it. */
+void ledger_put_row(ledger_editor *editor, const snapshot_layout *layout, const ledger_row *row);
 
 #endif

@@ -6,10 +6,10 @@
 #include "proto/stream/bits.h"
 #include "proto/stream/ledger.h"
 
-/* Moves the ledger's Vars on to those of `now`, and writes the edits. With a `centre`, those of
- * entities that are far from it are left out. Returns false when memory runs out. */
-bool ledger_vars_advance(ledger *self, const snapshot_tables *now, const camber_entity *centre,
-                         bits_writer *bits);
+/* Moves `held` on to those of `now`, and writes the edits. With a `centre`, those of entities that
+ * are far from it are left out. `older` is memory to work in. Returns false if that runs out. */
+bool ledger_vars_advance(snapshot_vars *held, snapshot_vars *older, const snapshot_tables *now,
+                         const camber_entity *centre, bits_writer *bits);
 
 void ledger_vars_write_whole(const ledger *self, bits_writer *bits);
 

@@ -72,37 +72,34 @@ static void vars_put_change(bits_writer *bits, camber_value old, camber_value fr
 /* ---- Edits ---- */
 
 typedef struct vars_writer {
-    bits_writer *bits;
-    size_t skipped; /* how many rows have needed no edit since the last that did */
+    ledger_editor editor;
     bool edited;
 } vars_writer;
 
 static void vars_put_edit(vars_writer *writer, ledger_edit edit) {
-    bits_put_unsigned(writer->bits, edit);
-    bits_put_unsigned(writer->bits, writer->skipped);
-    writer->skipped = 0;
+    ledger_put_edit(&writer->editor, edit);
     writer->edited = true;
 }
 
 static void vars_insert(vars_writer *writer, const camber_item *row) {
     vars_put_edit(writer, LEDGER_INSERT);
-    vars_put_text(writer->bits, row->key);
-    bits_put_unsigned(writer->bits, camber_count(row->value));
+    vars_put_text(writer->editor.bits, row->key);
+    bits_put_unsigned(writer->editor.bits, camber_count(row->value));
     CAMBER_EACH (variable, row->value) {
-        vars_put_text(writer->bits, variable.key);
-        bits_put_unsigned(writer->bits, vars_type(variable.value));
-        bits_put_unsigned(writer->bits, vars_length(variable.value));
-        vars_put_change(writer->bits, (camber_value){0}, variable.value);
+        vars_put_text(writer->editor.bits, variable.key);
+        bits_put_unsigned(writer->editor.bits, vars_type(variable.value));
+        bits_put_unsigned(writer->editor.bits, vars_length(variable.value));
+        vars_put_change(writer->editor.bits, (camber_value){0}, variable.value);
     }
 }
 
 static void vars_replace(vars_writer *writer, const camber_item *old, const camber_item *fresh) {
     bool same_id = strcmp(old->key, fresh->key) == 0;
     if (same_id && vars_equal(old->value, fresh->value)) {
-        writer->skipped++;
+        writer->editor.skipped++;
     } else if (same_id && vars_same_shape(old->value, fresh->value)) {
         vars_put_edit(writer, LEDGER_CHANGE);
-        vars_put_change(writer->bits, old->value, fresh->value);
+        vars_put_change(writer->editor.bits, old->value, fresh->value);
     } else {
         vars_put_edit(writer, LEDGER_REMOVE);
         vars_insert(writer, fresh);
@@ -114,7 +111,7 @@ static uint32_t vars_slot(const snapshot_vars *all, const camber_item *row) {
 }
 
 static void vars_put_edits(bits_writer *bits, const snapshot_vars *from, const snapshot_vars *to) {
-    vars_writer writer = {.bits = bits};
+    vars_writer writer = {.editor.bits = bits};
     camber_item old = camber_items(camber_value_in(&from->map));
     bool more = from->slots.size && camber_next(&old);
     CAMBER_EACH (fresh, camber_value_in(&to->map)) {
@@ -164,16 +161,16 @@ static bool vars_gather(const snapshot_tables *now, const camber_entity *centre,
     return snapshot_vars_whole(out);
 }
 
-bool ledger_vars_advance(ledger *self, const snapshot_tables *now, const camber_entity *centre,
-                         bits_writer *bits) {
-    if (!now->vars.map.size && !self->vars.map.size)
+bool ledger_vars_advance(snapshot_vars *held, snapshot_vars *older, const snapshot_tables *now,
+                         const camber_entity *centre, bits_writer *bits) {
+    if (!now->vars.map.size && !held->map.size)
         return true;
-    snapshot_vars older = self->older_vars;
-    self->older_vars = self->vars;
-    self->vars = older;
-    if (!vars_gather(now, centre, &self->vars))
+    snapshot_vars spare = *older;
+    *older = *held;
+    *held = spare;
+    if (!vars_gather(now, centre, held))
         return false;
-    vars_put_edits(bits, &self->older_vars, &self->vars);
+    vars_put_edits(bits, older, held);
     return true;
 }
 

@@ -96,9 +96,9 @@ TEST(whoever_joins_a_match_at_any_tick_sees_its_effects_shots_and_scores) {
 }
 
 /* Its Vars change in every way, and come and go with pooled shots and with classes. */
-static camber_world *restless_game(void) {
+static camber_world *restless_game_of(uint32_t seats) {
     return fixture_world(
-        1, 3,
+        1, seats,
         "{'Car': {'tags': ['player'], 'components': {'CarDrive': {},"
         "  'Vars': {'n': 0, 'x': 0.5, 'on': true, 'word': '', 'bag': ['a', 'b'], 'far': [1, 2]}}},"
         " 'Tank': {'tags': ['class'], 'components': {'Vars': {'armour': [false, true]}}},"
@@ -112,10 +112,33 @@ static camber_world *restless_game(void) {
         "  command(`seat.take`, {entityId: car, class: tick % 100 ? `Tank` : ``}) } })");
 }
 
+static camber_world *restless_game(void) {
+    return restless_game_of(3);
+}
+
 TEST(whoever_joins_a_game_at_any_tick_sees_its_exact_vars) {
     rig_room room;
     rig_open(&room, restless_game());
     churn(&room, 900);
+}
+
+/* Spread so that cars and hazards keep crossing the edge of what others are sent. */
+static void churn_in_a_crowd(camber_world *world) {
+    rig_room room;
+    rig_open(&room, world);
+    room.crowded = true;
+    for (uint32_t seat = 2; seat <= camber_world_seats(world); seat++)
+        fixture_command(&room.frame, "{'command': 'entity.move', 'entityId': 'Car#%u', 'z': %u}",
+                        seat, seat * 30);
+    churn(&room, 600);
+}
+
+TEST(whoever_joins_a_crowd_at_any_tick_sees_just_what_is_near_the_followed_car) {
+    churn_in_a_crowd(fixture_world(7, 50, "highway"));
+}
+
+TEST(whoever_joins_a_crowded_game_at_any_tick_sees_the_vars_of_what_is_near) {
+    churn_in_a_crowd(restless_game_of(52));
 }
 
 TEST(delta_is_within_a_centimetre_a_million_kilometres_out) {
@@ -347,38 +370,6 @@ TEST(a_caller_may_save_a_mirror_s_state_itself) {
     camber_buffer_free(&holed);
     camber_buffer_free(&state);
     camber_buffer_free(&mended);
-    rig_leave(&client);
-    rig_close(&room);
-}
-
-TEST(in_a_crowd_delta_sends_what_is_near_the_followed_car) {
-    rig_room room;
-    rig_open(&room, fixture_world(7, 64, "highway"));
-    for (int seat = 2; seat <= 64; seat++)
-        fixture_command(&room.frame, "{'command': 'entity.move', 'entityId': 'Car#%d', 'z': %d}",
-                        seat, seat * 70);
-    rig_client client;
-    rig_join(&client, &room, (stream_options){.kind = STREAM_DELTA, .rate = 20});
-    for (uint32_t round = 0; round < 60; round++) {
-        rig_step(&room, 3);
-        stream_follow(client.subscriber, client.options.seat = (int)(round / 20 * 30));
-        rig_receive(&client, NULL);
-        camber_entity centre;
-        const char *id = camber_world_seat_id(room.world, (uint32_t)client.options.seat);
-        ck_assert(camber_world_find(room.world, id, &centre));
-        size_t near = 0;
-        camber_entity car;
-        for (uint32_t at = 0; camber_world_next(room.world, CAMBER_ROLE_CAR, &at, &car);) {
-            if (hypot(car.x - centre.x, car.z - centre.z) > 300)
-                continue;
-            const camber_entity *got =
-                snapshot_tables_at(&client.decoder.snapshot, TABLE_CARS, near++);
-            ck_assert_str_eq(got->id, car.id);
-            ck_assert_double_eq_tol(got->z, car.z, 0.01);
-        }
-        ck_assert_uint_eq(snapshot_tables_count(&client.decoder.snapshot, TABLE_CARS), near);
-        ck_assert(near >= 3 && near < 30);
-    }
     rig_leave(&client);
     rig_close(&room);
 }

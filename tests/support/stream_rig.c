@@ -179,15 +179,36 @@ static void rig_check_entity(unsigned role, const camber_entity *got, const camb
     }
 }
 
-static void rig_check_entities(const snapshot_tables *seen, const camber_world *world,
-                               snapshot_table table, unsigned role, double slack) {
+/* Whether a crowd's client goes without it, as an entity of that role. */
+static bool rig_is_far(const rig_client *client, const camber_entity *entity, unsigned role) {
+    const camber_world *world = client->room->world;
+    int seat = client->options.seat;
+    camber_entity car;
+    if (!client->room->crowded || client->options.kind != STREAM_DELTA || seat < 0 ||
+        !camber_world_seat_taken(world, (uint32_t)seat) ||
+        !camber_world_find(world, camber_world_seat_id(world, (uint32_t)seat), &car))
+        return false;
+    camber_footprint shape = role == CAMBER_ROLE_PATCH      ? entity->patch
+                             : role == CAMBER_ROLE_OBSTACLE ? entity->obstacle
+                             : role == CAMBER_ROLE_TRIGGER  ? entity->trigger
+                                                            : (camber_footprint){0};
+    double size = shape.disc ? shape.radius : shape.half_width + shape.half_depth;
+    return hypot(entity->x - car.x, entity->z - car.z) > 300 + size;
+}
+
+static void rig_check_entities(const rig_client *client, snapshot_table table, unsigned role,
+                               double slack) {
+    const snapshot_tables *seen = &client->decoder.snapshot;
+    const camber_world *world = client->room->world;
     size_t count = 0;
     camber_entity want;
-    for (uint32_t at = 0; camber_world_next(world, role, &at, &want); count++) {
+    for (uint32_t at = 0; camber_world_next(world, role, &at, &want);) {
+        if (rig_is_far(client, &want, role))
+            continue;
         RIG_EXPECT(count < snapshot_tables_count(seen, table), "%s is missing", want.id);
         if (!camber_scene_about(camber_world_scene(world)).track)
             want.along = want.across = 0;
-        rig_check_entity(role, snapshot_tables_at(seen, table, count), &want, slack);
+        rig_check_entity(role, snapshot_tables_at(seen, table, count++), &want, slack);
     }
     RIG_EXPECT(count == snapshot_tables_count(seen, table), "too many %s",
                snapshot_layouts[table].key);
@@ -252,11 +273,18 @@ static void rig_check_race(const snapshot_tables *seen, const camber_world *worl
     RIG_EXPECT(count == snapshot_tables_count(seen, TABLE_STANDINGS), "too many standings");
 }
 
-static void rig_check_vars(camber_value got, const camber_world *world) {
+static void rig_check_vars(const rig_client *client) {
+    camber_value got = camber_value_in(&client->decoder.snapshot.vars.map);
+    const camber_world *world = client->room->world;
     const char *id;
     camber_value own;
     size_t count = 0;
-    for (uint32_t at = 0; camber_world_next_vars(world, &at, &id, &own); count++) {
+    for (uint32_t at = 0; camber_world_next_vars(world, &at, &id, &own);) {
+        camber_entity entity;
+        if (camber_world_find(world, id, &entity) && entity.roles &&
+            rig_is_far(client, &entity, entity.roles))
+            continue;
+        count++;
         camber_value seen = camber_get(got, id);
         size_t size = camber_value_size(own);
         RIG_EXPECT(camber_value_size(seen) == size && memcmp(seen.at, own.at, size) == 0,
@@ -273,12 +301,12 @@ void rig_check_tables(const rig_client *client) {
     RIG_EXPECT(end->snapshot.tick == camber_world_tick(world), "the tick differs");
     RIG_EXPECT(end->has_hash == exact && !end->desynced, "the hash is missing or was refused");
     RIG_EXPECT(!exact || end->hash == camber_world_hash(world), "the hash differs");
-    rig_check_entities(&end->snapshot, world, TABLE_CARS, CAMBER_ROLE_CAR, slack);
-    rig_check_entities(&end->snapshot, world, TABLE_PATCHES, CAMBER_ROLE_PATCH, slack);
-    rig_check_entities(&end->snapshot, world, TABLE_OBSTACLES, CAMBER_ROLE_OBSTACLE, slack);
-    rig_check_entities(&end->snapshot, world, TABLE_TRIGGERS, CAMBER_ROLE_TRIGGER, slack);
-    rig_check_entities(&end->snapshot, world, TABLE_PROPS, CAMBER_ROLE_PROP, slack);
+    rig_check_entities(client, TABLE_CARS, CAMBER_ROLE_CAR, slack);
+    rig_check_entities(client, TABLE_PATCHES, CAMBER_ROLE_PATCH, slack);
+    rig_check_entities(client, TABLE_OBSTACLES, CAMBER_ROLE_OBSTACLE, slack);
+    rig_check_entities(client, TABLE_TRIGGERS, CAMBER_ROLE_TRIGGER, slack);
+    rig_check_entities(client, TABLE_PROPS, CAMBER_ROLE_PROP, slack);
     rig_check_slabs(&end->snapshot, world, client->options.seat, slack);
     rig_check_race(&end->snapshot, world, slack);
-    rig_check_vars(camber_value_in(&end->snapshot.vars.map), world);
+    rig_check_vars(client);
 }
