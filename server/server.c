@@ -19,7 +19,6 @@ struct server {
     listener listener;
     uv_signal_t signals[COUNT_OF(server_signals)];
     uv_timer_t stop_timer;
-    uint64_t drained_ms; /* when a drain gives up waiting */
     agones *agones;
     uv_thread_t threads[MAX_THREADS];
     uint32_t threads_running;
@@ -118,7 +117,7 @@ static void server_on_drain_timer(uv_timer_t *timer) {
     server *self = OWNER_OF(timer, server, stop_timer);
     uint32_t races = directory_count_racing(&self->service.rooms);
     uint32_t readers = server_count_readers_behind(&self->service);
-    if ((races || readers) && loop_now_ms(self->service.front) < self->drained_ms)
+    if ((races || readers) && loop_now_ms(self->service.front) < self->service.drained_ms)
         return;
     if (races)
         log_warning("--drain-seconds is over; races cut short: %u", races);
@@ -141,7 +140,7 @@ static void server_on_signal(uv_signal_t *watcher, int number) {
     }
     log_info("draining on SIGTERM for up to %g s; races under way: %u; readers of the feed: %u",
              host->settings.drain_seconds, races, readers);
-    self->drained_ms = loop_after_seconds(host->front, host->settings.drain_seconds);
+    host->drained_ms = loop_after_seconds(host->front, host->settings.drain_seconds);
     uv_timer_start(&self->stop_timer, server_on_drain_timer, 0, LOOP_CHORE_MS);
 }
 

@@ -27,7 +27,8 @@ typedef struct service {
     recorder *recorder; /* NULL if nothing is recorded */
     _Atomic uint64_t batch_bytes;
     _Atomic uint32_t open_questions; /* of clients, which may be between two threads */
-    _Atomic bool draining; /* only races that are under way go on; also set while stopping */
+    _Atomic bool draining;       /* only races that are under way go on; also set while stopping */
+    _Atomic uint64_t drained_ms; /* when a drain gives up waiting; 0 until one begins */
 
     loop *front;
     loop *loops;                 /* settings.threads of them */

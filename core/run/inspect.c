@@ -1,4 +1,6 @@
 /* Every hashed field of a world as a document, to find where two worlds differ. */
+#include "core/run/inspect.h"
+
 #include "core/world/records.h"
 
 typedef struct inspector {
@@ -52,9 +54,10 @@ static void inspect_touches(const camber_world *world, const entity *e, camber_b
     }
 }
 
-static void inspect_entity(const camber_world *world, const entity *e, camber_buffer *out) {
+void inspect_slot(const camber_world *world, uint32_t index, const char *key, camber_buffer *out) {
+    const entity *e = world_entity(world, index);
     inspector job = {.rules = world->rules, .out = out};
-    size_t map = camber_open_map(out, e->identity.id);
+    size_t map = camber_open_map(out, key);
     records_visit(world, e, inspect_record, &job);
     inspect_group(&job, "lists");
     camber_put(out, "tags", entity_tags(e));
@@ -82,6 +85,6 @@ void camber_world_inspect(const camber_world *world, camber_buffer *out) {
     camber_close(out, own);
     EACH_WITH (e, world, ROSTER_ALL)
         if (!world_is_inert(world, e))
-            inspect_entity(world, e, out);
+            inspect_slot(world, e->slot, e->identity.id, out);
     camber_close(out, whole);
 }

@@ -132,3 +132,21 @@ void patch_derive_handling(camber_world *world) {
             patch_give_base(drive);
     }
 }
+
+void patch_name_surfaces(const camber_world *world, uint32_t seat,
+                         void (*hear)(void *context, const char *name), void *context) {
+    const touch_set *on = &world->touches[TOUCH_PATCHES];
+    const camber_track *track = world->road.track;
+    const entity *car = world_entity(world, seat);
+    for (const uint32_t *pair = on->pairs; pair < on->pairs + on->count; pair++) {
+        const entity *ground = world_entity(world, touch_other(*pair));
+        if (touch_car(*pair) == seat)
+            hear(context, surface_names[((patch *)entity_part(ground, PART_PATCH))->surface]);
+    }
+    const char *zone;
+    for (size_t i = 0; track && (zone = camber_track_zone(track, i)); i++)
+        if (camber_track_zone_weight(track, car->body.along, zone) > 0)
+            hear(context, zone);
+    if (patch_is_off_road(&world->road, car))
+        hear(context, surface_names[SURFACE_GRAVEL]);
+}

@@ -11,4 +11,9 @@ void patch_step(camber_world *world);
  * handling was before never enters into it, so there is nothing to undo. */
 void patch_derive_handling(camber_world *world);
 
+/* Calls `hear` with each surface that scales the handling of a seat's car: its patches', its
+ * track's zones and the verge's gravel. No step uses it. */
+void patch_name_surfaces(const camber_world *world, uint32_t seat,
+                         void (*hear)(void *context, const char *name), void *context);
+
 #endif

@@ -144,6 +144,37 @@ static bool playback_skip_to(playback *cursor, uint64_t tick) {
     return false;
 }
 
+/* Damage costs more than its own ticks, since nothing can be played until the next keyframe. */
+static void playback_name_loss(camber_error *error, uint64_t from, uint64_t to) {
+    if (!error || from > to)
+        return;
+    camber_error cause = *error;
+    error_set(error, cause.status, "%s; so ticks %" PRIu64 " to %" PRIu64 " cannot be played",
+              cause.message, from, to);
+}
+
+/* Goes on from where there is no frame: at the opening, at the gap `lost`, or after a failure. */
+static playback_move playback_leap(playback *cursor, gap lost, camber_error *error) {
+    const run_info *run = &cursor->run;
+    if (!sql_failed(cursor->store) && playback_take_up(cursor, lost.to)) {
+        if (lost.to != run->first_tick)
+            error_set(error, CAMBER_INVALID,
+                      "run %s has a gap: nothing was recorded between ticks %" PRIu64
+                      " and %" PRIu64,
+                      run->id, lost.from, lost.to);
+        return PLAYBACK_JUMPED;
+    }
+
+    bool damaged = cursor->store->failure.status == CAMBER_DAMAGED;
+    playback_check(cursor, error);
+    if (!damaged)
+        return PLAYBACK_FAILED;
+    uint64_t first_lost = cursor->world ? cursor->chunk.tick + 1 : run->first_tick;
+    bool skipped = playback_skip_to(cursor, first_lost + !cursor->world);
+    playback_name_loss(error, first_lost, skipped ? cursor->chunk.tick - 1 : run->last_tick);
+    return skipped ? PLAYBACK_SKIPPED : PLAYBACK_FAILED;
+}
+
 playback_move playback_step(playback *cursor, const camber_listener *listener,
                             camber_error *error) {
     gap lost = {.to = cursor->run.first_tick};
@@ -151,19 +182,40 @@ playback_move playback_step(playback *cursor, const camber_listener *listener,
         return PLAYBACK_ENDED;
     if (cursor->world && playback_advance(cursor, listener, &lost))
         return PLAYBACK_STEPPED;
-    if (!sql_failed(cursor->store) && playback_take_up(cursor, lost.to)) {
-        if (lost.to != cursor->run.first_tick)
-            error_set(error, CAMBER_INVALID,
-                      "run %s has a gap: nothing was recorded between ticks %" PRIu64
-                      " and %" PRIu64,
-                      cursor->run.id, lost.from, lost.to);
-        return PLAYBACK_JUMPED;
-    }
+    return playback_leap(cursor, lost, error);
+}
 
-    bool damaged = cursor->store->failure.status == CAMBER_DAMAGED;
-    playback_check(cursor, error);
-    uint64_t here = cursor->world ? cursor->chunk.tick : cursor->run.first_tick;
-    return damaged && playback_skip_to(cursor, here + 1) ? PLAYBACK_SKIPPED : PLAYBACK_FAILED;
+/* Passes a whole chunk, and leaves the world behind, so the cursor is good for nothing else. */
+static playback_move playback_skim(playback *cursor, camber_error *error) {
+    gap lost = {.to = cursor->run.first_tick};
+    if (!cursor->world || !playback_next_chunk(cursor, &lost))
+        return playback_leap(cursor, lost, error);
+    cursor->chunk.tick = cursor->chunk.span.to;
+    return PLAYBACK_STEPPED;
+}
+
+bool playback_list_damage(archive *store, const run_info *run, camber_buffer *out,
+                          camber_error *error) {
+    playback *cursor = playback_open(store, run, error);
+    if (!cursor)
+        return false;
+    size_t list = camber_open_list(out, NULL);
+    playback_move move = PLAYBACK_STEPPED;
+    for (uint64_t from = run->first_tick; from < run->last_tick && move != PLAYBACK_FAILED;
+         from = cursor->chunk.tick) {
+        move = playback_skim(cursor, error);
+        if (move != PLAYBACK_SKIPPED && move != PLAYBACK_FAILED)
+            continue;
+        size_t map = camber_open_map(out, NULL);
+        camber_put_number(out, "from", (double)from);
+        camber_put_number(out, "to",
+                          (double)(move == PLAYBACK_SKIPPED ? cursor->chunk.tick : run->last_tick));
+        camber_put_text(out, "trouble", error->message);
+        camber_close(out, map);
+    }
+    camber_close(out, list);
+    playback_close(cursor);
+    return move != PLAYBACK_FAILED || error->status == CAMBER_DAMAGED;
 }
 
 /* Stands at or after the last whole keyframe before `tick`, moving only if that is nearer. */

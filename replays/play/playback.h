@@ -44,6 +44,11 @@ playback_move playback_step(playback *cursor, const camber_listener *listener, c
 bool playback_reach(playback *cursor, uint64_t tick, const camber_listener *listener,
                     camber_error *trouble);
 
+/* Writes [{from, to, trouble}]: each stretch that playing would pass over for damage, by the ticks
+ * on its two sides. It simulates nothing. `error` may not be NULL. */
+bool playback_list_damage(archive *store, const run_info *run, camber_buffer *out,
+                          camber_error *error);
+
 /* It hears the script in those steps that a listener hears. */
 void playback_set_log(playback *cursor, camber_log log);
 

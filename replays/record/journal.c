@@ -82,6 +82,8 @@ static void journal_store_fact(archive *store, int64_t run, const journal_head *
             "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [JOURNAL_TAG] = "UPDATE runs SET label = ?2, data = ?3 WHERE key = ?1",
         [JOURNAL_OUTCOME] = "UPDATE runs SET outcome = ?2 WHERE key = ?1",
+        [JOURNAL_NOTE] = ("UPDATE marks SET note = ?4"
+                          " WHERE run = (SELECT key FROM runs WHERE id = ?2) AND mark = ?3"),
         [JOURNAL_MARK] = "REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?)"};
     sql_value columns[MAX_COLUMNS] = {sql_int(run)};
     size_t count = 1;

@@ -19,6 +19,7 @@ typedef enum journal_kind {
                         score, class, board, took over from, and at what second */
     JOURNAL_TAG,     /* label, data */
     JOURNAL_OUTCOME, /* outcome */
+    JOURNAL_NOTE,    /* the id of this or an earlier run, mark, note */
     JOURNAL_MARK     /* mark, tick, note, car, driver, account, state */
 } journal_kind;
 

@@ -177,6 +177,11 @@ typedef struct recording_mark {
  * past a limit above, CAMBER_ENVIRONMENT when the queue is full, or CAMBER_INVALID for NULL. */
 uint32_t recording_add_mark(recording *run, const recording_mark *mark, camber_error *error);
 
+/* Replaces the note of a stored mark of the run called `id`, which is this one or has ended. Fails
+ * with CAMBER_ENVIRONMENT when the queue is full. Not for NULL. */
+bool recording_set_note(recording *run, const char *id, uint32_t mark, const char *note,
+                        camber_error *error);
+
 /* Has the run committed at once, up to its last tick. Not for NULL. */
 recorder_ticket recording_commit(recording *run);
 

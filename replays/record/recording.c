@@ -351,6 +351,19 @@ uint32_t recording_add_mark(recording *run, const recording_mark *mark, camber_e
     return ++run->marks;
 }
 
+bool recording_set_note(recording *run, const char *id, uint32_t mark, const char *note,
+                        camber_error *error) {
+    size_t entry;
+    camber_buffer *out = recording_open_fact(run, JOURNAL_NOTE, &entry);
+    camber_put_text(out, NULL, id);
+    camber_put_number(out, NULL, mark);
+    journal_put_text(out, note, RECORDING_MAX_NOTE_BYTES);
+    if (!recording_close_fact(run, entry))
+        return error_set(error, CAMBER_ENVIRONMENT, "the recorder has no room for a note now");
+    run->lost_fact = false;
+    return true;
+}
+
 recorder_ticket recording_commit(recording *run) {
     queue_run *queued = &run->queued;
     pthread_mutex_lock(&queued->lock);

@@ -68,6 +68,11 @@ bool catalog_check_cursor(const char *text, camber_error *error) {
 #define UNTIL SQL_TIME("?7")
 #define BEFORE "ifnull(substr(?12, 1, 24), 'never')"
 
+#define SEARCH                                                                                     \
+    "instr(lower(printf('%s %s %s %s', id, room, scene, label)), lower(?13))"                      \
+    " OR EXISTS (SELECT 1 FROM drivers WHERE run = key AND instr(lower(name), lower(?13)))"        \
+    " OR EXISTS (SELECT 1 FROM marks WHERE run = key AND instr(lower(note), lower(?13)))"
+
 /* `leading` repeats one of the terms, in a form that can use an index. */
 #define MATCH(leading)                                                                             \
     "SELECT key FROM runs WHERE " leading " AND (?2 IS NULL OR room = ?2)"                         \
@@ -78,6 +83,7 @@ bool catalog_check_cursor(const char *text, camber_error *error) {
     " AND (?6 = 0 OR ended_at >= " SINCE " OR " STATE " = 'recording')"                            \
     " AND (?7 = 0 OR started_at <= " UNTIL ") AND NOT (?9 AND pruned)"                             \
     " AND (?10 IS NULL OR scene = ?10) AND (?11 IS NULL OR label = ?11)"                           \
+    " AND (?13 IS NULL OR " SEARCH ")"                                                             \
     " AND (?12 IS NULL OR started_at < " BEFORE                                                    \
     "  OR key < ifnull((SELECT key FROM runs WHERE id = substr(?12, 26)), 1 << 62))"               \
     " AND started_at <= " BEFORE " ORDER BY started_at DESC, key DESC LIMIT iif(?8, ?8, -1)"
@@ -100,7 +106,7 @@ static void catalog_match(archive *store, const catalog_filter *filter, camber_b
                   sql_text(filter->room), sql_text(filter->driver), sql_text(filter->account),
                   sql_int(filter->marked), sql_real(filter->since), sql_real(filter->until),
                   sql_int(filter->limit), sql_int(filter->playable), sql_text(filter->scene),
-                  sql_text(filter->label), sql_text(filter->before));
+                  sql_text(filter->label), sql_text(filter->before), sql_text(filter->search));
     while (sql_next(store, row))
         camber_buffer_append(keys, &(int64_t){sqlite3_column_int64(row, 0)}, sizeof(int64_t));
     if (keys->failed)
@@ -260,6 +266,14 @@ bool catalog_results(archive *store, const run_info *run, camber_buffer *out, ca
                      run->key, "laps", out);
     camber_close(out, map);
     sql_stop(row);
+    return catalog_check(store, out, error);
+}
+
+bool catalog_drivers(archive *store, const run_info *run, camber_buffer *out, camber_error *error) {
+    catalog_put_rows(store,
+                     "SELECT tick, car, change, name, account, bot AS \"bot?\" FROM drivers"
+                     " WHERE run = ? ORDER BY sequence",
+                     run->key, NULL, out);
     return catalog_check(store, out, error);
 }
 

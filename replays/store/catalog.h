@@ -16,6 +16,8 @@ typedef struct catalog_filter {
     const char *before;  /* the `cursor` of a run that started later */
     const char *driver;  /* part of a driver's name, in either case, or a whole account */
     const char *account; /* a whole account */
+    const char
+        *search; /* part of an id, room, scene, label, driver's name or note, in either case */
     double since, until; /* the run overlaps these times, in seconds since 1970 */
     bool marked;
     bool playable;  /* it has not been pruned */
@@ -54,6 +56,9 @@ bool catalog_results(archive *store, const run_info *run, camber_buffer *out, ca
 /* Writes just `results`, of the run with this key. Until it is `over`, those are the finishers.
  * Failures are sql.h's. */
 void catalog_put_results(archive *store, int64_t run, bool over, camber_buffer *out);
+
+/* Writes [{tick, car, change, name, account, bot}]: who came and went, in order. */
+bool catalog_drivers(archive *store, const run_info *run, camber_buffer *out, camber_error *error);
 
 /* Stores what the calls above say of runs whose writer has died, and calls `closed` with the key of
  * each, in the order that they ended. Failures are sql.h's. */

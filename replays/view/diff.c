@@ -2,6 +2,8 @@
 
 #include "core/command/input.h"
 #include "core/data/error.h"
+#include "proto/snapshot/snapshot.h"
+#include "replays/store/catalog.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -90,6 +92,39 @@ size_t diff_worlds(const camber_world *a, const camber_world *b, size_t limit, c
     camber_buffer_free(&fields_a);
     camber_buffer_free(&fields_b);
     return self.found;
+}
+
+bool diff_describe(const camber_world *a, const camber_world *b, size_t limit, camber_buffer *out) {
+    uint64_t hash_a = camber_world_hash(a), hash_b = camber_world_hash(b);
+    camber_put_number(out, "tick", (double)camber_world_tick(a));
+    camber_put_text(out, "hashA", snapshot_hash_of(hash_a).text);
+    camber_put_text(out, "hashB", snapshot_hash_of(hash_b).text);
+    size_t count = diff_worlds(a, b, limit, "differences", out);
+    camber_put_number(out, "count", (double)count);
+    return hash_a == hash_b && !count;
+}
+
+bool diff_upload(archive *store, const run_info *run, uint32_t mark, size_t limit,
+                 camber_buffer *out, camber_error *error) {
+    camber_buffer state = {0};
+    uint64_t tick;
+    playback *cursor = catalog_mark(store, run, mark, &tick, &state, error)
+                           ? playback_open(store, run, error)
+                           : NULL;
+    camber_world *upload =
+        cursor ? camber_world_restore(playback_scene(cursor), state.data, state.size, error) : NULL;
+    if (cursor && !upload)
+        error_prefix(error, "the uploaded state");
+    bool found = upload && playback_seek(cursor, camber_world_tick(upload), NULL, error);
+    if (found) {
+        size_t map = camber_open_map(out, NULL);
+        camber_put_bool(out, "same", diff_describe(playback_world(cursor), upload, limit, out));
+        camber_close(out, map);
+    }
+    camber_world_destroy(upload);
+    playback_close(cursor);
+    camber_buffer_free(&state);
+    return found;
 }
 
 static camber_value diff_input(const playback *cursor, uint32_t seat, camber_buffer *bytes) {

@@ -13,6 +13,15 @@ bool diff_same_value(camber_value a, camber_value b);
 size_t diff_worlds(const camber_world *a, const camber_world *b, size_t limit, const char *key,
                    camber_buffer *out);
 
+/* Writes `tick`, `hashA`, `hashB`, `differences` as above and their `count` into an open map.
+ * Returns whether the worlds are the same. */
+bool diff_describe(const camber_world *a, const camber_world *b, size_t limit, camber_buffer *out);
+
+/* Writes that map, with `same`, for the run and the state that was uploaded with one of its marks.
+ */
+bool diff_upload(archive *store, const run_info *run, uint32_t mark, size_t limit,
+                 camber_buffer *out, camber_error *error);
+
 /* Writes the same kind of list for the inputs and commands of the frames that two cursors have just
  * played. */
 void diff_frames(const playback *a, const playback *b, const char *key, camber_buffer *out);

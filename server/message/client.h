@@ -16,6 +16,7 @@ enum { CLIENT_NO_SEAT = -1, CLIENT_RESUME_DIGITS = 32 };
 typedef struct client_identity {
     field_text name;
     char account[RUN_NAME_SIZE];
+    bool name_is_claimed; /* by its token */
 } client_identity;
 
 static inline recording_driver identity_as_driver(const client_identity *who) {
@@ -85,6 +86,12 @@ typedef struct client {
         uint32_t unanswered; /* marks that are on their way to the disk */
         bool leaves;         /* once they are answered */
         request_id leave_id;
+        /* Its last, while that is stored and `note` has not been sent for it; else `mark` is 0. */
+        struct client_mark {
+            char run[RUN_ID_SIZE];
+            uint64_t tick;
+            uint32_t mark;
+        } last;
     } marks;
 } client;
 

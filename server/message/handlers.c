@@ -3,14 +3,12 @@
 #include "core/command/button_names.h"
 #include "core/command/input.h"
 #include "server/access/access.h"
+#include "server/message/inspection.h"
 #include "server/message/join.h"
-#include "server/report/log.h"
+#include "server/message/mark_requests.h"
+#include "server/message/rename.h"
 #include "server/room/admission.h"
 #include "server/room/lockstep/lockstep.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 bool handlers_take_input(client *driver, compact_input input, uint32_t ticks, refusal *why) {
     room *host = driver->room;
@@ -96,78 +94,7 @@ static bool handlers_leave(client *sender, camber_value message, refusal *why) {
     return true;
 }
 
-/* ---- Requests about a tick ---- */
-
-/* A client that predicts is ahead of the room, so a tick yet to come stands for the present. */
-static bool handlers_read_mark(const client *sender, camber_value message, recording_mark *mark,
-                               refusal *why) {
-    const room *host = sender->room;
-    *mark = (recording_mark){.tick = room_tick(host)};
-    if (sender->seat != CLIENT_NO_SEAT)
-        mark->by = room_driver(host, (uint32_t)sender->seat);
-    else
-        mark->by = identity_as_driver(&sender->who);
-    return request_read_tick(message, host->first_tick, mark->tick, &mark->tick, why);
-}
-
-static bool handlers_mark(client *sender, camber_value message, refusal *why) {
-    room *host = sender->room;
-    recording *run = host->recording;
-    camber_value note = camber_get(message, "note");
-    recording_mark mark;
-    if (!handlers_read_mark(sender, message, &mark, why) ||
-        !request_check_kind("note", note, CAMBER_TEXT, why))
-        return false;
-    if (!run)
-        return refuse(why, REFUSAL_NOT_NOW, "mark: this room is not recorded");
-    if (strlen(camber_text(note)) > RECORDING_MAX_NOTE_BYTES)
-        return refuse(why, REFUSAL_INVALID, "note: may have %d bytes, got %zu",
-                      RECORDING_MAX_NOTE_BYTES, strlen(camber_text(note)));
-    char shown[RECORDING_MAX_NOTE_BYTES + 1];
-    text_append(shown, camber_text(note));
-    text_make_printable(shown);
-    mark.note = note.at ? shown : NULL;
-    mark_reply *reply = calloc(1, sizeof *reply);
-    if (!reply)
-        return error_no_memory(&why->error);
-    if (!(reply->mark = mark_quota_add(&host->mark_quota, sender, run, &mark, why))) {
-        free(reply);
-        return error_prefix(&why->error, "mark");
-    }
-    snprintf(reply->run, sizeof reply->run, "%s", recording_id(run));
-    reply->tick = mark.tick;
-    reply->ticket = recording_commit(run);
-    mark_replies_owe(&host->mark_replies, sender, reply);
-    return true;
-}
-
-/* The client gets its fresh state even when its upload is not stored. */
-static bool handlers_desync(client *sender, camber_value message, refusal *why) {
-    room *host = sender->room;
-    camber_value state = camber_get(message, "state");
-    recording_mark mark;
-    if (sender->stream.kind != STREAM_MIRROR)
-        return refuse(why, REFUSAL_NOT_NOW, "desync: is for clients of the mirror stream");
-    if (!handlers_read_mark(sender, message, &mark, why) ||
-        !request_check_kind("state", state, CAMBER_BYTES, why))
-        return false;
-    mark.note = "desync";
-    mark.state = camber_bytes(state, &mark.state_size);
-    uint32_t number = mark.state_size ? mark_quota_add(&host->mark_quota, sender, host->recording,
-                                                       &mark, &(refusal){0})
-                                      : 0;
-    if (number)
-        log_warning("room %s: a client went out of step at tick %" PRIu64 ": mark %u of run %s",
-                    host->plan.name, mark.tick, number, recording_id(host->recording));
-    metrics_add(&host->loop->metrics, METRIC_DESYNCS, 1);
-    stream_restart(sender->subscriber);
-    sender->behind = true;
-    return true;
-}
-
-/* ---- Requests about a car ---- */
-
-static bool handlers_follow(client *sender, camber_value message, refusal *why) {
+bool handlers_follow(client *sender, camber_value message, refusal *why) {
     int index = 0;
     if (!room_read_seat(sender->room, message, &index, why))
         return false;
@@ -180,7 +107,10 @@ const client_request handlers_requests[] = {{"input", NEEDS_SEAT, handlers_input
                                             {"ping", NEEDS_NO_TURN, handlers_ping},
                                             {"join", 0, join_handle},
                                             {"leave", NEEDS_NO_TURN, handlers_leave},
-                                            {"mark", NEEDS_ROOM, handlers_mark},
-                                            {"desync", NEEDS_ROOM, handlers_desync},
+                                            {"mark", NEEDS_ROOM, mark_requests_mark},
+                                            {"note", NEEDS_ROOM, mark_requests_note},
+                                            {"desync", NEEDS_ROOM, mark_requests_desync},
                                             {"follow", NEEDS_ROOM, handlers_follow},
+                                            {"inspect", NEEDS_ROOM, inspection_handle},
+                                            {"rename", NEEDS_SEAT, rename_handle},
                                             {0}};

@@ -133,6 +133,7 @@ static bool join_read_wish(client *guest, const join_request *asked, const token
     guest->stream = (stream_options){.kind = (stream_kind)asked->stream, .rate = asked->rate};
     memcpy(guest->who.name, claims->name[0] ? claims->name : asked->name, sizeof guest->who.name);
     text_make_printable(guest->who.name);
+    guest->who.name_is_claimed = claims->name[0];
     memcpy(guest->who.account, claims->account, sizeof guest->who.account);
     if (join_wants_own_playback(asked))
         return true;

@@ -1,5 +1,6 @@
 #include "server/playback/playback_room.h"
 
+#include "server/message/handlers.h"
 #include "server/playback/playback_cursor.h"
 #include "server/playback/takeover.h"
 #include "server/room/realtime/tick_clock.h"
@@ -241,6 +242,17 @@ static bool playback_room_on_control(client *sender, camber_value message, refus
     return true;
 }
 
+/* While it stands still, no tick would bring the new car's slabs and surroundings. */
+static bool playback_room_on_follow(client *sender, camber_value message, refusal *why) {
+    playback_room *self = playback_room_of(sender->room);
+    if (!handlers_follow(sender, message, why))
+        return false;
+    sender->behind = true;
+    if (self->paused)
+        playback_room_publish(self, true);
+    return true;
+}
+
 static bool playback_room_on_takeover(client *sender, camber_value message, refusal *why) {
     return takeover_begin(sender, sender->room->plan.read_ahead->run.id, message, why);
 }
@@ -318,9 +330,11 @@ camber_world *playback_room_plan(read_ahead *source, room_plan *plan) {
 
 static const client_request playback_room_requests[] = {
     {"playback", NEEDS_ROOM, playback_room_on_control},
+    {"follow", NEEDS_ROOM, playback_room_on_follow},
     {"takeover", NEEDS_ROOM, playback_room_on_takeover},
     {"command", NEEDS_ROOM, playback_room_on_change},
     {"mark", NEEDS_ROOM, playback_room_on_change},
+    {"note", NEEDS_ROOM, playback_room_on_change},
     {0}};
 
 const room_clock playback_room_clock = {.name = "playback",

@@ -99,6 +99,7 @@ static bool question_read_runs(question *self, camber_value given, refusal *why)
     self->limit = QUESTION_USUAL_RUNS;
     return QUESTION_TEXT("driver", self->name) && QUESTION_TEXT("room", self->runs.room) &&
            QUESTION_TEXT("scene", self->scene) && QUESTION_TEXT("label", self->runs.label) &&
+           QUESTION_TEXT("search", self->runs.search) &&
            QUESTION_TEXT("before", self->runs.before) &&
            (!self->runs.before[0] || catalog_check_cursor(self->runs.before, &why->error) ||
             error_prefix(&why->error, "before")) &&
@@ -114,6 +115,7 @@ static bool question_answer_runs(question *self, service *host) {
                              .scene = question_or_null(self->scene),
                              .label = question_or_null(self->runs.label),
                              .before = question_or_null(self->runs.before),
+                             .search = question_or_null(self->runs.search),
                              .driver = question_or_null(self->name),
                              .account = player ? player : question_or_null(self->account),
                              .since = self->since,
@@ -127,7 +129,7 @@ static bool question_answer_runs(question *self, service *host) {
 const question_kind question_runs = {"runs",
                                      (const char *const[]){"driver", "account", "room", "scene",
                                                            "label", "since", "until", "before",
-                                                           "limit", NULL},
+                                                           "limit", "search", NULL},
                                      false, question_read_runs, question_answer_runs};
 
 /* ---- Leaderboards ---- */

@@ -17,15 +17,16 @@ static void mark_replies_send(client *asker, const mark_reply *reply, const char
     if (trouble) {
         refusal why;
         refuse(&why, REFUSAL_INTERNAL, "mark %u of run %s is not on the disk, and may be lost: %s",
-               reply->mark, reply->run, trouble);
+               reply->about.mark, reply->about.run, trouble);
         client_refuse(asker, &reply->asked, &why);
     } else {
         camber_buffer *out = client_message(asker, "marked", &reply->asked);
-        camber_put_text(out, "run", reply->run);
-        camber_put_number(out, "tick", (double)reply->tick);
-        camber_put_number(out, "mark", reply->mark);
+        camber_put_text(out, "run", reply->about.run);
+        camber_put_number(out, "tick", (double)reply->about.tick);
+        camber_put_number(out, "mark", reply->about.mark);
         client_send(asker);
     }
+    asker->marks.last = trouble || reply->is_note ? (struct client_mark){0} : reply->about;
     if (--asker->marks.unanswered)
         return;
     if (asker->marks.leaves)

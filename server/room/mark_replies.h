@@ -16,9 +16,8 @@ typedef struct mark_replies {
 
 /* One reply, which the caller makes before the mark, so that nothing can fail after it. */
 typedef struct mark_reply {
-    char run[RUN_ID_SIZE];
-    uint64_t tick;
-    uint32_t mark;
+    struct client_mark about;
+    bool is_note; /* it answers `note`, which a mark gets only once */
     recorder_ticket ticket;
 
     /* Private. */

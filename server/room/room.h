@@ -100,7 +100,7 @@ typedef struct seat {
     client_identity who;
     uint32_t number;       /* of a bot among the bots, or that its driver first had as a client */
     camber_buffer profile; /* that its driver came with: see profile.h */
-    meter chatter;
+    meter chatter, renames;
     seat_past past;
     bool maker, ready;
     bool ready_next;          /* for the run after this one */

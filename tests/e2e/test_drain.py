@@ -72,3 +72,10 @@ def test_a_race_of_bots_alone_is_not_waited_for(serve):
     watcher.until("snapshot", lambda each: each["tick"] > 2)
     assert server.stop(signal.SIGTERM) == 0
     assert "draining" not in server.log
+
+
+def test_a_race_is_told_how_long_it_has(serve):
+    server = serve("--drain-seconds", 600)
+    racer, _ = start_race(server)
+    drain(server)
+    assert 500 < racer.until("lobby", lambda each: "stopsIn" in each)["stopsIn"] <= 600

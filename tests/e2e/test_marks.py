@@ -113,3 +113,19 @@ def test_uploads_past_a_share_are_not_stored_and_cost_nobody_else(guarded):
     for name, role in [("eve", "spectator"), ("eve", "spectator"), ("ada", "driver")]:
         upload(enter(guarded, token=mint(sub=name), name=name, role=role, stream="mirror")[0], 20)
     assert uploaders(guarded) == ["eve", "eve", "ada", "ada"]
+
+
+def test_a_note_reaches_the_last_mark_once_even_if_its_run_has_ended(serve):
+    server = serve()
+    client, welcome, _ = enter(server, create={"scene": PAD})
+    assert refusal(client, type="note", note="early")["code"] == "not_now"
+    marked = mark(client, 2)
+    client.send(type="next")
+    assert client.until("welcome")["run"] != welcome["run"]
+    assert refusal(client, type="note", note="x" * 2001)["code"] == "invalid"
+    client.send(type="note", note="it\nflew")
+    assert client.until("marked") == marked
+    assert refusal(client, type="note", note="again")["code"] == "not_now"
+    server.stop(signal.SIGKILL)
+    [run] = camber_json("replay", "list", server.db, "--run", welcome["run"])
+    assert [each["note"] for each in run["marks"]] == [None, "it?flew"]

@@ -353,3 +353,14 @@ def test_a_rematch_after_a_takeover_is_a_run_from_the_start_with_no_parent(serve
     assert (runs[child]["parent"], runs[again["run"]]["parent"]) == (parent, None)
     camber("replay", "verify", "camber.db")
     assert camber_json("replay", "diff", "camber.db", "--run", child, status=1)["tick"] > 300
+
+
+def test_following_while_paused_brings_a_snapshot_with_that_cars_slabs(show):
+    record(ticks=300)
+    client = enter(show())[0]
+    before = control(client, seek=200, paused=True)[1]
+    client.send(type="follow", car="Car#2")
+    client.send(type="ping")
+    ok, snapshot, pong = (client.receive() for _ in range(3))
+    assert (ok["type"], snapshot["tick"], pong["type"]) == ("ok", 200, "pong")
+    assert {slab["id"] for slab in snapshot["slabs"]}.isdisjoint(s["id"] for s in before["slabs"])

@@ -8,9 +8,10 @@ import struct
 
 import pytest
 
-from harness import camber
+from harness import camber, camber_json
 from matches import ask, backend, make, names, roster, sit, strip, token
-from serving import eventually, fetch, refusal
+from serving import SPRINT, enter, eventually, fetch, refusal
+from test_access import SECRET, mint
 
 CLASSES = {
     name: {"tags": ["class"], "components": {"CarDrive": {}}}
@@ -205,3 +206,23 @@ def test_a_leave_frees_the_seat_though_a_reset_of_the_connection_follows_it(serv
     server.process.send_signal(signal.SIGCONT)
     gone = bo.until("lobby", lambda each: sum(one["connected"] for one in each["players"]) == 1)
     assert names(gone) == ["Bo"]
+
+
+def test_a_driver_takes_another_name_in_the_lobby_unless_the_token_gives_one(serve, tmp_path):
+    (tmp_path / "secret").write_bytes(SECRET)
+    server = serve("--secret-file", "secret", "--lobby-seconds", 600)
+    create = {"scene": SPRINT, "seats": 2}
+    ada, _, _ = enter(server, room="r", create=create, token=mint(room="r", create=True))
+    bob, _, _ = enter(server, room="r", token=mint(sub="bob", room="r", name="Bob"))
+    assert refusal(bob, type="rename", name="Ada")["code"] == "forbidden"
+    bob.send(type="leave")
+    for name in ("A", "Ada\n", "Eve"):
+        ada.send(type="rename", name=name)
+    assert ada.until("error")["code"] == "quota"
+    ada.until("lobby", lambda each: [player["name"] for player in each["players"]] == ["Ada?"])
+    ada.send(type="ready")
+    ada.send(type="input", throttle=1)
+    assert [row["name"] for row in ada.until("results")["results"]] == ["Ada?"]
+    assert refusal(ada, type="rename", name="Eve")["code"] == "not_now"
+    [run] = camber_json("replay", "list", server.db, "--room", "r")
+    assert [row["name"] for row in run["results"]] == ["Ada?"]

@@ -1,5 +1,4 @@
 /* camber replay diff */
-#include "proto/snapshot/snapshot.h"
 #include "proto/text/json.h"
 #include "replays/view/diff.h"
 #include "server/load/file.h"
@@ -112,18 +111,12 @@ static bool diff_strays(const diff_side *a, const diff_side *b) {
 
 static bool diff_write(const diff_arguments *asked, const diff_side *a, const diff_side *b,
                        camber_buffer *out) {
-    uint64_t hash_a = camber_world_hash(diff_world(a)), hash_b = camber_world_hash(diff_world(b));
     size_t map = camber_open_map(out, NULL);
-    camber_put_number(out, "tick", (double)camber_world_tick(diff_world(a)));
-    camber_put_text(out, "hashA", snapshot_hash_of(hash_a).text);
-    camber_put_text(out, "hashB", snapshot_hash_of(hash_b).text);
-    size_t count =
-        diff_worlds(diff_world(a), diff_world(b), (size_t)asked->limit, "differences", out);
-    camber_put_number(out, "count", (double)count);
+    bool same = diff_describe(diff_world(a), diff_world(b), (size_t)asked->limit, out) &&
+                !diff_strays(a, b);
     if (!a->state && !b->state && playback_frame(a->source.cursor) &&
         playback_frame(b->source.cursor))
         diff_frames(a->source.cursor, b->source.cursor, "frame", out);
-    bool same = hash_a == hash_b && !count && !diff_strays(a, b);
     camber_put_bool(out, "same", same);
     camber_close(out, map);
     return same;

@@ -200,6 +200,10 @@ void lobby_after_step(lobby *self, room *host) {
     camber_race race;
     if (!self->racing)
         return;
+    if (host->service->drained_ms && !self->knows_of_drain) {
+        self->knows_of_drain = true;
+        host->roster++;
+    }
     lobby_end_if_deserted(self, host);
     results_follow(&self->results, host);
     if (!camber_world_race(host->world, &race) || race.phase == self->phase)
@@ -219,5 +223,9 @@ void lobby_write(const lobby *self, const room *host, camber_buffer *out) {
     double ticks_left = real_max((double)self->deadline_tick - (double)room_tick(host), 0);
     camber_put_text(out, "phase", room_phase_name(host));
     put_number_or_null(out, "startsIn", self->deadline_tick, ticks_left / room_tick_rate(host));
+    if (self->knows_of_drain) {
+        double ms_left = (double)host->service->drained_ms - (double)loop_now_ms(host->loop);
+        camber_put_number(out, "stopsIn", real_max(ms_left, 0) / 1000);
+    }
     terms_write(&host->plan.terms, out);
 }

@@ -15,6 +15,7 @@ typedef struct lobby {
     bool started;           /* the race is to start whoever is ready */
     bool again;             /* its only driver has asked to begin it again */
     bool had_people;        /* when the race began, or since */
+    bool knows_of_drain;
     results results;
 } lobby;
 
@@ -34,7 +35,7 @@ void lobby_review(lobby *self, room *host);
 /* Whether a race has begun, and has no outcome yet. */
 bool lobby_is_mid_race(const lobby *self, const room *host);
 
-/* Writes `phase`, `startsIn` and `terms` into an open map. */
+/* Writes `phase`, `startsIn`, `terms` and any `stopsIn` into an open map. */
 void lobby_write(const lobby *self, const room *host, camber_buffer *out);
 
 /* Call these three in each tick: the first, then a new run if it says so, then the second before

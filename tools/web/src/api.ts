@@ -15,6 +15,10 @@ import {
 import type { Clock, Create, Lobby } from "./protocol.js";
 import type {
   BoardQuery,
+  Clip,
+  Damage,
+  Diff,
+  DriverChange,
   FeedPage,
   FeedQuery,
   GhostData,
@@ -23,6 +27,7 @@ import type {
   RunFilter,
   RunInfo,
   RunResults,
+  Telemetry,
 } from "./records.js";
 import type { WorldEvent } from "./snapshot.js";
 
@@ -238,15 +243,35 @@ export class Api {
     return this.#json(`runs/${step(run)}/results`);
   }
 
-  async runEvents(run: string, types: string[] = []): Promise<WorldEvent[]> {
-    return this.#json(`runs/${step(run)}/events`, { query: { type: types.join() || undefined } });
+  async runEvents(run: string, types: string[] = [], clip: Clip = {}): Promise<WorldEvent[]> {
+    const query = { ...clip, type: types.join() || undefined };
+    return this.#json(`runs/${step(run)}/events`, { query });
+  }
+
+  /** Who came and went, in order. */
+  async runDrivers(run: string): Promise<DriverChange[]> {
+    return this.#json(`runs/${step(run)}/drivers`);
+  }
+
+  async runDamage(run: string): Promise<Damage[]> {
+    return this.#json(`runs/${step(run)}/damage`);
+  }
+
+  /** One car's inputs, handling, surfaces, Vars and network, as series to plot. */
+  async telemetry(
+    run: string,
+    query: Clip & { car: string; samples?: number },
+  ): Promise<Telemetry> {
+    return this.#json(`runs/${step(run)}/telemetry`, { query });
+  }
+
+  /** Where the state that a desync uploaded differs from the run's. */
+  async diff(run: string, mark: number): Promise<Diff> {
+    return this.#json(`runs/${step(run)}/diff`, { query: { mark } });
   }
 
   /** A bug report: the run, or a clip of it, as a file that every `camber replay` verb reads. */
-  async report(
-    run: string,
-    clip: { mark?: number; from?: number; to?: number } = {},
-  ): Promise<Blob> {
+  async report(run: string, clip: Clip = {}): Promise<Blob> {
     return (await this.#call(`runs/${step(run)}`, { query: clip })).blob();
   }
 

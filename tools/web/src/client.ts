@@ -18,6 +18,7 @@ import {
 import { pack } from "./pack.js";
 import type {
   Input,
+  Inspection,
   Join,
   Lobby,
   Marked,
@@ -206,10 +207,27 @@ export class Client extends Bus {
     return this.#request({ type: "mark", note, tick: shown > this.snapshot.tick ? null : shown });
   }
 
+  /** Gives this connection's last mark its note, so that a mark need not wait for the typing. */
+  note(note: string): Promise<Marked> {
+    return this.#request({ type: "note", note });
+  }
+
+  /** An entity's exact state on the server, and with `ranges` that sensor of a seat. */
+  inspect(entity: string, options?: { ranges?: boolean }): Promise<Inspection> {
+    return this.#request({ ...options, type: "inspect", entity });
+  }
+
   async follow(car: string): Promise<void> {
-    await this.#request({ type: "follow", car });
-    if (this.welcome.playback?.paused) await this.playback({}); // else no snapshot brings its slabs
+    await this.#request(
+      { type: "follow", car },
+      this.welcome.playback?.paused ? "snapshot" : undefined,
+    );
     this.#followed = car;
+  }
+
+  /** Takes another name: in the lobby, or in a room with no race. */
+  async rename(name: string): Promise<void> {
+    await this.#request({ type: "rename", name });
   }
 
   /** Says that this driver is ready for the race, or with `false` that it no longer is. */

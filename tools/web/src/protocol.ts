@@ -115,6 +115,8 @@ export interface Mark {
   driver: string | null;
   /** Null too where it is another player's. */
   note: string | null;
+  /** Of the state that a desync uploaded with it. */
+  stateBytes: number | null;
 }
 
 export interface Playback {
@@ -173,6 +175,8 @@ export interface Lobby {
   type: "lobby";
   phase: Race["phase"] | "open";
   startsIn?: number | null;
+  /** While the server drains: the seconds for which this race may go on. */
+  stopsIn?: number;
   terms?: Terms;
   players: Player[];
   /** For a director. */
@@ -221,6 +225,16 @@ export interface Marked {
   run: string;
   tick: number;
   mark: number;
+}
+
+export interface Inspection {
+  type: "inspect";
+  tick: number;
+  entity: string;
+  /** Every field that the hash covers, by group, such as `body` or `CarDrive`. */
+  state: Record<string, Record<string, unknown>>;
+  /** The sensor of that name, with its default angles. */
+  ranges?: number[];
 }
 
 export interface Message {

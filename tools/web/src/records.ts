@@ -16,6 +16,9 @@ export interface RunInfo {
   seed: number;
   drivers: string[];
   marks: Mark[];
+  /** Its first and last ticks. */
+  from: number;
+  to: number;
   ticks: number;
   tickRate: number;
   hash: string;
@@ -59,6 +62,49 @@ export interface RunResults extends Pick<RunInfo, "run" | "state" | "outcome" | 
   }[];
 }
 
+/** Some of a run's ticks: those around a mark, or else all, but for an end that is given. */
+export type Clip = { mark?: number; from?: number; to?: number };
+
+export interface DriverChange {
+  tick: number;
+  car: string;
+  change: "joined" | "disconnected" | "resumed" | "left";
+  name: string | null;
+  account: string | null;
+  bot: boolean;
+}
+
+/** Nothing between these two ticks can be played. */
+export interface Damage {
+  from: number;
+  to: number;
+  trouble: string;
+}
+
+/** Sample i of each series covers `every` ticks from `from + i * every`. */
+export interface Telemetry {
+  car: string;
+  from: number;
+  to: number;
+  every: number;
+  /** The least and the most that each was, or null where the recording does not say. */
+  numbers: { group: string; name: string; low: (number | null)[]; high: (number | null)[] }[];
+  /** Whether `name` had the value `text` at all, as `buttons` may have `handbrake`. */
+  states: { group: string; name: string; text: string; on: boolean[] }[];
+  /** There were too many series for all to be here. */
+  truncated: boolean;
+}
+
+/** `a` is the run's, and `b` the client's. */
+export interface Diff {
+  same: boolean;
+  tick: number;
+  hashA: string;
+  hashB: string;
+  count: number;
+  differences: { entity: string; field: string; a: unknown; b: unknown }[];
+}
+
 export type RunFilter = {
   room?: string;
   scene?: string;
@@ -66,6 +112,8 @@ export type RunFilter = {
   account?: string;
   /** A part of a driver's name, or an account. */
   driver?: string;
+  /** A part of its id, room, scene or label, of a driver's name, or of a mark's note. */
+  search?: string;
   since?: Time;
   until?: Time;
   before?: string;
