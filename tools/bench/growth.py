@@ -36,7 +36,7 @@ def main(plot: str) -> None:
 
     crowds = {}
     for clients in CLIENT_COUNTS:
-        figures = bench("delta", "--size", clients)
+        figures = bench("light", "--size", clients)
         if math.isnan(figures["percentOfCore"]):
             break
         crowds[clients] = figures

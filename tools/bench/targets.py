@@ -94,10 +94,12 @@ def colyseus(node: str) -> Figures:
 
 
 def serving(node: str) -> Iterator[Row]:
-    theirs, ours, on_tcp = in_turns(
+    theirs, ours, on_tcp, on_websocket, in_80 = in_turns(
         lambda: colyseus(node),
         lambda: bench("delta", "--size", CLIENTS),
         lambda: bench("delta", "--size", CLIENTS, "--no-udp"),
+        lambda: bench("websocket", "--size", CLIENTS),
+        lambda: bench("delta", "--size", CLIENTS, "--seats", 80),
     )
     cost, their_cost = ours["cpuMillisecondsPerClientSecond"], theirs["cpuMsPerClientSecond"]
     beside = (
@@ -106,8 +108,12 @@ def serving(node: str) -> Iterator[Row]:
     )
     what = f"Server CPU for a client-second, {CLIENTS} clients on UDP"
     yield Row(what, cost, " ms", least=4.5, beside=beside, ratio=their_cost / cost)
-    cost = on_tcp["cpuMillisecondsPerClientSecond"]
-    yield Row("The same on TCP", cost, " ms", least=3, beside="the same", ratio=their_cost / cost)
+    large = in_80["cpuMillisecondsPerClientSecond"]
+    what = "The same in rooms of 80"
+    yield Row(what, large, " ms", most=1.2, beside="in rooms of 8", ratio=large / cost)
+    for path, figures in (("WebSocket", on_websocket), ("TCP", on_tcp)):
+        what, cost = f"The same in rooms of 8, on {path}", figures["cpuMillisecondsPerClientSecond"]
+        yield Row(what, cost, " ms", least=3, beside="Colyseus", ratio=their_cost / cost)
     beside = f"Colyseus: {show(theirs['memoryMiB'], ' MiB')}"
     yield Row(f"Memory, {CLIENTS} clients", ours["peakMebibytes"], " MiB", most=30, beside=beside)
 
