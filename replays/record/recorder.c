@@ -19,6 +19,10 @@
 #define PASS_SECONDS 0.25
 #define STALE_DRAFT_SECONDS 1.0 /* With two passes, this bounds what a kill can lose. */
 #define ALERT_SECONDS 60.0      /* between two, however often trouble comes and goes */
+#define SPELL_SECONDS 0.00025   /* of writing, between rests */
+#define RESTFUL_SECONDS 0.1     /* of a pass, after which it rests no more */
+
+enum { REST_NS = 750000 };
 
 struct recorder {
     queue shared; /* first, since that is all that a recording knows of its recorder */
@@ -40,6 +44,7 @@ struct recorder {
     bool alerted, busy;
     uint64_t gaps_seen;
     double alert_due;
+    double rest_due, rests_end;
     char path[];
 };
 
@@ -105,6 +110,20 @@ static bool recorder_has_work(const queue_run *run) {
     return run->taken.size || (run->taken_whole && run->stored);
 }
 
+static bool recorder_is_behind(const recorder *writer) {
+    return writer->shared.bytes >= writer->shared.limit / 4;
+}
+
+/* A core that it shares with rooms would be its own for milliseconds, and their ticks late. A lower
+ * priority would cure that too, but would let other programs starve the recording. */
+static void recorder_rest(recorder *writer) {
+    double now = sql_steady_now();
+    if (now < writer->rest_due || now >= writer->rests_end || recorder_is_behind(writer))
+        return;
+    nanosleep(&(struct timespec){.tv_nsec = REST_NS}, NULL);
+    writer->rest_due = sql_steady_now() + SPELL_SECONDS;
+}
+
 static bool recorder_finish_transaction(recorder *writer, camber_error *error) {
     uint64_t newest_match = feed_newest(writer->store);
     if (!sql_commit(writer->store, error))
@@ -122,6 +141,7 @@ static bool recorder_commit(recorder *writer, camber_error *error) {
     for (queue_run *run = writer->runs; run && !sql_failed(store); run = run->next) {
         if (!recorder_has_work(run))
             continue;
+        recorder_rest(writer);
         if (!run->stored)
             run->key = journal_store_run(store, &run->info, &run->origin, run->scene,
                                          run->started_at, writer->lease.number);
@@ -174,6 +194,8 @@ static void recorder_report(recorder *writer, const camber_error *failure) {
 /* Takes what every run has gathered, and commits it. */
 static bool recorder_pass(recorder *writer, bool flush, camber_error *error) {
     bool committed = true;
+    writer->rest_due = sql_steady_now() + SPELL_SECONDS;
+    writer->rests_end = flush ? 0 : writer->rest_due + RESTFUL_SECONDS;
     /* What an earlier pass failed to commit goes first, and the rest in a second round. */
     for (bool complete = false; committed && !complete;) {
         bool work = false;
@@ -198,7 +220,7 @@ static void recorder_sleep(recorder *writer) {
     queue *shared = &writer->shared;
     double end = sql_steady_now() + PASS_SECONDS;
     struct timespec deadline = {(time_t)end, (long)((end - floor(end)) * 1e9)};
-    bool behind = writer->busy && shared->bytes >= shared->limit / 4;
+    bool behind = writer->busy && recorder_is_behind(writer);
     for (int timed_out = behind; !shared->urgent && !timed_out;)
         timed_out = pthread_cond_timedwait(&shared->work_came, &shared->lock, &deadline);
     shared->urgent = false;
