@@ -33,7 +33,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 DETERMINISM := -ffp-contract=off -fno-tree-vectorize -fno-tree-slp-vectorize -fno-math-errno
 
 MSGPACK := $(shell pkg-config --exists msgpack-c 2>/dev/null && echo msgpack-c || echo msgpack)
-PACKAGES := libuv $(MSGPACK) sqlite3 jansson libxxhash libzstd libssl libcrypto
+PACKAGES := libuv $(MSGPACK) sqlite3 jansson expat libxxhash libzstd libssl libcrypto
 PACKAGE_CFLAGS := $(shell pkg-config --cflags $(PACKAGES) 2>/dev/null)
 LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lwslay -lm -pthread
 TEST_LIBS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=_mark_point \

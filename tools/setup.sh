@@ -7,7 +7,7 @@ set -euf
 
 [ $# -gt 0 ] || set -- gcc libc6-dev make 'pkgconf|pkg-config' check libuv1-dev \
     'libmsgpack-c-dev|libmsgpack-dev' libsqlite3-dev libjansson-dev libxxhash-dev libzstd-dev \
-    libwslay-dev 'libllhttp-dev|node-llhttp' libssl-dev openssl \
+    libexpat1-dev libwslay-dev 'libllhttp-dev|node-llhttp' libssl-dev openssl \
     python3-pytest python3-pytest-xdist python3-msgpack python3-jsonschema python3-cryptography
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -3,7 +3,9 @@
 #include "proto/scene/scene_read.h"
 
 #include "core/scene/scene.h"
-#include "proto/scene/circuit.h"
+#include "core/track/track_props.h"
+#include "proto/circuit/circuit_race.h"
+#include "proto/circuit/geojson.h"
 #include "proto/text/encoding.h"
 #include "proto/text/json.h"
 
@@ -13,8 +15,9 @@ typedef struct edit {
     const scene_options *options;
     const scene_files *files;
     camber_buffer out;
-    bool scaled, has_race;
-    bool closed; /* the last circuit file was a loop */
+    bool scaled, has_race, has_circuit;
+    double width; /* of the last Track's lane, if it names a circuit file and gives one */
+    bool closed;  /* the last circuit file was a loop */
 } edit;
 
 typedef bool editor(edit *job, const reader *at, camber_value value);
@@ -77,30 +80,48 @@ static bool scene_inline_circuit(edit *job, const reader *at, camber_value name)
         return reader_fail(at, "only a scene file may name a file; give the track's \"points\"");
     camber_buffer bytes = {0};
     camber_error cause;
+    circuit track = {0};
+    circuit_options options = {scene_scale(job->options), job->width};
     bool read = job->files->read(job->files->context, camber_text(name), &bytes, &cause) &&
-                circuit_points(bytes.data, bytes.size, scene_scale(job->options), "points",
-                               &job->out, &job->closed, &cause);
+                circuit_read(bytes.data, bytes.size, options, &track, &cause);
+    if (read)
+        circuit_write_points(&track, "points", &job->out);
+    job->closed = track.line.closed;
+    job->has_circuit = true;
+    centreline_free(&track.line);
     camber_buffer_free(&bytes);
     return read || scene_fail_for_file(at, camber_text(name), &cause);
 }
 
 static bool scene_edit_track_prop(edit *job, const reader *at, camber_value value) {
-    bool circuit = strcmp(at->key, "csv") == 0, points = strcmp(at->key, "points") == 0;
-    job->scaled |= circuit || points;
-    if (circuit)
+    bool file = strcmp(at->key, "csv") == 0, points = strcmp(at->key, "points") == 0;
+    job->scaled |= file || points;
+    if (file)
         return scene_inline_circuit(job, at, value);
+    if (job->width > 0 && strcmp(at->key, "width") == 0)
+        return true; /* it is in the points */
     if (points && scene_scale(job->options) != 1)
         return scene_edit_within(job, at, value, scene_scale_point);
     return scene_copy(job, at, value);
 }
 
+/* A width that is out of range is left for the core to refuse. */
+static double scene_lane_width(const edit *job, camber_value track) {
+    const field *row = field_find(&track_table, "width", rules_or_newest(job->options->load.rules));
+    double own = camber_number(camber_get(track, "width"));
+    if (job->options->width > 0)
+        return job->options->width;
+    return row && own > row->min && own <= row->max ? own : 0;
+}
+
 static bool scene_edit_track(edit *job, const reader *at, camber_value track) {
-    bool circuit = camber_get(track, "csv").at;
-    if (circuit && (camber_get(track, "points").at || camber_get(track, "generate").at))
+    bool file = camber_get(track, "csv").at;
+    job->width = file ? scene_lane_width(job, track) : 0;
+    if (file && (camber_get(track, "points").at || camber_get(track, "generate").at))
         return reader_fail(at, "takes only one of \"points\", \"csv\" and \"generate\"");
     size_t map = camber_open_map(&job->out, at->key);
     bool edited = scene_edit_items(job, at, track, scene_edit_track_prop);
-    if (circuit && !camber_get(track, "closed").at)
+    if (file && !camber_get(track, "closed").at)
         camber_put_bool(&job->out, "closed", job->closed);
     camber_close(&job->out, map);
     return edited;
@@ -205,7 +226,9 @@ static bool scene_edit_entities(edit *job, const char *key, camber_value entitie
     if (scene_scale(job->options) != 1 && !job->scaled)
         return error_set(error, CAMBER_INVALID,
                          "only a Track with \"points\" or \"csv\" can be scaled, and it has none");
-    return true;
+    return job->options->width == 0 || job->has_circuit ||
+           error_set(error, CAMBER_INVALID,
+                     "only a circuit file can be given a width, and it has none");
 }
 
 static bool scene_edit(edit *job, camber_value document, camber_error *error) {
@@ -231,6 +254,8 @@ camber_scene *scene_read_document(camber_value document, const scene_options *op
     camber_scene *scene = NULL;
     if (scene_edit(&job, document, error) && (!job.out.failed || error_no_memory(error)))
         scene = camber_scene_load(camber_value_in(&job.out), &job.options->load, error);
+    if (scene && job.options->document)
+        camber_put(job.options->document, NULL, camber_value_in(&job.out));
     camber_buffer_free(&job.out);
     return scene;
 }
@@ -246,7 +271,9 @@ camber_scene *scene_read_json(const void *bytes, size_t size, const scene_option
     camber_buffer document = {0};
     camber_scene *scene = NULL;
     if (scene_check_size(size, error) && json_read(bytes, size, &document, error))
-        scene = scene_read_document(camber_value_in(&document), options, files, error);
+        scene = geojson_is(camber_value_in(&document))
+                    ? scene_read_circuit(bytes, size, options, error)
+                    : scene_read_document(camber_value_in(&document), options, files, error);
     camber_buffer_free(&document);
     return scene;
 }
@@ -254,12 +281,15 @@ camber_scene *scene_read_json(const void *bytes, size_t size, const scene_option
 camber_scene *scene_read_circuit(const void *bytes, size_t size, const scene_options *options,
                                  camber_error *error) {
     scene_options rest = options ? *options : (scene_options){0};
-    rest.scale = 0;
+    circuit_options wanted = {scene_scale(options), rest.width};
+    rest.scale = rest.width = 0;
+    circuit track = {0};
     camber_buffer document = {0};
     camber_scene *scene = NULL;
-    if (scene_check_size(size, error) &&
-        circuit_scene(bytes, size, scene_scale(options), &document, error))
+    if (scene_check_size(size, error) && circuit_read(bytes, size, wanted, &track, error) &&
+        circuit_race_write(&track, &document, error))
         scene = scene_read_document(camber_value_in(&document), &rest, NULL, error);
+    centreline_free(&track.line);
     camber_buffer_free(&document);
     return scene;
 }

@@ -1,6 +1,7 @@
 #include "server/load/scenes.h"
 
 #include "core/data/error.h"
+#include "core/math/real.h"
 #include "server/load/file.h"
 
 #include <limits.h>
@@ -9,6 +10,8 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+
+static const char *const endings[] = {".json", ".csv", ".geojson", ".gpx"};
 
 /* One scene that is being loaded. */
 typedef struct request {
@@ -90,11 +93,25 @@ static void scenes_warn(void *context, const char *message) {
     job->asked->load.warn(job->asked->load.context, warning.message);
 }
 
-/* A name without a telling end, such as a pipe's, is judged by what it holds. */
+bool scenes_is_file_name(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (scenes_ends_with(name, endings[i]))
+            return true;
+    return false;
+}
+
+/* A name without a telling end, such as a pipe's, is judged by how its bytes start: JSON has a
+ * brace or a comment after any byte order mark, spaces, and halves of UTF-16. */
 static bool scenes_is_circuit(const char *path, const camber_buffer *bytes) {
-    if (scenes_ends_with(path, ".json") || scenes_ends_with(path, ".csv"))
-        return scenes_ends_with(path, ".csv");
-    return bytes->size && !memchr(bytes->data, '{', bytes->size);
+    if (scenes_is_file_name(path))
+        return !scenes_ends_with(path, ".json");
+    size_t at = 0;
+    while (at < bytes->size && strchr("\xef\xbb\xbf\xff\xfe \t\r\n", bytes->data[at]))
+        at++;
+    if (at == bytes->size)
+        return false;
+    bool opens = bytes->data[at] == '{' || bytes->data[at] == '/';
+    return !opens || !memchr(bytes->data, '{', bytes->size);
 }
 
 static camber_scene *scenes_load(request *job, const scenes_bundled *bundled, camber_error *error) {
@@ -136,14 +153,13 @@ camber_scene *scenes_open_noting(const char *argument, const scene_options *opti
 
 /* Sets the request's fence and path, if its name is that of a scene file in `folder`. */
 static bool scenes_search(request *job, const char *folder) {
-    static const char *const endings[] = {"", ".json", ".csv"};
     if (job->name[0] == '.' || strchr(job->name, '/') || !realpath(folder, job->fence))
         return false;
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        int length =
-            snprintf(job->path, sizeof job->path, "%s/%s%s", job->fence, job->name, endings[i]);
-        bool is_scene = scenes_ends_with(job->path, ".json") || scenes_ends_with(job->path, ".csv");
-        if (length < (int)sizeof job->path && is_scene && scenes_within(job->fence, job->path))
+    for (size_t i = 0; i <= COUNT_OF(endings); i++) {
+        int length = snprintf(job->path, sizeof job->path, "%s/%s%s", job->fence, job->name,
+                              i ? endings[i - 1] : "");
+        if (length < (int)sizeof job->path && scenes_is_file_name(job->path) &&
+            scenes_within(job->fence, job->path))
             return true;
     }
     return false;

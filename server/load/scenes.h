@@ -6,7 +6,7 @@
 
 #include "proto/scene/scene_read.h"
 
-/* For a name from the command line: a bundled scene, or the path of a JSON file or circuit CSV. A
+/* For a name from the command line: a bundled scene, or the path of a scene or circuit file. A
  * Track's `csv` and a Game's `script` are relative to the scene's file. */
 camber_scene *scenes_open(const char *argument, const scene_options *options, camber_error *error);
 
@@ -15,10 +15,13 @@ camber_scene *scenes_open_noting(const char *argument, const scene_options *opti
                                  camber_buffer *paths, camber_error *error);
 
 /* For a name from a client: a bundled scene, or a file directly in `folder`, which may be NULL.
- * ".json" or ".csv" may be left off. Neither the name nor a file that it names can reach outside
+ * Its ending may be left off. Neither the name nor a file that it names can reach outside
  * the folder, and no error gives the folder's path away. */
 camber_scene *scenes_find(const char *folder, const char *name, const scene_options *options,
                           camber_error *error);
+
+/* Whether `name` has the ending of a scene or a circuit file. */
+bool scenes_is_file_name(const char *name);
 
 /* What to call the scene in lists and recordings: `argument` without its folders. */
 const char *scenes_label(const char *argument);

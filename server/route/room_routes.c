@@ -7,7 +7,6 @@
 #include "server/route/query.h"
 
 #include <stdio.h>
-#include <strings.h>
 
 static bool room_routes_missing(const char *name, refusal *why) {
     return refuse(why, REFUSAL_NOT_FOUND, "there is no room \"%.64s\"", name);
@@ -172,11 +171,9 @@ static bool room_routes_mesh(http_request *request, const char *name, refusal *w
 /* ---- The scenes ---- */
 
 static bool room_routes_is_scene_file(const uv_dirent_t *entry) {
-    const char *ending = strrchr(entry->name, '.');
     size_t length = strlen(entry->name);
-    return entry->type != UV_DIRENT_DIR && entry->name[0] != '.' && ending &&
-           (strcasecmp(ending, ".json") == 0 || strcasecmp(ending, ".csv") == 0) &&
-           text_valid_prefix(entry->name, length) == length;
+    return entry->type != UV_DIRENT_DIR && entry->name[0] != '.' &&
+           scenes_is_file_name(entry->name) && text_valid_prefix(entry->name, length) == length;
 }
 
 static bool room_routes_find_scenes(fetch *self, service *host) {

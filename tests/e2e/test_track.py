@@ -10,7 +10,7 @@ import pytest
 
 from harness import ROOT, camber, camber_json
 
-CIRCUITS = ROOT / "tests/proto/scene/circuits"
+CIRCUITS = ROOT / "tests/proto/circuit/files"
 LINE = [{"x": 0, "z": 0}, {"x": 0, "z": -50, "width": 16, "zone": "ice"}, {"x": 0, "z": -100}]
 
 
@@ -138,7 +138,6 @@ def test_a_line_that_does_not_come_back_is_raced_from_end_to_end():
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("cones", "are cones"),
         ("waypoints", "not the widths"),
         ("degrees", "longitude and latitude"),
     ],

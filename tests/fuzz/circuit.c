@@ -1,4 +1,4 @@
-/* A circuit file. */
+/* A circuit file, of any kind. */
 #include "proto/scene/scene_read.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/world.h"
@@ -15,7 +15,7 @@ static void circuit_sow_both(camber_buffer *utf8) {
 }
 
 static void circuit_sow(void) {
-    fuzz_seed_files("tests/fuzz/seeds/circuit/*.csv", circuit_sow_both);
+    fuzz_seed_files("tests/fuzz/seeds/circuit/*", circuit_sow_both);
 }
 
 static void circuit_run(const uint8_t *bytes, size_t size) {

@@ -57,7 +57,7 @@ buildah rm "$clone"
 package=$(buildah from --pull-never base)
 within "$package" 'apt-get -qq update && apt-get -qq install --no-install-recommends /mnt/*.deb'
 within "$package" "cd \$(mktemp -d) && $tests/job.sh"
-within "$package" '/mnt/camber/tools/setup.sh g++ pkgconf libjansson-dev "libmsgpack-c-dev|libmsgpack-dev"'
+within "$package" '/mnt/camber/tools/setup.sh g++ pkgconf libexpat1-dev libjansson-dev "libmsgpack-c-dev|libmsgpack-dev"'
 within "$package" "cd \$(mktemp -d) && $tests/job.sh $tests/programs.sh"
 within "$package" 'apt-get -qq purge camber && ! ls -d /usr/*/camber* /etc/default/camber'
 echo "All is well on $suite."

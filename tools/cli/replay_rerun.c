@@ -71,8 +71,9 @@ static int rerun_use(replay_source *source, const void *given) {
 
 static int rerun_start(const void *given) {
     const rerun_arguments *asked = given;
-    if (!asked->scene && (asked->flags.scale > 0 || asked->flags.laps > 0))
-        return output_misuse("--scale and --laps need --scene");
+    if (!asked->scene &&
+        (asked->flags.scale > 0 || asked->flags.width > 0 || asked->flags.laps > 0))
+        return output_misuse("--scale, --width and --laps need --scene");
     if (replay_would_overwrite(&asked->choice, asked->output))
         return STATUS_USAGE;
     return replay_source_use(&asked->choice, REPLAY_CURSOR, rerun_use, given);

@@ -18,6 +18,7 @@ scene_options scene_flags_options(const scene_flags *flags, uint64_t seed) {
                                     .seed = seed,
                                     .rules = scene_flags_rules(flags, CAMBER_RULES)},
                            .scale = flags->scale > 0 ? flags->scale : 0,
+                           .width = flags->width > 0 ? flags->width : 0,
                            .laps = flags->laps > 0 ? (uint32_t)flags->laps : 0};
 }
 

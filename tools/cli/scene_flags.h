@@ -6,17 +6,20 @@
 #include "tools/cli/option.h"
 
 typedef struct scene_flags {
-    double scale;
+    double scale, width;
     int64_t laps, rules;
     bool strict;
 } scene_flags;
 
-#define SCENE_HELP "A bundled scene, a JSON file or a circuit CSV"
+#define SCENE_HELP "A bundled scene, a JSON file, or a circuit as CSV, GeoJSON or GPX"
 
-/* Four rows for a table of options, where `member` is a scene_flags. */
+/* Rows for a table of options, where `member` is a scene_flags. */
 #define OPTION_SCENE_FLAGS(record, member)                                                         \
     OPTION(NUMBER, record, member.scale, "--scale", .value = "K", .min = 0.001, .max = 1000,       \
            .help = "Multiply the track's points and widths by K"),                                 \
+        OPTION(NUMBER, record, member.width, "--width", .value = "METRES", .min = 0.01,            \
+               .max = 1000,                                                                        \
+               .help = "Give a circuit file a lane this wide; by default its own, or else 12"),    \
         OPTION(INTEGER, record, member.laps, "--laps", .value = "N", .min = 1, .max = 10000,       \
                .help = "Race over N laps with no time limit, adding a race if there is none"),     \
         OPTION(INTEGER, record, member.rules, "--rules", .value = "N", .min = 1,                   \

@@ -3,6 +3,7 @@
 #include "proto/export/gltf.h"
 #include "proto/export/track_look.h"
 #include "proto/export/track_map.h"
+#include "proto/text/json.h"
 #include "server/load/scenes.h"
 #include "tools/cli/output.h"
 #include "tools/cli/replay_source.h"
@@ -12,7 +13,7 @@
 #include <stdio.h>
 
 typedef struct track_arguments {
-    const char *scene, *glb, *svg;
+    const char *scene, *glb, *svg, *document;
     double at;
     uint64_t seed;
     scene_flags flags;
@@ -28,6 +29,8 @@ static const option track_options[] = {
            .help = "Write the surface, terrain and props as glTF 2.0 binary"),
     OPTION(TEXT, track_arguments, svg, "--svg", .value = "FILE",
            .help = "Write a map with the zones"),
+    OPTION(TEXT, track_arguments, document, "--scene", .value = "FILE",
+           .help = "Write the scene as JSON, with the track's points in it"),
     OPTION(SEED, track_arguments, seed, "--seed", .value = "N",
            .help = "Draws a generated track that has no seed of its own"),
     OPTION_SCENE_FLAGS(track_arguments, flags),
@@ -118,6 +121,13 @@ static int track_write_map(const track_arguments *arguments, const camber_scene 
     return replay_write_file(arguments->svg, &svg);
 }
 
+static int track_write_document(const char *path, const camber_buffer *document) {
+    camber_buffer json = {.failed = document->failed};
+    json_write_indented(camber_value_in(document), &json);
+    camber_buffer_append(&json, "\n", 1);
+    return replay_write_file(path, &json);
+}
+
 static int track_write_model(const char *path, const camber_scene *scene, const camber_mesh *mesh) {
     camber_buffer glb = {0};
     camber_error error;
@@ -131,21 +141,29 @@ static bool track_is_piped(const char *path) {
     return path && replay_is_standard_output(path);
 }
 
-static int track_run_scene(const track_arguments *arguments, const camber_scene *scene) {
+static int track_count_piped(const track_arguments *arguments) {
+    return track_is_piped(arguments->svg) + track_is_piped(arguments->glb) +
+           track_is_piped(arguments->document);
+}
+
+static int track_run_scene(const track_arguments *arguments, const camber_scene *scene,
+                           const camber_buffer *document) {
     camber_error error;
     const camber_track *track = scenery_track(scene, &error);
-    /* A place or a map alone needs no mesh, so they work on a track that is too big for one. */
-    bool needs_mesh =
-        arguments->glb || (isnan(arguments->at) && (arguments->json || !arguments->svg));
+    /* A place, a map or a scene needs no mesh, so they work on a track that is too big for one. */
+    bool writes = arguments->svg || arguments->document;
+    bool needs_mesh = arguments->glb || (isnan(arguments->at) && (arguments->json || !writes));
     camber_mesh *mesh = track && needs_mesh ? camber_scene_mesh(scene, &error) : NULL;
     if (!track || (needs_mesh && !mesh)) {
         error_prefix(&error, "%s", arguments->scene);
         return output_failure(&error);
     }
     int status = arguments->svg ? track_write_map(arguments, scene) : STATUS_FINE;
+    if (arguments->document && status == STATUS_FINE)
+        status = track_write_document(arguments->document, document);
     if (arguments->glb && status == STATUS_FINE)
         status = track_write_model(arguments->glb, scene, mesh);
-    if (status == STATUS_FINE && !track_is_piped(arguments->svg) && !track_is_piped(arguments->glb))
+    if (status == STATUS_FINE && !track_count_piped(arguments))
         status = track_report(arguments, track, mesh);
     camber_mesh_destroy(mesh);
     return status;
@@ -154,14 +172,16 @@ static int track_run_scene(const track_arguments *arguments, const camber_scene 
 static int track_run(const void *record) {
     const track_arguments *arguments = record;
     camber_error error;
-    if (track_is_piped(arguments->svg) + track_is_piped(arguments->glb) + arguments->json > 1)
-        return output_misuse("only one of --svg -, --glb - and --json can have standard output");
-    camber_scene *scene =
-        scene_flags_open(arguments->scene, &arguments->flags, arguments->seed, &error);
-    if (!scene)
-        return output_failure(&error);
-    int status = track_run_scene(arguments, scene);
+    if (track_count_piped(arguments) + arguments->json > 1)
+        return output_misuse(
+            "only one of --svg -, --glb -, --scene - and --json can have standard output");
+    camber_buffer document = {0};
+    scene_options options = scene_flags_options(&arguments->flags, arguments->seed);
+    options.document = &document;
+    camber_scene *scene = scenes_open(arguments->scene, &options, &error);
+    int status = scene ? track_run_scene(arguments, scene, &document) : output_failure(&error);
     camber_scene_release(scene);
+    camber_buffer_free(&document);
     return status;
 }
 
@@ -169,7 +189,8 @@ const verb track_verb = {.name = "track",
                          .summary = "Measure a track, and export it as a map or a 3D model",
                          .example = "camber track sled --glb sled.glb --svg sled.svg\n"
                                     "camber track circuit --seed 7 --at 250 --json\n"
-                                    "camber track Spielberg.csv --scale 10",
+                                    "camber track Spielberg.csv --scale 10\n"
+                                    "camber track lap.gpx --width 10 --scene lap.json",
                          .options = track_options,
                          .size = sizeof(track_arguments),
                          .run = track_run};

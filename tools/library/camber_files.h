@@ -18,7 +18,7 @@
 #include "camber.h"
 
 /* Loads what the camber command takes as a SCENE: a bundled name such as "highway", or the path of
- * a JSON file or a circuit CSV. A Track's `csv` is read relative to the scene's file, so open only
+ * a JSON file or a circuit file. A Track's `csv` is read relative to the scene's file, so open only
  * files that you trust; for others, give camber_json_read's value to camber_scene_load. `options`
  * may be NULL. */
 CAMBER_API camber_scene *camber_scene_open(const char *name, const camber_load_options *options,

@@ -4,11 +4,10 @@
 LANGUAGE_FLAGS += -Icore
 
 # What libcamber is made of: the core, and what camber_files.h needs.
-SIMULATION_OBJECTS := $(call objects,core tools/library) $(patsubst %,$(BUILD)/obj/%.o, \
-	$(addprefix proto/scene/,centreline circuit circuit_header scene_read) \
-	$(addprefix proto/text/,csv decimal encoding json_read json_write) \
+SIMULATION_OBJECTS := $(call objects,core proto/circuit tools/library) $(patsubst %,$(BUILD)/obj/%.o, \
+	proto/scene/scene_read $(addprefix proto/text/,csv decimal encoding json_read json_write) \
 	server/load/file server/load/scenes $(BUILD)/generated/scenes_bundle)
-SIMULATION_LIBS = $(shell pkg-config --libs jansson) -lm
+SIMULATION_LIBS = $(shell pkg-config --libs jansson expat) -lm
 
 # The client with no socket and no clock, which web.mk builds too. Of msgpack-c it needs only the
 # packer, which is all in the headers.

@@ -1,7 +1,7 @@
 # make windows   install what is missing, and build the core and the client as DLLs for 64-bit
 #                Windows, in $(BUILD)/windows
 #
-# camber.dll is the core alone, since camber_files.h needs jansson and POSIX.
+# camber.dll is the core alone, since camber_files.h needs jansson, expat and POSIX.
 WINDOWS := $(BUILD)/windows
 WINDOWS_CC := x86_64-w64-mingw32-gcc
 WINDOWS_CFLAGS ?= -O2

@@ -10,6 +10,7 @@ from camber.layout import Layout
 from camber.picture import draw
 from camber.recording import Run, read_run
 from camber.server import Server, find_binary
+from camber.tracks import track_scene
 
 __all__ = [
     "Batch",
@@ -27,6 +28,7 @@ __all__ = [
     "draw",
     "find_binary",
     "read_run",
+    "track_scene",
 ]
 
 for _name, _scene, _steps in (("Highway", "highway", 600), ("Circuit", "circuit", 1800)):

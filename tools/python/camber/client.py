@@ -1,22 +1,21 @@
 """The wire protocol: any request, and a seat in a lockstep room."""
 
 import contextlib
-import json
 import os
 import socket
 import ssl
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 import msgpack
 import numpy as np
 
 from camber.errors import CamberError, ScriptErrors, ScriptWatch
+from camber.scenes import Scene as Scene
+from camber.scenes import prepare_scene
 from camber.server import Server, StrPath
 
 Message = dict[str, Any]
-Scene = StrPath | Mapping[str, Any]
 Vars = Mapping[str, Any]
 Sensors = bool | Sequence[str] | Mapping[str, Any]
 
@@ -37,12 +36,6 @@ def plain(value: object) -> object:
     raise TypeError(f"cannot send {value!r}")
 
 
-def _path_of(scene: Scene | None) -> Path | None:
-    if isinstance(scene, str) and ("/" in scene or scene.lower().endswith((".csv", ".json"))):
-        return Path(scene)
-    return Path(scene) if isinstance(scene, os.PathLike) else None
-
-
 def _connect(address: str) -> socket.socket:
     host, _, port = address.removeprefix(_TLS).rpartition(":")
     if not host or not port.isdigit():
@@ -61,7 +54,8 @@ class Client:
     """A connection to "HOST:PORT" or "tls://HOST:PORT", or to a private server of its own.
 
     `db` and `threads` are for that server. `scene` is made fit to send, as the attribute `scene`:
-    it is a name that the server knows, a scene map, or the path of a JSON or CSV file.
+    it is a name that the server knows, a scene map, the path of a scene or circuit file, or the
+    points of a track.
     """
 
     def __init__(
@@ -73,19 +67,12 @@ class Client:
         threads: int | None = None,
     ) -> None:
         self._server: Server | None = None
-        self.scene: Any = scene
-        path = _path_of(scene)
-        if address is None:
-            file = path.resolve(strict=True) if path else None
-            self._server = Server(db=db, scenes=file and file.parent, threads=threads)
-            self.scene = file.name if file else scene
-            address = self._server.address
-        elif db or threads:
+        if address is not None and (db or threads):
             raise ValueError("db and threads are for a private server, so give no address")
-        elif path and path.suffix.lower() == ".json" and path.is_file():
-            self.scene = json.loads(path.read_bytes())
-        elif path:
-            self.scene = path.name  # which the server looks for in its --scenes folder
+        self.scene, folder = prepare_scene(scene, private=address is None)
+        if address is None:
+            self._server = Server(db=db, scenes=folder, threads=threads)
+            address = self._server.address
         self.address = address
         self._socket = _connect(address)
         self._owner = os.getpid()

@@ -39,6 +39,11 @@ def find_binary() -> str:
     )
 
 
+def private_environment() -> dict[str, str]:
+    """The settings of some other server are not meant for a program that is started here."""
+    return {name: text for name, text in os.environ.items() if not name.startswith("CAMBER_")}
+
+
 def _read(log: IO[bytes]) -> str:
     """Leaves alone the offset that the server writes at."""
     return "" if log.closed else os.pread(log.fileno(), 1 << 16, 0).decode(errors="replace").strip()
@@ -84,8 +89,7 @@ class Server:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            # The settings of some other server are not meant for this one.
-            env={name: text for name, text in os.environ.items() if not name.startswith("CAMBER_")},
+            env=private_environment(),
             **_OWN_GROUP,
         )
         self._stop = weakref.finalize(self, _stop, self._keeper, self._log)

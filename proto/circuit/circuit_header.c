@@ -1,21 +1,19 @@
-#include "proto/scene/circuit_header.h"
+#include "proto/circuit/circuit_header.h"
 
 #include "core/data/error.h"
 #include "core/math/real.h"
+#include "proto/circuit/cones.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { NO_COLUMN = -1, NAME_BYTES = 64 };
+enum { NAME_BYTES = 64, PLACE_COLUMNS = 2, LANE_COLUMNS = 4 };
 
-const char *const circuit_column_names[] = {"x_m", "y_m", "w_tr_right_m", "w_tr_left_m"};
+const char *const circuit_column_names[] = {"x_m", "y_m", "w_tr_right_m", "w_tr_left_m", "z_m"};
 
-static const circuit_header unnamed = {{CIRCUIT_X, CIRCUIT_Y, CIRCUIT_RIGHT, CIRCUIT_LEFT},
-                                       {1, 1, 1, 1},
-                                       CIRCUIT_COLUMNS,
-                                       0,
-                                       NO_COLUMN};
+static const circuit_header blank = {
+    .cells = {NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN}, .cone_cell = NO_COLUMN};
 
 /* Lists of words have a space on both sides of each. A unit of 0 metres is no length. */
 static const struct {
@@ -27,6 +25,9 @@ static const struct {
              {" yd yards ", 0.9144},   {" deg degrees px pixels ", 0}};
 
 static const char longitudes[] = " lon lng long longitude ", latitudes[] = " lat latitude ";
+
+static const char heights[] = " z zm alt altitude ele elevation height ";
+static const char edges[] = " x y z xright yright rightx righty xleft yleft leftx lefty ";
 
 /* What a third or fourth column holds in the files that are most easily taken for a circuit. */
 static const char not_widths[] = " z alt altitude ele elevation height yaw psi theta heading angle "
@@ -81,12 +82,42 @@ static int circuit_header_column(const char *words) {
         return CIRCUIT_X;
     if (strstr(" y ym north northing ", words) || strstr(latitudes, words))
         return CIRCUIT_Y;
-    if (circuit_header_shares_word(words, " x y z xright yright rightx righty xleft yleft leftx "
-                                          "lefty "))
+    if (strstr(heights, words))
+        return CIRCUIT_HEIGHT;
+    if (circuit_header_shares_word(words, edges))
         return NO_COLUMN; /* where an edge is, and not how far */
     return strstr(words, "right")  ? CIRCUIT_RIGHT
            : strstr(words, "left") ? CIRCUIT_LEFT
                                    : NO_COLUMN;
+}
+
+static circuit_header circuit_header_of(const csv_row *row, size_t line) {
+    circuit_header read = blank;
+    int width_cell = NO_COLUMN;
+    bool geographic[CIRCUIT_COLUMNS] = {false};
+    for (size_t i = row->count; i-- > 0;) {
+        column_name name = circuit_header_name(row->cells[i]);
+        int column = name.words[1] == ' ' ? NO_COLUMN : circuit_header_column(name.words);
+        read.has_z |= strcmp(name.words, " z ") == 0;
+        read.racing_line |= circuit_header_shares_word(name.words, " kappa curvature ");
+        if (strcmp(name.words, " width ") == 0 || strcmp(name.words, " track width ") == 0)
+            width_cell = (int)i;
+        /* A file may have its places both in degrees and in metres. */
+        if (column != NO_COLUMN && (name.metres > 0 || read.metres[column] == 0)) {
+            read.cells[column] = (int)i;
+            read.metres[column] = name.metres;
+            geographic[column] = strstr(longitudes, name.words) || strstr(latitudes, name.words);
+        }
+    }
+    if (width_cell != NO_COLUMN && !circuit_header_has_widths(&read))
+        for (int side = CIRCUIT_RIGHT; side <= CIRCUIT_LEFT; side++) {
+            read.cells[side] = width_cell;
+            read.metres[side] = circuit_header_name(row->cells[width_cell]).metres;
+        }
+    read.geographic = geographic[CIRCUIT_X] && geographic[CIRCUIT_Y];
+    read.count = row->count;
+    read.line = line;
+    return read;
 }
 
 /* A header in a comment often keeps its separator when the rows are saved with another. */
@@ -94,19 +125,7 @@ static bool circuit_header_read(const csv_line *line, circuit_header *found) {
     for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
         csv_row row;
         csv_split(line->text, *separator, &row);
-        circuit_header read = {
-            {NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN}, {0}, row.count, line->number, NO_COLUMN};
-        for (size_t i = row.count; i-- > 0;) {
-            column_name name = circuit_header_name(row.cells[i]);
-            int column = circuit_header_column(name.words);
-            if (strcmp(name.words, " z ") == 0)
-                read.height_cell = (int)i;
-            /* A file may have its places both in degrees and in metres. */
-            if (column != NO_COLUMN && (name.metres > 0 || read.metres[column] == 0)) {
-                read.cells[column] = (int)i;
-                read.metres[column] = name.metres;
-            }
-        }
+        circuit_header read = circuit_header_of(&row, line->number);
         /* A comment that speaks of longitude and latitude is no header. */
         bool prose = *separator == ' ' && line->comment && read.metres[CIRCUIT_X] == 0;
         if (read.cells[CIRCUIT_X] != NO_COLUMN && read.cells[CIRCUIT_Y] != NO_COLUMN && !prose) {
@@ -138,49 +157,69 @@ bool circuit_header_repeats(const circuit_header *header, const csv_line *line) 
 }
 
 static bool circuit_header_check(const circuit_header *header, camber_error *error) {
-    for (int i = 0; i < CIRCUIT_COLUMNS; i++)
+    for (int i = header->geographic ? CIRCUIT_RIGHT : CIRCUIT_X; i < CIRCUIT_HEIGHT; i++)
         if (header->cells[i] != NO_COLUMN && header->metres[i] == 0)
             return error_set(error, CAMBER_INVALID,
-                             "line %zu: column %d is in degrees or pixels; a circuit is in metres, "
-                             "as " CIRCUIT_COLUMNS_WANTED,
+                             "line %zu: column %d is in degrees or pixels; give x and y in metres, "
+                             "or name the columns lon and lat",
                              header->line, header->cells[i] + 1);
     bool right = header->cells[CIRCUIT_RIGHT] != NO_COLUMN;
-    bool left = header->cells[CIRCUIT_LEFT] != NO_COLUMN;
-    if (!right && !left)
-        return error_set(
-            error, CAMBER_INVALID,
-            "line %zu: has no track widths, so this looks like a racing line; use "
-            "the circuit's centreline file, or name this one's columns " CIRCUIT_COLUMNS_WANTED,
-            header->line);
-    return (right && left) ||
+    return right == (header->cells[CIRCUIT_LEFT] != NO_COLUMN) || header->cone_cell != NO_COLUMN ||
            error_set(error, CAMBER_INVALID,
                      "line %zu: has no column %s; a circuit has " CIRCUIT_COLUMNS_WANTED,
                      header->line, circuit_column_names[right ? CIRCUIT_LEFT : CIRCUIT_RIGHT]);
 }
 
+/* With no names, `count` cells from `first` on are the first of the columns. */
+static circuit_header circuit_header_unnamed(size_t first, size_t count) {
+    circuit_header header = blank;
+    for (size_t i = 0; i < count; i++) {
+        header.cells[i] = (int)(first + i);
+        header.metres[i] = 1;
+    }
+    header.count = first + count;
+    return header;
+}
+
 /* A table that has no names for its columns is saved with their numbers, from 0 or from 1. Its rows
  * may be numbered too, under an empty cell. */
 static bool circuit_header_read_numbered(const csv_row *row, circuit_header *found) {
-    size_t first = row->count && row->cells[0].at == row->cells[0].end;
-    if (row->count != first + CIRCUIT_COLUMNS)
+    size_t first = row->count && row->cells[0].at == row->cells[0].end, count = row->count - first;
+    if (count != PLACE_COLUMNS && count != LANE_COLUMNS)
         return false;
-    double labels[CIRCUIT_COLUMNS];
-    for (int i = 0; i < CIRCUIT_COLUMNS; i++)
-        if (csv_number(row->cells[first + (size_t)i], &(csv_dialect){0}, &labels[i]) !=
-                CSV_NUMBER ||
-            labels[i] != (labels[0] == 1) + i)
+    double labels[LANE_COLUMNS];
+    for (size_t i = 0; i < count; i++)
+        if (csv_number(row->cells[first + i], &(csv_dialect){0}, &labels[i]) != CSV_NUMBER ||
+            labels[i] != (labels[0] == 1) + (double)i)
             return false;
-    for (int i = 0; i < CIRCUIT_COLUMNS; i++)
-        found->cells[i] = (int)first + i;
-    found->count = row->count;
+    *found = circuit_header_unnamed(first, count);
     return true;
+}
+
+/* Rows of x and y may well start with "0,1". That is a point if the line goes on from it. */
+static bool circuit_header_is_a_point(const circuit_header *header, const csv_line *first,
+                                      char separator) {
+    centreline_point points[3] = {0};
+    csv_line line = *first;
+    for (size_t read = 0; header->count == PLACE_COLUMNS;) {
+        csv_row row;
+        csv_split(line.text, separator, &row);
+        read += !line.comment && row.count == PLACE_COLUMNS &&
+                csv_number(row.cells[0], &(csv_dialect){0}, &points[read].x) == CSV_NUMBER &&
+                csv_number(row.cells[1], &(csv_dialect){0}, &points[read].y) == CSV_NUMBER;
+        if (read == COUNT_OF(points) || !csv_next_line(&line))
+            return centreline_alignment(points, points + 1, points + 1, points + 2) > 0.5 &&
+                   centreline_distance(points, points + 1) <
+                       2 * centreline_distance(points + 1, points + 2);
+    }
+    return false;
 }
 
 /* Names that are not known are passed over as a title, unless they tell of something else. */
 static bool circuit_header_check_title(const csv_line *title, char separator, camber_error *error) {
     csv_row row;
     csv_split(title->text, separator, &row);
-    for (size_t i = CIRCUIT_RIGHT; row.count == CIRCUIT_COLUMNS && i < row.count; i++) {
+    for (size_t i = CIRCUIT_RIGHT; row.count == LANE_COLUMNS && i < row.count; i++) {
         column_name name = circuit_header_name(row.cells[i]);
         if (circuit_header_shares_word(name.words, not_widths))
             return error_set(error, CAMBER_INVALID,
@@ -191,16 +230,52 @@ static bool circuit_header_check_title(const csv_line *title, char separator, ca
     return true;
 }
 
+/* The first row is a cone if a cell names a colour. Beside it, columns called right and left only
+ * say which side it is on. If they hold anything else they are widths, and the colour a remark. */
+static int circuit_header_find_cone(const circuit_header *header, const csv_row *row) {
+    for (int side = CIRCUIT_RIGHT; header->line && side <= CIRCUIT_LEFT; side++) {
+        double number = 0;
+        if (header->cells[side] != NO_COLUMN && (size_t)header->cells[side] < row->count)
+            csv_number(row->cells[header->cells[side]], &(csv_dialect){0}, &number);
+        if (number != 0 && number != 1)
+            return NO_COLUMN;
+    }
+    for (size_t i = 0; i < row->count; i++)
+        if (cones_kind(row->cells[i]) != CONE_UNKNOWN)
+            return (int)i;
+    return NO_COLUMN;
+}
+
+/* `line` is the one before the first point, `row`. */
+static bool circuit_header_guess(const csv_line *line, const csv_row *row, char separator,
+                                 circuit_header *header, camber_error *error) {
+    int cone_cell = header->cone_cell;
+    if (cone_cell == 0 || cone_cell == PLACE_COLUMNS) {
+        *header = circuit_header_unnamed(cone_cell == 0, PLACE_COLUMNS);
+        header->cone_cell = cone_cell;
+        header->count = row->count;
+        return true;
+    }
+    if (!header->count && (row->count == PLACE_COLUMNS || row->count == LANE_COLUMNS))
+        *header = circuit_header_unnamed(0, row->count);
+    if (row->count != header->count)
+        return error_set(
+            error, CAMBER_INVALID,
+            "line %zu: has %zu columns and no header that names x and y; " CIRCUIT_KINDS,
+            line->number + 1, row->count);
+    return !line->number || circuit_header_check_title(line, separator, error);
+}
+
 bool circuit_header_find(csv_line *line, char separator, circuit_header *header,
                          camber_error *error) {
-    *header = unnamed;
+    *header = blank;
     csv_row row;
     for (csv_line next = *line;; *line = next) {
         if (!csv_next_line(&next))
-            return error_set(error, CAMBER_INVALID,
-                             "has no points: a circuit is rows of " CIRCUIT_COLUMNS_WANTED);
+            return error_set(error, CAMBER_INVALID, "has no points; " CIRCUIT_KINDS);
         csv_split(next.text, separator, &row);
-        if (!header->line && circuit_header_read_numbered(&row, header))
+        if (!header->count && circuit_header_read_numbered(&row, header) &&
+            !circuit_header_is_a_point(header, &next, separator))
             continue;
         size_t numbers = next.comment ? 0 : csv_count_numbers(&row);
         if (numbers >= 2 && (header->line || 2 * numbers >= row.count))
@@ -208,14 +283,7 @@ bool circuit_header_find(csv_line *line, char separator, circuit_header *header,
         if (!circuit_header_read(&next, header) && header->line && row.count == header->count)
             circuit_header_read_units(&row, header);
     }
-    if (header->line)
-        return circuit_header_check(header, error);
-    if (row.count != header->count)
-        return error_set(
-            error, CAMBER_INVALID,
-            "line %zu: has %zu columns and no header; a circuit has " CIRCUIT_COLUMNS_WANTED
-            ", and a racing line, without those widths, will "
-            "not do",
-            line->number + 1, row.count);
-    return !line->number || circuit_header_check_title(line, separator, error);
+    header->cone_cell = circuit_header_find_cone(header, &row);
+    return header->line ? circuit_header_check(header, error)
+                        : circuit_header_guess(line, &row, separator, header, error);
 }

@@ -1,7 +1,6 @@
-#include "proto/scene/centreline.h"
+#include "proto/circuit/centreline.h"
 
 #include "core/data/error.h"
-#include "core/math/real.h"
 
 enum {
     LOPSIDED_RATIO = 5, /* of the two sides' widths, past which unnamed columns are not believed */
@@ -15,27 +14,69 @@ enum {
 
 typedef const centreline_point *point;
 
-static double centreline_distance(point a, point b) {
-    return real_length(b->x - a->x, b->y - a->y);
+void centreline_add(centreline *self, centreline_point added) {
+    self->storage.size = self->count * sizeof added;
+    camber_buffer_append(&self->storage, &added, sizeof added);
+    self->points = (void *)self->storage.data;
+    self->count = self->storage.size / sizeof added;
 }
 
-/* The cosine of the angle between the ways from a to b and from c to d; 0 if either is nowhere. */
-static double centreline_alignment(point a, point b, point c, point d) {
+void centreline_free(centreline *self) {
+    camber_buffer_free(&self->storage);
+    *self = (centreline){0};
+}
+
+void centreline_keep(centreline *self, size_t first, size_t count) {
+    memmove(self->points, self->points + first, count * sizeof *self->points);
+    self->count = count;
+}
+
+centreline_point centreline_between(point a, point b, double t) {
+    return (centreline_point){.x = real_lerp(a->x, b->x, t),
+                              .y = real_lerp(a->y, b->y, t),
+                              .right = real_lerp(a->right, b->right, t),
+                              .left = real_lerp(a->left, b->left, t),
+                              .height = real_lerp(a->height, b->height, t),
+                              .source = a->source};
+}
+
+double centreline_length(const centreline *self) {
+    double length = 0;
+    for (size_t i = 1; i < self->count + self->closed; i++)
+        length += centreline_distance(&self->points[i - 1], &self->points[i % self->count]);
+    return length;
+}
+
+double centreline_reach(const centreline *self) {
+    double reach = 0;
+    for (size_t i = 0; i < self->count; i++)
+        reach = real_max(reach, centreline_distance(self->points, &self->points[i]));
+    return reach;
+}
+
+double centreline_mean_width(const centreline *self) {
+    double width = 0;
+    for (size_t i = 0; i < self->count; i++)
+        width += self->points[i].right + self->points[i].left;
+    return width / (double)self->count;
+}
+
+double centreline_alignment(point a, point b, point c, point d) {
     double lengths = centreline_distance(a, b) * centreline_distance(c, d);
     double dot = (b->x - a->x) * (d->x - c->x) + (b->y - a->y) * (d->y - c->y);
     return lengths > 0 ? dot / lengths : 0;
 }
 
-/* The nearest point before (-1) or after (1) one that is somewhere else, round the loop. */
-static point centreline_neighbour(const centreline *self, point from, int way) {
+/* The nearest point before (-1) or after (1) one that is over `span` away, round the loop. */
+static point centreline_neighbour(const centreline *self, point from, int way, double span) {
     point first = self->points, last = first + self->count - 1, other = from;
     do
         other = way > 0 ? (other == last ? first : other + 1) : (other == first ? last : other - 1);
-    while (other != from && centreline_distance(other, from) == 0);
+    while (other != from && centreline_distance(other, from) <= span);
     return other;
 }
 
-static bool centreline_check_widths(const centreline *self, camber_error *error) {
+static bool centreline_check_widths(const centreline *self, bool named, camber_error *error) {
     double right = 0, left = 0;
     bool flags = true;
     for (point each = self->points; each < self->points + self->count; each++) {
@@ -46,8 +87,8 @@ static bool centreline_check_widths(const centreline *self, camber_error *error)
     if (flags && right > 0 && left > 0)
         return error_set(error, CAMBER_INVALID,
                          "right and left are only ever 0 or 1, so the rows are cones on either "
-                         "side; a circuit is a centreline, with the lane's width to each side");
-    return self->named || real_max(right, left) <= LOPSIDED_RATIO * real_min(right, left) ||
+                         "side; give them a column cone_type, of blue and yellow");
+    return named || real_max(right, left) <= LOPSIDED_RATIO * real_min(right, left) ||
            error_set(error, CAMBER_INVALID,
                      "columns 3 and 4 average %.3g and %.3g, so they are not the widths to each "
                      "side of a centreline; if they are, add the header "
@@ -55,24 +96,27 @@ static bool centreline_check_widths(const centreline *self, camber_error *error)
                      right / (double)self->count, left / (double)self->count);
 }
 
-static bool centreline_check_size(const centreline *self, camber_error *error) {
+bool centreline_check_count(const centreline *self, camber_error *error) {
+    return self->count >= 3 ||
+           error_set(error, CAMBER_INVALID, "a circuit needs at least 3 different points, got %zu",
+                     self->count);
+}
+
+bool centreline_check_size(const centreline *self, camber_error *error) {
     point first = self->points;
-    double reach = 0, width = 0;
-    for (point each = first; each < first + self->count; each++) {
-        reach = real_max(reach, centreline_distance(first, each));
-        width += (each->right + each->left) / (double)self->count;
-    }
+    double reach = centreline_reach(self), width = centreline_mean_width(self);
     bool on_earth = real_max(fabs(first->x), fabs(first->y)) <= 180 && reach < 1;
     return reach >= width || reach == 0 ||
            error_set(error, CAMBER_INVALID,
-                     "the points span %.2g and the lane is %.3g wide, so x and y look like %s; "
-                     "give them in metres",
+                     "the points span %.2g and the lane is %.3g wide, so x and y look like %s",
                      reach, width,
-                     on_earth ? "longitude and latitude" : "another unit than the widths'");
+                     on_earth ? "longitude and latitude; if so, name the columns lon and lat"
+                              : "another unit than the width's; give them in metres, or give a "
+                                "narrower --width");
 }
 
 /* Such as a row of totals, a row of units, or a fix that a receiver lost. */
-static bool centreline_check_strays(const centreline *self, camber_error *error) {
+bool centreline_check_strays(const centreline *self, camber_error *error) {
     double longest[3] = {0}; /* of the steps round the loop, the longest first */
     point first = self->points, last = first + self->count - 1;
     for (point each = first, before = last; each <= last; before = each++) {
@@ -90,13 +134,13 @@ static bool centreline_check_strays(const centreline *self, camber_error *error)
             return error_set(error, CAMBER_INVALID,
                              "line %zu: lies %.0f m from the rows on both sides of it, so it is no "
                              "point of the track; remove it",
-                             each->line, away);
+                             each->source, away);
     }
     return true;
 }
 
 /* A line that turns right back at every other point has been sorted or shuffled. */
-static bool centreline_check_order(const centreline *self, camber_error *error) {
+bool centreline_check_order(const centreline *self, camber_error *error) {
     size_t reversals = 0;
     for (point each = self->points + 1; each + 1 < self->points + self->count; each++)
         reversals += centreline_alignment(each - 1, each, each, each + 1) < -COS_STRAIGHT_ON;
@@ -118,30 +162,30 @@ static bool centreline_overlaps(const centreline *self) {
 
 /* The way from the last point to the first is part of the track if it is about as long as the other
  * steps and does not double back, or if it is a straight that both ends line up with. */
-static bool centreline_closes(const centreline *self) {
+bool centreline_closes(const centreline *self, double span) {
     point first = self->points, last = first + self->count - 1;
     double longest = 0, gap = centreline_distance(last, first);
     for (point each = first; each < last; each++)
         longest = real_max(longest, centreline_distance(each, each + 1));
-    double leaving = centreline_alignment(centreline_neighbour(self, last, -1), last, last, first);
+    double leaving =
+        centreline_alignment(centreline_neighbour(self, last, -1, span), last, last, first);
     double arriving =
-        centreline_alignment(last, first, first, centreline_neighbour(self, first, 1));
+        centreline_alignment(last, first, first, centreline_neighbour(self, first, 1, span));
     if (real_max(leaving, arriving) < -COS_STRAIGHT_ON)
         return false;
     return gap <= real_max(CLOSING_STEPS * longest, first->right + first->left) ||
            real_min(leaving, arriving) > COS_STRAIGHT_ON;
 }
 
-bool centreline_settle(centreline *self, camber_error *error) {
+bool centreline_settle(centreline *self, bool named, camber_error *error) {
     if (self->count >= 3 &&
-        !(centreline_check_widths(self, error) && centreline_check_size(self, error)))
+        !(centreline_check_widths(self, named, error) && centreline_check_size(self, error)))
         return false;
     self->closed = false;
     for (; self->count > 1 && centreline_overlaps(self); self->count--)
         self->closed = true;
-    if (self->count < 3)
-        return error_set(error, CAMBER_INVALID,
-                         "a circuit needs at least 3 different points, got %zu", self->count);
-    self->closed = self->closed || centreline_closes(self);
+    if (!centreline_check_count(self, error))
+        return false;
+    self->closed = self->closed || centreline_closes(self, 0);
     return centreline_check_order(self, error) && centreline_check_strays(self, error);
 }

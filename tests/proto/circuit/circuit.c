@@ -1,4 +1,4 @@
-#include "proto/scene/circuit.h"
+#include "proto/circuit/circuit.h"
 
 #include "core/math/real.h"
 #include "tests/support/fixture.h"
@@ -13,7 +13,12 @@ static bool closed; /* the last file that points_of read */
 static const char *points_of(const char *text, double scale) {
     static camber_error error;
     camber_buffer out = {0};
-    bool read = circuit_points(text, strlen(text), scale, NULL, &out, &closed, &error);
+    circuit track = {0};
+    bool read = circuit_read(text, strlen(text), (circuit_options){.scale = scale}, &track, &error);
+    if (read)
+        circuit_write_points(&track, NULL, &out);
+    closed = track.line.closed;
+    centreline_free(&track.line);
     const char *result = read ? fixture_text(camber_value_in(&out)) : error.message;
     camber_buffer_free(&out);
     return result;
@@ -72,11 +77,10 @@ TEST(a_bad_file_names_the_line_and_the_cause) {
         {HEADER "1,5,2,5,5,5,5,5\n", "line 2: has 8 cells where there are 4 columns; decimal"},
         {HEADER ROWS "\"1,234\",2,5,5\n", "line 5: x_m: \"1,234\" could be thousands"},
         {HEADER ROWS "lost\n" ROWS, "line 5: is not a point"},
-        {"# s_m; x_m; y_m; psi_rad\n0;1;2;3\n",
+        {"# s_m; x_m; y_m; kappa_radpm\n0;1;2;3\n",
          "line 1: has no track widths, so this looks like a racing line"},
-        {"lon,lat,right,left\n" ROWS, "line 1: column 1 is in degrees or pixels"},
+        {"lon,lat,right,left\n" ROWS, "line 3: longitude 1200.5 and latitude -2.25 are no place"},
         {"x_px,y_px,right,left\n" ROWS, "line 1: column 1 is in degrees or pixels"},
-        {"x,y,right_x,left_x\n" ROWS, "line 1: has no track widths"},
         {"pos_x,pos_y,pos_z,speed\n" ROWS, "line 1: column 3 is \"pos z\", which is no width"},
         {"0,0,0.1,8\n50,0,0.2,9\n0,50,0.3,7\n", "columns 3 and 4 average 0.2 and 8"},
         {"0,0,0,1\n50,0,1,0\n0,50,0,1\n", "the rows are cones"},
@@ -87,7 +91,11 @@ TEST(a_bad_file_names_the_line_and_the_cause) {
         {"0,0,4,4\n0,90,4,4\n9,0,4,4\n9,90,4,4\n18,0,4,4\n18,90,4,4\n27,0,4,4\n27,90,4,4\n",
          "doubles back at 6 of its 8 points"},
         {"0,0,1,1\n0,0,1,1\n0,0,1,1\n", "at least 3 different points, got 1"},
-        {"1,2\n3,4\n5,7\n", "line 1: has 2 columns and no header"},
+        {"1,2,3\n3,4,5\n5,7,9\n", "line 1: has 3 columns and no header"},
+        {"9.281,45.61\n9.282,45.62\n9.291,45.61\n", "look like longitude and latitude"},
+        {"x,y\n0,0\n3,0\n3,2\n", "give a narrower --width"},
+        {"x,y\n0,0\n1e300,0\n3,2\n", "point 2: lengths may be up to"},
+        {"x,y\n0,0\n200000,0\n0,200000\n", "a track may be 250 km long"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(points_of(cases[i][0], 1), cases[i][1]);

@@ -1,0 +1,57 @@
+"""What `scene=` takes, turned into what a server does."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from camber.errors import CamberError
+from camber.server import StrPath
+from camber.tracks import track_scene
+
+Scene = StrPath | Mapping[str, Any] | NDArray[Any] | Sequence[Sequence[float]]
+
+_SERVED = (".json", ".csv", ".geojson", ".gpx")  # the files that a server finds in its --scenes
+_MOST_SENT_POINTS = 30_000  # which fill most of the 2 MiB that a first message may have
+
+
+def _path_of(scene: Scene | None) -> Path | None:
+    if isinstance(scene, str):  # no bundled scene has a dot in its name
+        is_path = "/" in scene or scene.lower().endswith((*_SERVED, ".npy"))
+        return Path(scene) if is_path or ("." in scene and os.path.isfile(scene)) else None
+    return Path(scene) if isinstance(scene, os.PathLike) else None
+
+
+def _read_here(path: Path) -> Any:
+    """A file that a server elsewhere cannot see, or else its name in that server's --scenes."""
+    if not path.is_file():
+        return path.name
+    if path.suffix.lower() == ".json":
+        document = json.loads(path.read_bytes())
+        if not (isinstance(document, dict) and isinstance(document.get("type"), str)):  # GeoJSON
+            return document
+    try:
+        scene = track_scene(path)
+    except CamberError as error:
+        if error.code == "binary":
+            return path.name
+        raise
+    track = scene.get("Circuit", {}).get("components", {}).get("Track", {})
+    return path.name if len(track.get("points", ())) > _MOST_SENT_POINTS else scene
+
+
+def prepare_scene(scene: Scene | None, *, private: bool) -> tuple[Any, Path | None]:
+    """What to send, and the folder that a private server must be given for that."""
+    if path := _path_of(scene):
+        if path.suffix.lower() not in _SERVED and (private or path.suffix.lower() == ".npy"):
+            return track_scene(path.resolve(strict=True)), None
+        if not private:
+            return _read_here(path), None
+        file = path.resolve(strict=True)
+        return file.name, file.parent
+    if scene is None or isinstance(scene, str | Mapping):
+        return scene, None
+    return track_scene(scene), None
