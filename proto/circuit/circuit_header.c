@@ -100,6 +100,8 @@ static circuit_header circuit_header_of(const csv_row *row, size_t line) {
         int column = name.words[1] == ' ' ? NO_COLUMN : circuit_header_column(name.words);
         read.has_z |= strcmp(name.words, " z ") == 0;
         read.racing_line |= circuit_header_shares_word(name.words, " kappa curvature ");
+        if (circuit_header_shares_word(name.words, " cone color colour tag "))
+            read.cone_cell = (int)i;
         if (strcmp(name.words, " width ") == 0 || strcmp(name.words, " track width ") == 0)
             width_cell = (int)i;
         /* A file may have its places both in degrees and in metres. */
@@ -109,7 +111,8 @@ static circuit_header circuit_header_of(const csv_row *row, size_t line) {
             geographic[column] = strstr(longitudes, name.words) || strstr(latitudes, name.words);
         }
     }
-    if (width_cell != NO_COLUMN && !circuit_header_has_widths(&read))
+    if (width_cell != NO_COLUMN && read.cells[CIRCUIT_RIGHT] == NO_COLUMN &&
+        read.cells[CIRCUIT_LEFT] == NO_COLUMN)
         for (int side = CIRCUIT_RIGHT; side <= CIRCUIT_LEFT; side++) {
             read.cells[side] = width_cell;
             read.metres[side] = circuit_header_name(row->cells[width_cell]).metres;
@@ -230,8 +233,9 @@ static bool circuit_header_check_title(const csv_line *title, char separator, ca
     return true;
 }
 
-/* The first row is a cone if a cell names a colour. Beside it, columns called right and left only
- * say which side it is on. If they hold anything else they are widths, and the colour a remark. */
+/* The first row is a cone if a cell, or its header, names a colour. Beside it, columns called right
+ * and left only say which side it is on. If they hold anything else they are widths, and the colour
+ * a remark. */
 static int circuit_header_find_cone(const circuit_header *header, const csv_row *row) {
     for (int side = CIRCUIT_RIGHT; header->line && side <= CIRCUIT_LEFT; side++) {
         double number = 0;
@@ -243,7 +247,7 @@ static int circuit_header_find_cone(const circuit_header *header, const csv_row 
     for (size_t i = 0; i < row->count; i++)
         if (cones_kind(row->cells[i]) != CONE_UNKNOWN)
             return (int)i;
-    return NO_COLUMN;
+    return header->cone_cell;
 }
 
 /* `line` is the one before the first point, `row`. */
@@ -266,6 +270,19 @@ static bool circuit_header_guess(const csv_line *line, const csv_row *row, char 
     return !line->number || circuit_header_check_title(line, separator, error);
 }
 
+/* A first row of x and y that has lost one number must not pass for a title. */
+static bool circuit_header_check_before(const csv_line *line, char separator,
+                                        const circuit_header *header, camber_error *error) {
+    csv_row row = {0};
+    if (line->number && !line->comment)
+        csv_split(line->text, separator, &row);
+    return row.count != header->count || csv_count_numbers(&row) != 1 ||
+           circuit_header_has_widths(header) ||
+           error_set(error, CAMBER_INVALID,
+                     "line %zu: a point needs x and y as finite numbers; start a title with #",
+                     line->number);
+}
+
 bool circuit_header_find(csv_line *line, char separator, circuit_header *header,
                          camber_error *error) {
     *header = blank;
@@ -284,6 +301,7 @@ bool circuit_header_find(csv_line *line, char separator, circuit_header *header,
             circuit_header_read_units(&row, header);
     }
     header->cone_cell = circuit_header_find_cone(header, &row);
-    return header->line ? circuit_header_check(header, error)
-                        : circuit_header_guess(line, &row, separator, header, error);
+    return (header->line ? circuit_header_check(header, error)
+                         : circuit_header_guess(line, &row, separator, header, error)) &&
+           circuit_header_check_before(line, separator, header, error);
 }

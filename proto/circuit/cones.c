@@ -40,10 +40,10 @@ cone_kind cones_kind(csv_span word) {
         const char *words;
         cone_kind kind;
     } kinds[] = {
-        {" blue b left l ", CONE_LEFT},
-        {" yellow y right r ", CONE_RIGHT},
+        {" blue b left ", CONE_LEFT},
+        {" yellow y right ", CONE_RIGHT},
         {" bigorange orangebig largeorange orangelarge bo ", CONE_START},
-        {" carstart car start ", CONE_CAR},
+        {" carstart ", CONE_CAR},
         {" orange smallorange orangesmall o so unknown unknowncolor midpoint inactivenoise "
          "activenoise noise falsepositive ",
          CONE_OTHER}};

@@ -290,6 +290,8 @@ REFUSALS = [
     ("a.csv", rows(random.Random(4).sample([point[:2] for point in trace()], 71)), "shuffled"),
     ("a.csv", rows(sorted(point[:2] for point in trace())), "sorted"),
     ("a.csv", "blue,0,0\nblue,5,0\ngreen,0,4\n", "line 3: a cone must be blue, yellow"),
+    ("a.csv", "x,y,color\n0,0,1\n5,0,1\n0,4,2\n", "line 2: a cone must be blue, yellow"),
+    ("a.csv", "x,y\nNaN,0\n90,0\n90,90\n0,90\n", "line 2: a point needs x and y"),
     ("a.csv", "blue,0,0\nblue,5,0\nblue,9,1\n", "2 yellow on its right"),
     ("a.csv", rows(TWO_COURSES), "only 42 of the 84 blue and yellow cones"),
 ]
