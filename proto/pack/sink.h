@@ -21,6 +21,7 @@ enum {
     SINK_NIL = 0xc0,
     SINK_FALSE = 0xc2,
     SINK_TRUE = 0xc3,
+    SINK_BIN32 = 0xc6,
     SINK_FLOAT64 = 0xcb,
     SINK_ARRAY32 = 0xdd,
     SINK_MAP32 = 0xdf
@@ -84,6 +85,15 @@ SINK_INLINE void sink_text(sink *to, const char *key, const char *text) {
         pack_text(&packer, text);
     } else {
         camber_put_text(to->out, key, text);
+    }
+}
+
+SINK_INLINE void sink_bytes(sink *to, const char *key, const void *bytes, size_t size) {
+    if (to->packed) {
+        sink_pack_tagged(to, key, SINK_BIN32, size, 4);
+        camber_buffer_append(to->out, bytes, size);
+    } else {
+        camber_put_bytes(to->out, key, bytes, size);
     }
 }
 

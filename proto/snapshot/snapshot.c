@@ -1,5 +1,6 @@
 #include "proto/snapshot/snapshot.h"
 
+#include "core/data/bytes.h"
 #include "core/data/rules.h"
 #include "core/math/real.h"
 #include "proto/pack/sink.h"
@@ -138,6 +139,24 @@ static void snapshot_entities(sink *to, const char *key, const camber_world *wor
     sink_close(&list);
 }
 
+static void snapshot_car_table(sink *to, const camber_world *world) {
+    camber_buffer rows = {0};
+    sink ids = sink_open_list(to, "carIds");
+    camber_entity car;
+    for (uint32_t at = 0; camber_world_next(world, CAMBER_ROLE_CAR, &at, &car);) {
+        const double row[] = {car.x,  car.y,     car.z,        car.yaw,   car.vx,
+                              car.vz, car.speed, car.yaw_rate, car.along, car.across};
+        uint8_t *cells = camber_buffer_extend(&rows, sizeof row);
+        for (size_t i = 0; cells && i < COUNT_OF(row); i++)
+            bytes_store(cells + i * sizeof *row, real_bits(row[i]), sizeof *row);
+        sink_text(&ids, NULL, car.id);
+    }
+    sink_close(&ids);
+    sink_bytes(to, "carTable", rows.data, rows.size);
+    to->out->failed |= rows.failed;
+    camber_buffer_free(&rows);
+}
+
 static void snapshot_slabs(sink *to, const camber_world *world, int seat) {
     sink list = sink_open_list(to, "slabs");
     camber_slab slab;
@@ -236,11 +255,14 @@ static void snapshot_events(sink *to, const snapshot_view *view) {
     sink_close(&list);
 }
 
-static void snapshot_before_slabs(sink *map, const camber_world *world, unsigned omitted) {
+static void snapshot_before_slabs(sink *map, const camber_world *world, unsigned omitted,
+                                  bool car_table) {
     sink_text(map, "type", "snapshot");
     sink_count(map, "tick", (double)camber_world_tick(world));
     sink_text(map, "hash", snapshot_hash_of(camber_world_hash(world)).text);
-    if (!(omitted & SNAPSHOT_CARS))
+    if (car_table)
+        snapshot_car_table(map, world);
+    else if (!(omitted & SNAPSHOT_CARS))
         snapshot_entities(map, "cars", world, CAMBER_ROLE_CAR,
                           omitted & SNAPSHOT_HANDLING ? snapshot_bare_car : snapshot_car);
 }
@@ -269,7 +291,7 @@ static void snapshot_end(sink *map, const snapshot_view *view) {
 
 static void snapshot_whole(sink root, const camber_world *world, const snapshot_view *view) {
     sink map = sink_open_map(&root, NULL);
-    snapshot_before_slabs(&map, world, view->omitted);
+    snapshot_before_slabs(&map, world, view->omitted, view->car_table);
     if (!(view->omitted & SNAPSHOT_SLABS))
         snapshot_slabs(&map, world, view->seat);
     snapshot_after_slabs(&map, world, view->omitted);
@@ -282,7 +304,7 @@ void snapshot_write(const camber_world *world, const snapshot_view *view, camber
 
 void snapshot_pack(const camber_world *world, const snapshot_view *view, snapshot_common *common,
                    camber_buffer *out) {
-    if (view->omitted) {
+    if (view->omitted || view->car_table) {
         snapshot_whole((sink){.out = out, .packed = true}, world, view);
         return;
     }
@@ -290,7 +312,7 @@ void snapshot_pack(const camber_world *world, const snapshot_view *view, snapsho
     if (bytes->size == 0 || bytes->failed) {
         camber_buffer_clear(bytes);
         sink entries = {.out = bytes, .packed = true};
-        snapshot_before_slabs(&entries, world, 0);
+        snapshot_before_slabs(&entries, world, 0, false);
         common->slabs_at = bytes->size;
         snapshot_after_slabs(&entries, world, 0);
         common->entries = entries.count;

@@ -16,7 +16,11 @@
  * track. FOOTPRINT is shape "disc" with radius, or shape "box" with halfWidth and halfDepth. An
  * obstacle's x and z are its box's centre. Standings go by position, and a time that there is none
  * of yet is null. `race` is left out without a race, and `vars` where there are none; every list is
- * there unless omitted. */
+ * there unless omitted.
+ *
+ * A car table is a row of little-endian doubles for each of `carIds`: x, y, z, yaw, vx, vz, speed,
+ * yawRate, along and across. A program reads that as one array, with no map to build for each car.
+ */
 #ifndef PROTO_SNAPSHOT_SNAPSHOT_H
 #define PROTO_SNAPSHOT_SNAPSHOT_H
 
@@ -42,6 +46,7 @@ typedef struct snapshot_view {
     size_t events_from;      /* a cursor in `events` */
     camber_value extra;      /* a map whose entries follow the snapshot's own; may be absent */
     unsigned omitted;        /* parts */
+    bool car_table;          /* `carIds` and `carTable` take the place of `cars` */
 } snapshot_view;
 
 /* Appends the snapshot as a value. It only reads the world; check `out->failed`. */

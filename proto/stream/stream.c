@@ -264,8 +264,9 @@ static void stream_pack_events(const stream_subscriber *subscriber, const event_
 static bool stream_pack_plain(const stream_subscriber *subscriber, const stream_notes *notes,
                               camber_buffer *out) {
     stream_source *source = subscriber->source;
-    snapshot_view view = {subscriber->options.seat, &source->events, subscriber->events_from,
-                          notes->extra, subscriber->options.omitted};
+    snapshot_view view = {subscriber->options.seat,    &source->events,
+                          subscriber->events_from,     notes->extra,
+                          subscriber->options.omitted, subscriber->options.car_table};
     if (notes->input || notes->own.at) {
         camber_buffer *extra = &source->scratch;
         camber_buffer_clear(extra);

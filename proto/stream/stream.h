@@ -58,6 +58,7 @@ typedef struct stream_options {
     int seat;             /* whose slabs and surroundings it gets, or CAMBER_EVERY_SEAT */
     size_t backlog_bytes; /* 0 for STREAM_BACKLOG_BYTES; a lockstep room wants more */
     unsigned omitted;     /* the parts that its plain snapshots lack, as in snapshot.h */
+    bool car_table;       /* they have the cars as a table */
 } stream_options;
 
 /* The new subscriber is due at once, and gets the events of later ticks. NULL: no memory. */

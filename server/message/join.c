@@ -13,7 +13,7 @@ typedef struct join_request {
     int64_t protocol, rules, role, stream;
     field_text room, queue, name, class_name;
     double rate;
-    field_flag udp;
+    field_flag udp, car_table;
     int64_t heard, run_number;
     camber_value token, resume, create, sensors, omit, vars, classes, data;
 } join_request;
@@ -37,6 +37,7 @@ static const field join_rows[] = {
     FIELD(ANY, join_request, create, "create"),
     FIELD(ANY, join_request, sensors, "sensors"),
     FIELD(ANY, join_request, omit, "omit"),
+    FIELD(BOOL, join_request, car_table, "carTable"),
     FIELD(ANY, join_request, vars, "vars"),
     FIELD(ANY, join_request, classes, "classes"),
     FIELD(ANY, join_request, data, "data")};
@@ -179,10 +180,12 @@ static bool join_keep_extras(client *guest, const join_request *asked, const tok
     return !out->failed || error_no_memory(&why->error);
 }
 
-static bool join_read_omit(client *guest, camber_value asked, refusal *why) {
-    if (camber_count(asked) && guest->stream.kind != STREAM_PLAIN)
-        return refuse(why, REFUSAL_INVALID, "omit: is for the plain stream alone");
-    CAMBER_EACH (item, asked) {
+static bool join_read_parts(client *guest, const join_request *asked, refusal *why) {
+    if ((camber_count(asked->omit) || asked->car_table) && guest->stream.kind != STREAM_PLAIN)
+        return refuse(why, REFUSAL_INVALID, "%s: is for the plain stream alone",
+                      asked->car_table ? "carTable" : "omit");
+    guest->stream.car_table = asked->car_table;
+    CAMBER_EACH (item, asked->omit) {
         int part = field_choice(snapshot_part_names, camber_text(item.value));
         if (part < 0)
             return refuse(why, REFUSAL_INVALID,
@@ -233,7 +236,7 @@ static bool join_begin(client *guest, camber_value message, refusal *why) {
         !(camber_text(asked.resume)[0] ? access_claims_to_resume : access_claims)(
             chosen, camber_text(asked.token), &claims, why) ||
         !join_read_wish(guest, &asked, &claims, why) ||
-        !join_read_sensors(guest, asked.sensors, why) || !join_read_omit(guest, asked.omit, why) ||
+        !join_read_sensors(guest, asked.sensors, why) || !join_read_parts(guest, &asked, why) ||
         !join_keep_extras(guest, &asked, &claims, why))
         return false;
     guest->wish.udp = asked.udp && guest->stream.kind != STREAM_PLAIN;

@@ -18,7 +18,7 @@ static const request_keys stray_keys_requests[] = {
     {"ping", false, {"roundTrip", "retract", "heard", "runNumber", "stay", "token"}},
     {"join", true, {"protocol", "rules",  "room",    "role",  "stream",  "rate",  "name",
                     "token",    "resume", "sensors", "omit",  "create",  "heard", "runNumber",
-                    "class",    "vars",   "udp",     "match", "classes", "data"}},
+                    "class",    "vars",   "udp",     "match", "classes", "data",  "carTable"}},
     {"leave", false, {0}},
     {"follow", false, {"car"}},
     {"kick", false, {"room", "token", "car", "client", "account", "seconds"}},

@@ -1,6 +1,7 @@
 """Lockstep rooms."""
 
 import json
+import struct
 
 import msgpack
 import pytest
@@ -73,6 +74,19 @@ def test_parts_of_a_snapshot_can_be_omitted(serve):
         assert part not in lacking and lacking | {part: whole[part]} == whole
     for fields in ({"omit": ["events"]}, {"omit": "cars"}, {"omit": ["cars"], "stream": "delta"}):
         assert "omit" in refusal(server.connect(), type="join", **fields)["message"]
+
+
+def test_the_cars_can_come_as_a_table_with_the_same_numbers(serve):
+    server = serve()
+    client, _, _ = lockstep(server, room="r", scene="circuit", bots=3)
+    whole = ask(client, type="input", throttle=1, steer=0.2, ticks=300)
+    table = enter(server, room="r", role="spectator", carTable=True)[2]
+    columns = ["x", "y", "z", "yaw", "vx", "vz", "speed", "yawRate", "along", "across"]
+    rows = [tuple(each[key] for key in columns) for each in whole["cars"]]
+    assert len(rows) == 4 and list(struct.iter_unpack("<10d", table["carTable"])) == rows
+    assert table["carIds"] == [each["id"] for each in whole["cars"]] and "cars" not in table
+    refused = refusal(server.connect(), type="join", carTable=True, stream="delta")
+    assert "carTable" in refused["message"]
 
 
 def test_the_commands_of_a_reset_set_the_episode_up(serve):

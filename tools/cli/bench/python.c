@@ -50,7 +50,7 @@ static bool bench_batch(const bench_settings *settings, camber_buffer *figures,
 }
 
 const bench_workload bench_python_workloads[] = {
-    {"lockstep", "the standard room from Python, with plain snapshots", bench_lockstep, 0, 2},
+    {"lockstep", "the standard room from Python, reading every car", bench_lockstep, 0, 2},
     {"batch", "N one-driver worlds from Python, with every sensor", bench_batch, 256, 3},
     {0},
 };

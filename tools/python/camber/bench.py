@@ -33,16 +33,28 @@ def rate(seconds: float, call: Callable[[], object]) -> float:
     return statistics.median(rates)
 
 
-def room_rate(asked: argparse.Namespace, **options: Any) -> float:
-    """The standard room, recorded, with one of its seats driven from here."""
+def read_table(room: Room) -> list[Any]:
+    cars = room.cars
+    return list(zip(*(cars[key].tolist() for key in ("x", "z", "yaw", "speed")), strict=True))
+
+
+def read_maps(room: Room) -> list[Any]:
+    return [(car["x"], car["z"], car["yaw"], car["speed"]) for car in room.snapshot["cars"]]
+
+
+def room_rate(
+    asked: argparse.Namespace, read: Callable[[Room], list[Any]] | None, **options: Any
+) -> float:
+    """The standard room, recorded, with one of its seats driven from here. In each step, `read`
+    takes each car's place, heading and speed as Python numbers, which is what TraCI gives."""
     with (
         tempfile.TemporaryDirectory() as folder,
         Room(bots=asked.seats - 1, db=Path(folder, "runs.db"), **options) as room,
     ):
-        cars = room.step(ticks=WARMING_TICKS).get("cars")
-        if cars and asked.seats > 1 and len(cars) < asked.seats + TRAFFIC - 1:
-            sys.exit(f"the room has only {len(cars)} cars")
-        return rate(asked.seconds, room.step)
+        room.step(ticks=WARMING_TICKS)
+        if read and asked.seats > 1 and len(read(room)) < asked.seats + TRAFFIC - 1:
+            sys.exit(f"the room has only {len(read(room))} cars")
+        return rate(asked.seconds, lambda: (room.step(), read and read(room)))
 
 
 def batch_rate(asked: argparse.Namespace, scene: str) -> float:
@@ -76,9 +88,10 @@ def measure(asked: argparse.Namespace) -> dict[str, float]:
             "circuitStepsPerSecond": batch_rate(asked, "circuit"),
         }
     return {
-        "stepsPerSecond": room_rate(asked),
-        "carsOnlyStepsPerSecond": room_rate(asked, omit=SCENERY),
-        "sensorsOnlyStepsPerSecond": room_rate(asked, omit=[*SCENERY, "cars"], sensors=True),
+        "stepsPerSecond": room_rate(asked, read_table, omit=SCENERY, car_table=True),
+        "carsOnlyStepsPerSecond": room_rate(asked, read_maps, omit=SCENERY),
+        "wholeSnapshotStepsPerSecond": room_rate(asked, read_maps),
+        "sensorsOnlyStepsPerSecond": room_rate(asked, None, omit=[*SCENERY, "cars"], sensors=True),
         "gymnasiumStepsPerSecond": env_rate(asked),
     }
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import msgpack
 import numpy as np
+from numpy.typing import NDArray
 
 from camber.errors import CamberError, ScriptErrors, ScriptWatch
 from camber.scenes import Scene as Scene
@@ -23,6 +24,8 @@ _Self = TypeVar("_Self", bound="Client")
 _READ_BYTES = 1 << 20
 _LEAVE_SECONDS = 2
 _TLS = "tls://"
+_CAR_COLUMNS = ("x", "y", "z", "yaw", "vx", "vz", "speed", "yawRate", "along", "across")
+_CAR_ROW = np.dtype([(column, "<f8") for column in _CAR_COLUMNS])
 
 
 def plain(value: object) -> object:
@@ -173,6 +176,7 @@ class Room(Client):
         rules: int | None = None,
         sensors: Sensors | None = None,
         omit: Sequence[str] | None = None,
+        car_table: bool = False,
         stall_seconds: float | None = None,
         room: str | None = None,
         name: str | None = None,
@@ -190,6 +194,7 @@ class Room(Client):
         create |= {"botClasses": bot_classes, "vars": vars}
         driver: dict[str, Any] = {"name": name, "token": token, "class": car_class}
         driver |= {"vars": car_vars, "classes": classes, "data": data}
+        driver |= {"carTable": True} if car_table else {}
         self.welcome = self._open(
             "join", room=room, sensors=sensors, omit=omit, create=create, **driver
         )
@@ -202,6 +207,21 @@ class Room(Client):
         except BaseException:
             self.close()
             raise
+
+    @property
+    def cars(self) -> NDArray[np.void]:
+        """With `car_table`, the latest snapshot's cars: a read-only row for each of `car_ids`."""
+        return np.frombuffer(self._of_table("carTable"), _CAR_ROW)
+
+    @property
+    def car_ids(self) -> list[str]:
+        ids: list[str] = self._of_table("carIds")
+        return ids
+
+    def _of_table(self, key: str) -> Any:
+        if key not in self.snapshot:
+            raise AttributeError('needs Room(car_table=True); without it, read snapshot["cars"]')
+        return self.snapshot[key]
 
     def _overhear(self, message: Message) -> None:
         if message["type"] == "bot.error":

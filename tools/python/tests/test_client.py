@@ -272,6 +272,17 @@ def test_the_wheel_works_from_an_empty_folder_with_the_binary_on_the_path(tmp_pa
     assert said == "{'seed': 4, 'tick': 180}\n"
 
 
+def test_a_rooms_car_table_has_what_its_maps_would():
+    with camber.Room(bots=2) as maps, camber.Room(bots=2, car_table=True) as table:
+        cars = maps.step(throttle=1, steer=0.1, ticks=300)["cars"]
+        table.step(throttle=1, steer=0.1, ticks=300)
+        assert len(cars) > 3 and table.car_ids == [car["id"] for car in cars]
+        for key in ("x", "y", "z", "yaw", "vx", "vz", "speed", "yawRate"):
+            assert table.cars[key].tolist() == [car[key] for car in cars]
+        with pytest.raises(AttributeError, match="car_table=True"):
+            len(maps.cars)
+
+
 def test_a_room_is_driven_over_tls_only_if_the_certificate_is_trusted(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     with (
