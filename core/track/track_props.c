@@ -114,7 +114,7 @@ static bool track_settle(const reader *at, camber_value given, void *record) {
     if (!props->points.at == !props->generate.at)
         return reader_fail(at, "needs exactly one of \"points\", \"csv\" and \"generate\"");
     reader width = reader_key(at, "width");
-    if (props->width > 0)
+    if (props->width.at)
         reader_warn(&width, "is only for a circuit file; give it to \"generate\" or to each point");
     bool drops = camber_number(camber_get(props->generate, "drop")) > 0;
     if (props->generate.at && !camber_get(given, "closed").at)
@@ -138,9 +138,8 @@ static const field rows[] = {
     FIELD(MAP, track_props, zones, "zones", .table = &zone_table, .max = CAMBER_MAX_ZONES,
           .fixed = true,
           .help = "How each zone scales handling. oil, ice, gravel and dirt need no entry."),
-    FIELD(NUMBER, track_props, width, "width", .unit = "m", .above_min = true, .max = 1000,
-          .derived = true, .fixed = true, .since = 2,
-          .help = "Of the lane of a circuit file. By default the file's own, or else 12."),
+    FIELD(ANY, track_props, width, "width", .fixed = true, .since = 2,
+          .help = "The metres of a circuit file's lane. By default the file's own, or else 12."),
 };
 
 const field_table track_table = {FIELD_ROWS(track_props, rows), .drawn = true,

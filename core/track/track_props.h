@@ -6,8 +6,7 @@
 
 typedef struct track_props {
     field_flag enabled, closed;
-    camber_value points, csv, generate, zones;
-    double width; /* loading a file spends it on the points */
+    camber_value points, csv, generate, zones, width;
 } track_props;
 
 typedef struct point_props {

@@ -105,18 +105,19 @@ static bool scene_edit_track_prop(edit *job, const reader *at, camber_value valu
     return scene_copy(job, at, value);
 }
 
-/* A width that is out of range is left for the core to refuse. */
-static double scene_lane_width(const edit *job, camber_value track) {
-    const field *row = field_find(&track_table, "width", rules_or_newest(job->options->load.rules));
-    double own = camber_number(camber_get(track, "width"));
-    if (job->options->width > 0)
-        return job->options->width;
-    return row && own > row->min && own <= row->max ? own : 0;
+static bool scene_read_width(edit *job, const reader *at, camber_value track) {
+    bool known = field_find(&track_table, "width", rules_or_newest(job->options->load.rules));
+    camber_value own = known ? camber_get(track, "width") : (camber_value){0};
+    reader width = reader_key(at, "width");
+    job->width = job->options->width > 0 ? job->options->width : camber_number(own);
+    return !own.at || camber_number(own) > 0 || reader_expected(&width, "a number above 0", own);
 }
 
 static bool scene_edit_track(edit *job, const reader *at, camber_value track) {
     bool file = camber_get(track, "csv").at;
-    job->width = file ? scene_lane_width(job, track) : 0;
+    job->width = 0;
+    if (file && !scene_read_width(job, at, track))
+        return false;
     if (file && (camber_get(track, "points").at || camber_get(track, "generate").at))
         return reader_fail(at, "takes only one of \"points\", \"csv\" and \"generate\"");
     size_t map = camber_open_map(&job->out, at->key);
