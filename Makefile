@@ -18,7 +18,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 # These goals start make again, or change the files that it finds as it starts. Beside another goal
 # two makes would write the same files, so then each goal has a make of its own, in turn.
-LONE_GOALS := clean run test web web-package product install deb windows sdk bench bench-growth
+LONE_GOALS := clean run test web web-package product install deb wheel windows sdk bench bench-growth
 ifneq ($(and $(word 2,$(MAKECMDGOALS)),$(filter $(LONE_GOALS),$(MAKECMDGOALS))),)
 .PHONY: in-turn $(MAKECMDGOALS)
 $(sort $(MAKECMDGOALS)): in-turn

@@ -2,13 +2,20 @@
 # Installs the Debian or Ubuntu packages that are missing, and says which.
 #
 #   tools/setup.sh               what building and testing need
+#   tools/setup.sh --build       what building the server needs
 #   tools/setup.sh PACKAGE...    just these; "a|b" is the first of the two that the system offers
 set -euf
 
-[ $# -gt 0 ] || set -- gcc libc6-dev make 'pkgconf|pkg-config' check libuv1-dev \
-    'libmsgpack-c-dev|libmsgpack-dev' libsqlite3-dev libjansson-dev libxxhash-dev libzstd-dev \
-    libexpat1-dev libwslay-dev 'libllhttp-dev|node-llhttp' libssl-dev openssl \
-    python3-pytest python3-pytest-xdist python3-msgpack python3-jsonschema python3-cryptography
+build='gcc libc6-dev make pkgconf|pkg-config libuv1-dev libmsgpack-c-dev|libmsgpack-dev
+    libsqlite3-dev libjansson-dev libexpat1-dev libxxhash-dev libzstd-dev libwslay-dev
+    libllhttp-dev|node-llhttp libssl-dev'
+testing='check openssl python3-pytest python3-pytest-xdist python3-msgpack python3-jsonschema
+    python3-cryptography'
+# shellcheck disable=SC2086 # each package is a word
+case $* in
+'') set -- $build $testing ;;
+--build) set -- $build ;;
+esac
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     echo "This system has no apt. Camber needs what Debian calls:" >&2

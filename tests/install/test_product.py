@@ -187,26 +187,26 @@ def test_the_manifests_agree_with_each_other_and_with_the_image(prefix):
     assert names == {autoscaler["spec"]["fleetName"]} == {fleet["metadata"]["name"]}
 
 
-def test_the_wheel_drives_the_installed_command_as_the_readme_shows(prefix, tmp_path):
-    source = shutil.copytree(ROOT / "tools/python", tmp_path / "source")
+def test_pip_installs_the_package_with_the_server_its_libraries_and_their_licences(tmp_path):
+    python = Path(run(ROOT / "tools/python_env.sh").strip(), "python")
     pip = ("/usr/bin/python3", "-m", "pip", "--isolated")
-    run(*pip, "wheel", "--no-index", "--no-deps", "--no-build-isolation", source, cwd=tmp_path)
-    shutil.rmtree(source)
-    run(
-        *pip,
-        "install",
-        "--no-index",
-        "--no-deps",
-        "-t",
-        "site",
-        *tmp_path.glob("*.whl"),
-        cwd=tmp_path,
-    )
+    site, offline = tmp_path / "a site", ("--no-index", "--no-deps")
+    run(*pip, "wheel", *offline, ROOT / "tools/python", cwd=tmp_path)
+    run(*pip, "install", *offline, "--target", site, *tmp_path.glob("*manylinux*.whl"))
+
+    environment = {"PATH": os.defpath, "PYTHONPATH": str(site)}
     example = (ROOT / "README.md").read_text().split("```python")[1].split("```")[0]
-    script = example + "    print(sum(env.step([1, 0, 0])[1] for _ in range(30)))"
-    python = run(ROOT / "tools/python_env.sh").strip() + "/python"
-    environment = environment_of(prefix) | {"PYTHONPATH": str(tmp_path / "site")}
-    assert float(run(python, "-c", script, cwd=tmp_path, env=environment)) > 0
+    script = example + "    print(camber.find_binary())"
+    program = site / "camber/bin/camber"
+    assert run(python, "-c", script, cwd=tmp_path, env=environment).endswith(f"{program}\n")
+    run(HERE / "job.sh", cwd=tmp_path, env=environment | {"PATH": f"{site}/bin:{os.defpath}"})
+
+    libraries = dict(re.findall(r"(lib\w+)\.so\S* => (.*) \(", run("ldd", program)))
+    packed = {name for name, path in libraries.items() if path.startswith(str(site))}
+    assert libraries.keys() - packed <= {"libc", "libm", "libdl", "libpthread"}
+    licences = " ".join(map(str, files_in(next(site.glob("*.dist-info")) / "licenses")))
+    for name in (packed - {"libcrypto"}) | {"llhttp", "LICENSE", "Apache-2.0", "viewer"}:
+        assert name.removesuffix("c") in licences  # Debian 13 has libmsgpack-c2
 
 
 def test_cmake_builds_the_manuals_program_with_the_installed_client(prefix, tmp_path):

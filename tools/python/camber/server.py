@@ -24,18 +24,20 @@ _OWN_GROUP: dict[str, Any] = (
 
 
 def find_binary() -> str:
-    """$CAMBER, or else `camber` on PATH, or else build/camber of the checkout that holds this."""
+    """$CAMBER, or else the program that this package was installed with, or else `camber` on PATH,
+    or else build/camber of the checkout that holds this."""
     if named := os.environ.get("CAMBER"):
         if found := shutil.which(named):
             return found
         raise CamberError("binary", f"$CAMBER is {named!r}, which is not a program")
+    own = Path(__file__).absolute().with_name("bin") / "camber"
     built = Path(__file__, "../../../../build/camber").resolve()
-    if found := shutil.which("camber") or shutil.which(built):
+    if found := shutil.which(own) or shutil.which("camber") or shutil.which(built):
         return found
     raise CamberError(
         "binary",
-        "the camber program was not found: run `make` in its checkout, then set $CAMBER to"
-        " build/camber or put that on PATH",
+        "the camber program was not found: install this package from a whole checkout on Linux,"
+        " set $CAMBER to the program, or put it on PATH",
     )
 
 

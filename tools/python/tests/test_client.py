@@ -259,10 +259,10 @@ def test_the_manuals_python_runs():
         python("-W", "error::UserWarning", "-c", block)
 
 
-def test_the_wheel_works_from_an_empty_folder_with_the_binary_on_the_path(tmp_path):
+def test_a_wheel_of_the_client_alone_works_with_the_binary_on_the_path(tmp_path):
     shutil.copytree(ROOT / "tools/python", "source")
-    python("-c", "from setuptools.build_meta import *; build_wheel('..')", cwd="source")
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+    python("source/backend/camber_wheel.py", ".")
+    with zipfile.ZipFile(next(tmp_path.glob("*-any.whl"))) as wheel:
         assert "camber/py.typed" in wheel.namelist()
         wheel.extractall("site")
     Path("bin").mkdir()
