@@ -59,18 +59,17 @@ def _build_viewer() -> None:
 def _build_server() -> Path:
     """Root is given the missing packages. For anyone else, pip would hide sudo's question."""
     program = BUILD / "wheel/camber"
-    if os.geteuid() == 0 and not _make(BUILD / "flags"):
-        _succeeds(CHECKOUT / "tools/setup.sh", "--build")
-    if not _make(BUILD / "flags"):
+    if not os.environ.get("NO_VIEWER"):
+        _build_viewer()
+    built = _make(program)
+    if not built and os.geteuid() == 0:
+        built = _succeeds(CHECKOUT / "tools/setup.sh", "--build") and _make(program)
+    if not built:
         sys.exit(
-            "Building the server needs make, a C compiler and some libraries: run"
+            "The server did not build. It needs make, a C compiler and some libraries: run"
             " `tools/setup.sh --build` in a clone. For the client alone, give pip"
             " `--config-settings server=no`."
         )
-    if not os.environ.get("NO_VIEWER"):
-        _build_viewer()
-    if not _make(program):
-        sys.exit("The server did not build, for the reason above.")
     return program
 
 
