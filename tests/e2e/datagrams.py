@@ -23,19 +23,15 @@ def mark(number: int) -> bytes:
     return b"\x92\x05\xce" + struct.pack(">I", number)
 
 
-class Shortcut:
-    """It numbers its own messages from 0, and sends them all by datagram."""
+class Datagrams:
+    """It numbers its own messages from 0, once its connection has carried `mark(0)`."""
 
-    def __init__(self, client: Client, welcome: Any, host: str = "127.0.0.1") -> None:
-        self.client, self.room, self.offer = client, welcome["room"], welcome["udp"]
+    def __init__(self, welcome: Any, host: str = "127.0.0.1") -> None:
+        self.room, self.offer = welcome["room"], welcome["udp"]
         self.server = host, self.offer["port"]
         self.cipher = AESGCM(self.offer["key"])
         self.socket = udp_socket()
-        self.counter = self.echo = self.heard = 0
-        client.socket.sendall(mark(0))
-        client.send(type="ping")
-        client.until("pong")
-        self.next = 1
+        self.counter = self.echo = self.heard = self.next = 0
 
     def seal(self, body: bytes) -> bytes:
         self.counter += 1
@@ -62,6 +58,18 @@ class Shortcut:
         if body[0] == MESSAGES:
             (self.echo,) = struct.unpack("<I", datagram[:4])
         return body
+
+
+class Shortcut(Datagrams):
+    """It sends all its messages by datagram, and waits for answers."""
+
+    def __init__(self, client: Client, welcome: Any, host: str = "127.0.0.1") -> None:
+        super().__init__(welcome, host)
+        self.client = client
+        client.socket.sendall(mark(0))
+        client.send(type="ping")
+        client.until("pong")
+        self.next = 1
 
     def ask(self, kind: int) -> bytes:
         """Sends empty datagrams until one of this kind comes."""

@@ -123,6 +123,7 @@ def soak(folder: Path, asked: argparse.Namespace) -> list[str]:
         print(", ".join(f"{count} {what}" for what, count in crowd.tally.most_common()))
         faults = ["clients were mistreated"] if crowd.tally["faults"] else []
         faults += [] if crowd.tally["driver"] else ["nobody got to drive"]
+        faults += [] if crowd.tally["messages by datagram"] else ["nothing came by datagram"]
         faults += [] if crowd.tally["player"] or not asked.matches else ["nobody got a match"]
         return [*faults, *judge_flatness(samples, asked.growth), *judge_ending(server, idle)]
     finally:

@@ -1,6 +1,7 @@
 """What a client does from connecting to leaving. Each visit yields the seconds that it next sleeps,
 and fails an assertion if the server does not treat it as docs/protocol.md says."""
 
+import contextlib
 import random
 import struct
 import time
@@ -8,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Generator
 from typing import Any
 
+from datagrams import ANSWER, CHALLENGE, Datagrams, mark, messages_of
 from link import Link
 
 PATIENCE = 60  # seconds
@@ -67,7 +69,7 @@ class Client:
             yield 0.2
 
     def join(self, link: Link, **fields: Any) -> Steps:
-        link.send(type="join", rate=4, stream=self.random.choice(STREAMS), **fields)
+        link.send({"type": "join", "rate": 4, "stream": self.random.choice(STREAMS)} | fields)
         return (yield from self.expect(link, "welcome"))
 
     def join_neighbours(self, link: Link, **fields: Any) -> Steps:
@@ -114,6 +116,32 @@ def driver(me: Client) -> Steps:
         yield from me.expect(link, "marked")
     if me.random.random() < 0.7:  # the rest vanish, and their seats wait out the grace period
         yield from me.leave(link)
+
+
+def udp_driver(me: Client) -> Steps:
+    """It is slow enough for the server to keep turning to TCP and back, and sends junk too."""
+
+    def act() -> None:
+        with contextlib.suppress(BlockingIOError):
+            while body := way.receive():
+                if body[0] == CHALLENGE:
+                    way.send(way.seal(bytes([ANSWER]) + body[1:]))
+                    continue
+                first, messages = messages_of(body)
+                way.heard, way.next = first + len(messages), struct.unpack_from("<I", body, 3)[0]
+                link.snapshots += len(messages)
+                me.crowd.tally["messages by datagram"] += len(messages)
+        way.send(way.load([1, 0, 127, 0, me.random.randint(-40, 40), me.random.randint(0, 1)]))
+        way.send(bytes(way.offer["session"]) + me.random.randbytes(40))
+
+    link = me.connect(websocket=False)
+    stream = me.random.choice(("delta", "mirror"))
+    way = Datagrams((yield from me.join_neighbours(link, udp=True, stream=stream)))
+    with way.socket:
+        way.socket.setblocking(False)
+        link.send(type="ready")
+        link.write(mark(0))
+        yield from me.stay(link, act)
 
 
 def resumer(me: Client) -> Steps:
@@ -235,7 +263,8 @@ def quitter(me: Client) -> Steps:
 
 
 VISITS: dict[Callable[[Client], Steps], float] = {
-    driver: 45,
+    driver: 30,
+    udp_driver: 20,
     resumer: 15,
     spectator: 12,
     director: 2,
