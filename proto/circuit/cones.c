@@ -4,6 +4,7 @@
 #include "proto/circuit/cones.h"
 
 #include "core/data/error.h"
+#include "core/track/box_tree.h"
 #include "core/track/vector.h"
 #include "proto/circuit/quantile.h"
 
@@ -30,6 +31,7 @@ typedef struct gate {
 typedef struct cone_course {
     cone *cones;
     size_t count;
+    box_tree tree; /* of the cones */
     double widest_gate;
     gate *gates;
     size_t gate_count; /* each takes a step along one side, so there are fewer than two a cone */
@@ -91,18 +93,34 @@ static void cones_gather(cone_course *self, const centreline *rows, const uint8_
     }
 }
 
+static box cones_bound(const void *cones, size_t index) {
+    const cone *one = (const cone *)cones + index;
+    return box_at(one->at.x, one->at.z);
+}
+
+typedef struct cone_search {
+    box_search search;
+    cone *cones, *best;
+    bool left;              /* in looking for the nearest: the side that it is on */
+    gate from;              /* in looking ahead: from where, */
+    int way;                /* which way, */
+    double least_cotangent; /* and of the angle that the gate fills, seen from `best` */
+} cone_search;
+
+static void cones_visit_nearest(box_search *search, size_t index) {
+    cone_search *self = (cone_search *)search;
+    double squared = vec2_distance_squared(self->cones[index].at, search->at);
+    if (self->cones[index].left == self->left && squared > 0 && squared < search->reach_squared) {
+        self->best = &self->cones[index];
+        search->reach_squared = squared;
+    }
+}
+
 /* Of those on one side, but for any that stands just there. NULL if there is none. */
 static cone *cones_nearest(const cone_course *self, vec2 to, bool left) {
-    cone *nearest = NULL;
-    double least = DBL_MAX;
-    for (cone *each = self->cones; each < self->cones + self->count; each++) {
-        double squared = vec2_distance_squared(each->at, to);
-        if (each->left == left && squared > 0 && squared < least) {
-            nearest = each;
-            least = squared;
-        }
-    }
-    return nearest;
+    cone_search nearest = {{to, DBL_MAX, cones_visit_nearest}, self->cones, .left = left};
+    box_tree_search(&self->tree, &nearest.search);
+    return nearest.best;
 }
 
 /* How far a cone's neighbours usually are: the one beside it or the one across, if further. */
@@ -117,19 +135,30 @@ static double cones_usual_step(const cone_course *self, double *steps) {
     return quantile(steps, self->count, 0.5);
 }
 
+/* A better cone would be inside the circle through this one and the gate. */
+static void cones_visit_ahead(box_search *search, size_t index) {
+    cone_search *self = (cone_search *)search;
+    vec2 to_left = vec2_sub(self->from.left->at, self->cones[index].at);
+    vec2 to_right = vec2_sub(self->from.right->at, self->cones[index].at);
+    double ahead = self->way * vec2_cross(to_left, to_right);
+    double cotangent = ahead > 0 ? vec2_dot(to_left, to_right) / ahead : DBL_MAX;
+    if (cotangent < self->least_cotangent) {
+        self->least_cotangent = cotangent;
+        self->best = &self->cones[index];
+        search->reach_squared =
+            vec2_distance_squared(to_left, to_right) * (1 + cotangent * cotangent);
+    }
+}
+
 /* Moves on to the gate ahead (1) or behind (-1), unless the lane ends here. */
 static bool cones_advance(const cone_course *self, gate *at, int way) {
-    cone *best = NULL;
-    double least = DBL_MAX; /* the cotangent of the angle that the gate fills */
-    for (cone *each = self->cones; each < self->cones + self->count; each++) {
-        vec2 to_left = vec2_sub(at->left->at, each->at),
-             to_right = vec2_sub(at->right->at, each->at);
-        double ahead = way * vec2_cross(to_left, to_right);
-        if (ahead > 0 && vec2_dot(to_left, to_right) / ahead < least) {
-            least = vec2_dot(to_left, to_right) / ahead;
-            best = each;
-        }
-    }
+    cone_search ahead = {{at->left->at, DBL_MAX, cones_visit_ahead},
+                         self->cones,
+                         .from = *at,
+                         .way = way,
+                         .least_cotangent = DBL_MAX};
+    box_tree_search(&self->tree, &ahead.search);
+    cone *best = ahead.best;
     if (!best)
         return false;
     gate next = best->left ? (gate){best, at->right} : (gate){at->left, best};
@@ -239,16 +268,16 @@ bool cones_find_lane(const centreline *cones, const uint8_t *kinds, centreline *
     cone_course self = {.cones = calloc(cones->count, sizeof(cone)),
                         .gates = calloc(2 * cones->count, sizeof(gate))};
     double *steps = calloc(cones->count, sizeof *steps);
-    bool found = false;
-    if (self.cones && self.gates && steps) {
+    bool found = self.cones && self.gates && steps;
+    if (found)
         cones_gather(&self, cones, kinds);
+    found = found && box_tree_build(&self.tree, self.count, cones_bound, self.cones);
+    if (found)
         self.widest_gate = GATE_STEPS * cones_usual_step(&self, steps);
-        found = cones_follow(&self, lane, error);
-    } else {
-        error_no_memory(error);
-    }
+    found = found ? cones_follow(&self, lane, error) : error_no_memory(error);
     if (found)
         cones_lay_lane(&self, cones_start(cones, kinds), lane);
+    box_tree_free(&self.tree);
     free(self.cones);
     free(self.gates);
     free(steps);

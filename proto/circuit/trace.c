@@ -125,10 +125,11 @@ static bool trace_untangle(centreline *self, double blur, double lane) {
 
 /* ---- Laps ---- */
 
-/* Looks along a smooth line for where it has been before, going the same way. */
+/* Looks along a smooth line for where it has been before. */
 typedef struct revisit {
     box_search search;
     const centreline *line;
+    int way;           /* going the same way (1), or the other (-1) */
     size_t at, before; /* only points up to `before` count */
     size_t found;      /* the nearest, or SIZE_MAX */
 } revisit;
@@ -143,7 +144,7 @@ static void trace_visit(box_search *search, size_t index) {
     point then = &self->line->points[index], now = &self->line->points[self->at];
     double squared = vec2_distance_squared(search->at, (vec2){then->x, then->y});
     if (index < self->before && squared < search->reach_squared &&
-        centreline_alignment(then, then + 1, now - 1, now) > COS_SAME_WAY) {
+        self->way * centreline_alignment(then, then + 1, now - 1, now) > COS_SAME_WAY) {
         search->reach_squared = squared;
         self->found = index;
     }
@@ -155,8 +156,8 @@ typedef struct lap {
 } lap;
 
 /* A circuit may use a stretch twice, so the line must repeat itself for a quarter of the lap, or
- * for as long as it goes on. */
-static lap trace_search_lap(const centreline *line, const box_tree *tree, double lane) {
+ * for as long as it goes on. A way back, whose `way` is -1, must last to the end. */
+static lap trace_search_lap(const centreline *line, const box_tree *tree, double lane, int way) {
     double step = centreline_length(line) / (double)line->count;
     size_t least = (size_t)real_clamp(LEAST_LAP_LANES * lane / step, 1, (double)line->count);
     lap found = {0};
@@ -164,7 +165,7 @@ static lap trace_search_lap(const centreline *line, const box_tree *tree, double
     for (size_t at = least; at < line->count; at++) {
         vec2 place = {line->points[at].x, line->points[at].y};
         double reach = lane + step;
-        revisit again = {{place, reach * reach, trace_visit}, line, at, at - least, SIZE_MAX};
+        revisit again = {{place, reach * reach, trace_visit}, line, way, at, at - least, SIZE_MAX};
         box_tree_search(tree, &again.search);
         bool repeats = again.found != SIZE_MAX && again.found > 0; /* 0 may still be ahead */
         if (repeats && !found.to)
@@ -174,7 +175,8 @@ static lap trace_search_lap(const centreline *line, const box_tree *tree, double
             found = (lap){0};
             credit = 0;
         }
-        if (found.to && at - found.to >= least && 4 * (at - found.to) >= found.to - found.from)
+        if (way > 0 && found.to && at - found.to >= least &&
+            4 * (at - found.to) >= found.to - found.from)
             break;
     }
     return found;
@@ -189,6 +191,35 @@ static void trace_remove_drift(centreline *self, double drift) {
     }
 }
 
+/* Keeps the points that a lap of their smooth `line` was drawn from. */
+static void trace_keep_lap(centreline *self, const centreline *line, lap found, double lane) {
+    point from = &line->points[found.from], to = &line->points[found.to];
+    size_t first = centreline_distance(line->points, from) < lane ? 0 : from->source + 1;
+    if (to->source < first + 2)
+        return;
+    centreline_keep(self, first, to->source + 1 - first);
+    self->closed = true;
+    trace_remove_drift(self, to->height - from->height);
+}
+
+/* A line that ends by going back over itself has been round a loop, or has only turned round. */
+static void trace_drop_way_back(centreline *self, const centreline *line, const box_tree *tree,
+                                double lane) {
+    point first = line->points, last = first + line->count - 1;
+    if (centreline_distance(first, last) > LEAST_LAP_LANES * lane ||
+        centreline_alignment(first, first + 1, last - 1, last) > -COS_SAME_WAY)
+        return;
+    lap found = trace_search_lap(line, tree, lane, -1);
+    double step = centreline_length(line) / (double)line->count;
+    if ((double)(line->count - found.to) * step < LEAST_LAP_LANES * lane || !found.to)
+        return;
+    size_t turn = first[(found.from + found.to) / 2].source;
+    if ((double)(found.to - found.from) * step > 2 * LEAST_LAP_LANES * lane)
+        trace_keep_lap(self, line, found, lane);
+    else if (turn >= 2)
+        centreline_keep(self, 0, turn + 1);
+}
+
 static bool trace_cut_lap(centreline *self, double lane) {
     centreline line = {0};
     uint64_t fuel = SEARCH_FUEL;
@@ -196,16 +227,11 @@ static bool trace_cut_lap(centreline *self, double lane) {
     bool searched =
         smooth_line(self, &line) && box_tree_build(&tree, line.count, trace_bound, &line);
     tree.fuel = &fuel;
-    lap found = searched ? trace_search_lap(&line, &tree, lane) : (lap){0};
-    if (found.to) {
-        point from = &line.points[found.from], to = &line.points[found.to];
-        size_t first = centreline_distance(line.points, from) < lane ? 0 : from->source + 1;
-        if (to->source >= first + 2) {
-            centreline_keep(self, first, to->source + 1 - first);
-            self->closed = true;
-            trace_remove_drift(self, to->height - from->height);
-        }
-    }
+    lap found = searched ? trace_search_lap(&line, &tree, lane, 1) : (lap){0};
+    if (found.to)
+        trace_keep_lap(self, &line, found, lane);
+    else if (searched)
+        trace_drop_way_back(self, &line, &tree, lane);
     box_tree_free(&tree);
     centreline_free(&line);
     return searched;

@@ -1,5 +1,6 @@
 """Circuits as maps, receivers and cone courses give them."""
 
+import hashlib
 import json
 import math
 import random
@@ -176,6 +177,16 @@ def test_a_trace_that_does_not_come_back_is_open():
     assert not track["closed"] and length_of(track) == pytest.approx(0.6 * LAP - 10, rel=0.015)
 
 
+def test_a_way_back_along_the_way_out_is_left_out():
+    out = trace(laps=0.6, noise=0.5)
+    there = track_of(gpx(out + [(x + 2, y + 2, z) for x, y, z in reversed(out)]))
+    assert not there["closed"] and length_of(there) == pytest.approx(0.6 * LAP - 10, abs=24)
+    road = [(0, -10 * i, 100) for i in range(30, 0, -1)]
+    lap = track_of(gpx(road + trace() + road[::-1]))
+    assert lap["closed"] and length_of(lap) == pytest.approx(LAP, rel=0.04)
+    assert_laps_cleanly("lap")
+
+
 def test_long_straights_between_single_corners_stay_straight():
     track = track_of("0,0\n600,0\n600,-300\n0,-300\n")
     for point in track["points"]:
@@ -202,6 +213,14 @@ def test_a_scene_names_any_circuit_file_and_its_width():
     assert camber_json("track", name, "--strict", "--at", 5)["width"] == 9
     assert camber_json("track", name, "--width", 6, "--at", 5)["width"] == 6
     assert "only a circuit file" in camber("track", "sled", "--width", 6, status=2).stderr
+
+
+def test_a_file_gives_the_same_points_on_every_machine():
+    digest = hashlib.sha256()
+    for name in ("lap.gpx", "ways.geojson", "trace.csv", "cones.csv"):
+        text = (ROOT / "tests/fuzz/seeds/circuit" / name).read_text()
+        digest.update(json.dumps(track_of(text)).encode())
+    assert digest.hexdigest()[:16] == "c93f7b445afdd8d7"
 
 
 def test_the_written_scene_drives_as_its_circuit_does():

@@ -7,7 +7,8 @@
 set -eu
 if [ "${1-}" = --inside ]; then
     drive='import camber, gymnasium
-with gymnasium.make("Camber/Circuit-v0", scene=[[0, 0], [300, 0], [300, 200], [0, 200]]) as env:
+points = [[0, 0], [400, 0], [400, 300], [-400, 300], [-400, 0]]
+with gymnasium.make("Camber/Circuit-v0", scene=points) as env:
     env.reset(seed=1)
     assert sum(env.step([1, 0, 0])[1] for _ in range(30)) > 0'
     install() {
