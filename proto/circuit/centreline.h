@@ -24,7 +24,7 @@ typedef struct centreline {
     camber_buffer storage;
 } centreline;
 
-void centreline_add(centreline *self, centreline_point point);
+void centreline_add(centreline *self, centreline_point added);
 void centreline_free(centreline *self);
 
 /* Keeps `count` points, from `first` on. */

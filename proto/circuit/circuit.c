@@ -11,7 +11,7 @@
 #include "proto/text/encoding.h"
 #include "proto/text/json.h"
 
-#define LEAST_WIDTH_M 0.01
+#define LEAST_WIDTH_M 0.005
 
 static void circuit_scale(centreline *line, double scale) {
     for (size_t i = 0; i < line->count; i++) {
@@ -38,12 +38,18 @@ static bool circuit_check_range(const centreline *line, camber_error *error) {
     return true;
 }
 
+static bool circuit_check_width(const centreline *line, camber_error *error) {
+    return !line->count || centreline_mean_width(line) >= LEAST_WIDTH_M ||
+           error_set(error, CAMBER_INVALID, "a lane must be at least %g m wide, got %.3g",
+                     LEAST_WIDTH_M, centreline_mean_width(line));
+}
+
 static bool circuit_smooth(const centreline *rough, circuit *self, camber_error *error) {
     double length = centreline_length(rough), width = centreline_mean_width(rough);
     if (length > CAMBER_MAX_TRACK_LENGTH)
         return error_set(error, CAMBER_LIMIT, "a track may be %.0f km long, got %.0f km",
                          CAMBER_MAX_TRACK_LENGTH / 1000.0, length / 1000);
-    if (length < width || width < LEAST_WIDTH_M)
+    if (length < width)
         return error_set(error, CAMBER_INVALID, "a track %.3g m long cannot be %.3g m wide", length,
                          width);
     return smooth_line(rough, &self->line) || error_no_memory(error);
@@ -55,8 +61,8 @@ static bool circuit_fit(centreline *trace, circuit_options options, bool numbere
     bool has_widths = trace->count && centreline_mean_width(trace) > 0;
     circuit_scale(trace, options.scale);
     circuit_set_width(trace, options.width > 0 || has_widths ? options.width : CIRCUIT_WIDTH_M);
-    return circuit_check_range(trace, error) && trace_clean(trace, error) &&
-           (!numbered || centreline_check_strays(trace, error)) &&
+    return circuit_check_range(trace, error) && circuit_check_width(trace, error) &&
+           trace_clean(trace, error) && (!numbered || centreline_check_strays(trace, error)) &&
            circuit_smooth(trace, self, error);
 }
 
@@ -75,7 +81,7 @@ static bool circuit_from_cones(table *cones, circuit_options options, circuit *s
     circuit_scale(&cones->rows, options.scale);
     bool read = circuit_check_range(&cones->rows, error) &&
                 cones_find_lane(&cones->rows, cones->cones.data, &lane, error) &&
-                circuit_smooth(&lane, self, error);
+                circuit_check_width(&lane, error) && circuit_smooth(&lane, self, error);
     circuit_set_width(&self->line, options.width);
     centreline_free(&lane);
     return read;

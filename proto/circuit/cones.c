@@ -223,7 +223,7 @@ static void cones_lay_lane(const cone_course *self, vec2 start, centreline *lane
         if (vec2_distance(cones_middle(self->gates[i]), start) <
             vec2_distance(cones_middle(self->gates[first]), start))
             first = i;
-    for (size_t i = 0; i < steps; i++) {
+    for (size_t i = 0; i < count && i < steps; i++) {
         gate here = self->gates[(first + i) % count], next = self->gates[(first + i + 1) % count];
         vec2 from = cones_middle(here), to = cones_middle(next);
         vec2 onward = vec2_unit(vec2_sub(to, from), (vec2){0});

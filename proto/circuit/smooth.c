@@ -126,9 +126,10 @@ static void smooth_space_evenly(const centreline *curve, size_t steps, centrelin
     point at = curve->points, last = at + curve->count - 1;
     for (size_t i = 0; i < steps + !to->closed; i++) {
         double along = (double)i * step, piece = centreline_distance(at, at + 1);
-        for (; at + 1 < last && passed + piece < along; piece = centreline_distance(at, at + 1)) {
+        while (at + 1 < last && passed + piece < along) {
             passed += piece;
             at++;
+            piece = centreline_distance(at, at + 1);
         }
         centreline_add(to,
                        centreline_between(at, at + 1, piece > 0 ? (along - passed) / piece : 0));
@@ -210,7 +211,7 @@ bool smooth_line(const centreline *from, centreline *to) {
     of.step = of.length / (double)steps;
     centreline corners = {0}, curve = {0};
     smooth_cut_corners(from, of.lane, &corners);
-    if (!corners.storage.failed)
+    if (corners.count && !corners.storage.failed)
         smooth_curve(&corners, of.step, &curve);
     to->closed = from->closed;
     if (curve.count && !curve.storage.failed)

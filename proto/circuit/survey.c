@@ -212,8 +212,6 @@ static bool survey_choose(const survey *self, chain *best, camber_error *error) 
             if (better)
                 *best = each;
         }
-    if (!best->lines[0])
-        return error_set(error, CAMBER_INVALID, "has no line of points");
     if (!second.closed || 2 * survey_merit(&second) < survey_merit(best))
         return true;
     double apart = survey_distance(best->lines[0]->ends[0].at, second.lines[0]->ends[0].at);
@@ -262,6 +260,8 @@ bool survey_find_circuit(survey *self, centreline *circuit, camber_error *error)
     chain best = {0};
     if (!survey_end_line(self, SURVEY_MARKS, error) || !survey_choose(self, &best, error))
         return false;
+    if (!best.lines[0])
+        return error_set(error, CAMBER_INVALID, "has no line of points");
     survey_copy_chain(self, &best, circuit);
     if (circuit->storage.failed)
         return error_no_memory(error);

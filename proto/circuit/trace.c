@@ -99,7 +99,7 @@ static bool trace_lingers(point place, point at, point end, double blur) {
 
 /* Replaces the points of each knot by their mean. */
 static bool trace_untangle(centreline *self, double blur, double lane) {
-    double *weights = calloc(self->count, sizeof *weights);
+    double *weights = calloc(self->count + 1, sizeof *weights);
     if (!weights)
         return false;
     point first = self->points, last = first, end = first + self->count;
