@@ -4,14 +4,16 @@
  *     float *seen = malloc(camber_sensors_size(sensors) * sizeof *seen);
  *     camber_sensors_read(sensors, world, 0, seen);
  *
- * docs/bots.md lists them, with their units and signs. Reading changes nothing, allocates nothing
- * and gives the same bits everywhere. A set never changes, so worlds and threads may share one. */
+ * docs/sensors.md lists them, with their units and signs. Reading changes nothing, allocates
+ * nothing and gives the same bits everywhere, noise included. A set never changes, so worlds and
+ * threads may share one. */
 #ifndef CAMBER_SENSORS_H
 #define CAMBER_SENSORS_H
 
 #include "value.h"
 
 #define CAMBER_MAX_SENSOR_ANGLES 360 /* range finders, and sectors */
+#define CAMBER_MAX_SENSOR_BEAMS 2160 /* of a scan of the walls */
 #define CAMBER_MAX_SENSOR_ROWS 64    /* nearest cars, and distances ahead */
 #define CAMBER_MAX_SENSOR_RANGE 2000 /* metres */
 #define CAMBER_MAX_SENSOR_VARS 64
@@ -19,8 +21,8 @@
 struct camber_world;
 typedef struct camber_sensors camber_sensors;
 
-/* `request` is true for every sensor but `vars`, a list of names, or a map from names to true,
- * false or the sensor's options. Absent, it stands for true. */
+/* `request` is true for every sensor but `vars` and `walls`, a list of names, or a map from names
+ * to true, false or the sensor's options. Absent, it stands for true. */
 CAMBER_API camber_sensors *camber_sensors_create(camber_value request, camber_error *error);
 /* The same with just the sensors of older rules, so that a reading of all keeps its layout. */
 CAMBER_API camber_sensors *camber_sensors_create_under(camber_value request, uint32_t rules,

@@ -107,12 +107,9 @@ static void edges_walk_track(funnel rays) {
 void edges_clip(const viewpoint *from, const sensor_settings *fan, double *lengths) {
     const road *way = &from->world->road;
     uint32_t first = 0, ahead = 0, count = (uint32_t)fan->count;
-    if (!sensor_road_has_edges(from->world))
+    if (!sensor_road_has_edges(from->world) ||
+        !sensor_on_road(from->world, &from->car->road, from->car->body.across))
         return;
-    if (!sensor_on_road(from->world, &from->car->road, from->car->body.across)) {
-        memset(lengths, 0, count * sizeof *lengths);
-        return;
-    }
     /* The line of the car's own gate parts the rays that look ahead from those that look back. */
     double askew = way->track ? from->heading_error : way->hand * from->car->body.yaw;
     double leftward = real_wrap_angle(-askew - REAL_PI / 2);

@@ -4,8 +4,8 @@
 
 #include "core/sensor/sensor.h"
 
-/* Lowers each of `lengths`, which stand by their rays' places. All are 0 for a car that is off the
- * road. */
+/* Lowers each of `lengths`, which stand by their rays' places. It does nothing for a car that is
+ * off the road. */
 void edges_clip(const viewpoint *from, const sensor_settings *fan, double *lengths);
 
 #endif

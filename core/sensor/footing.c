@@ -4,6 +4,9 @@
 #include "core/surface/footprint.h"
 #include "core/surface/scales.h"
 
+#define AT_REST_M_S 0.1     /* below this, a car's velocity has no direction to speak of */
+#define WHEELBASE_SHARE 0.6 /* of the length of a car that has no axles */
+
 static double footing_distance(const camber_world *world, const entity *car) {
     const entity *contest = standings_race(world), *belt = world->road.treadmill;
     if (contest)
@@ -39,6 +42,24 @@ static double footing_share_across(const entity *car) {
            (car->road.right - car->road.left);
 }
 
+static double footing_slip_of(vec2 motion) {
+    return real_length(motion.x, motion.z) < AT_REST_M_S ? 0 : real_atan2(motion.x, fabs(motion.z));
+}
+
+/* An arcade car has no wheel, so it reads the angle at which one would turn it as its steering
+ * does.
+ */
+static double footing_steering_of(const viewpoint *from) {
+    const entity *car = from->car;
+    if (entity_runs(car, PART_SINGLE_TRACK))
+        return ((const single_track *)entity_part(car, PART_SINGLE_TRACK))->state.steering;
+    double forward = footing_velocity(from).z,
+           rightward = from->world->road.hand * car->body.steered;
+    return real_atan2((forward < 0 ? -rightward : rightward) * WHEELBASE_SHARE * 2 *
+                          car->hull.half_depth,
+                      real_max(fabs(forward), DRIVE_FULL_STEER_M_S));
+}
+
 FOOTING_GAUGE(footing_lateral, footing_share_across(from->car))
 FOOTING_GAUGE(footing_width, from->car->road.right - from->car->road.left)
 FOOTING_GAUGE(footing_heading_error, from->heading_error)
@@ -46,6 +67,16 @@ FOOTING_GAUGE(footing_speed, vec2_distance(footing_velocity(from), (vec2){0, 0})
 FOOTING_GAUGE(footing_forward_speed, footing_velocity(from).z)
 FOOTING_GAUGE(footing_right_speed, footing_velocity(from).x)
 FOOTING_GAUGE(footing_progress, footing_distance(from->world, from->car))
+FOOTING_GAUGE(footing_yaw_rate, from->world->road.hand * from->car->body.yaw_rate)
+FOOTING_GAUGE(footing_slip, footing_slip_of(footing_velocity(from)))
+FOOTING_GAUGE(footing_steering_angle, footing_steering_of(from))
+
+void footing_pose(const viewpoint *from, const sensor_settings *settings, double *rows) {
+    (void)settings;
+    rows[0] = from->car->body.x;
+    rows[1] = from->car->body.z;
+    rows[2] = from->car->body.yaw;
+}
 
 void footing_curvature(const viewpoint *from, const sensor_settings *settings, double *rows) {
     for (int64_t i = 0; i < settings->count; i++)

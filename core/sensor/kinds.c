@@ -1,32 +1,53 @@
 #include "core/sensor/kinds.h"
 
 #include "core/sensor/footing.h"
+#include "core/sensor/noise.h"
 #include "core/sensor/sight.h"
 
-#define DEGREES(angle) ((angle) * (REAL_PI / 180))
+#include <stdlib.h>
 
-#define RANGE_ROW                                                                                  \
-    FIELD(NUMBER, sensor_settings, range, "range", .preset = 200, .above_min = true,               \
+#define DEGREES(angle) ((angle) * (REAL_PI / 180))
+#define NEARLY_PI (REAL_PI + 1e-3) /* which a float32 or a short decimal rounds up to */
+
+#define NOISE_ROW FIELD(ANY, sensor_settings, given_noise, "noise", .since = 2)
+#define RANGE_ROW(metres)                                                                          \
+    FIELD(NUMBER, sensor_settings, range, "range", .preset = (metres), .above_min = true,          \
           .max = CAMBER_MAX_SENSOR_RANGE)
 
 static const field ranges_rows[] = {
-    FIELD(ANY, sensor_settings, list, "angles"), RANGE_ROW,
+    FIELD(ANY, sensor_settings, list, "angles"),
+    RANGE_ROW(200),
     FIELD(BOOL, sensor_settings, edges, "edges", .preset = true),
     FIELD(BOOL, sensor_settings, cars, "cars", .preset = true),
-    FIELD(BOOL, sensor_settings, obstacles, "obstacles", .preset = true)};
+    FIELD(BOOL, sensor_settings, obstacles, "obstacles", .preset = true),
+    FIELD(BOOL, sensor_settings, walls, "walls", .preset = true, .since = 2),
+    NOISE_ROW};
+
+/* The defaults are those of F1TENTH Gym's laser scanner. */
+static const field walls_rows[] = {
+    FIELD(INTEGER, sensor_settings, count, "count", .preset = 1080, .min = 2,
+          .max = CAMBER_MAX_SENSOR_BEAMS),
+    FIELD(NUMBER, sensor_settings, field_of_view, "fieldOfView", .preset = 4.7, .above_min = true,
+          .max = 2 * NEARLY_PI),
+    RANGE_ROW(30),
+    FIELD(BOOL, sensor_settings, cars, "cars", .preset = true),
+    FIELD(BOOL, sensor_settings, obstacles, "obstacles", .preset = true),
+    NOISE_ROW};
 
 static const field opponents_rows[] = {FIELD(INTEGER, sensor_settings, count, "sectors",
                                              .preset = 36, .min = 1,
                                              .max = CAMBER_MAX_SENSOR_ANGLES),
-                                       RANGE_ROW};
+                                       RANGE_ROW(200), NOISE_ROW};
 
 static const field cars_rows[] = {FIELD(INTEGER, sensor_settings, count, "count", .preset = 4,
                                         .min = 1, .max = CAMBER_MAX_SENSOR_ROWS),
-                                  RANGE_ROW};
+                                  RANGE_ROW(200), NOISE_ROW};
 
-static const field ahead_rows[] = {FIELD(ANY, sensor_settings, list, "distances")};
+static const field ahead_rows[] = {FIELD(ANY, sensor_settings, list, "distances"), NOISE_ROW};
 
-static const field vars_rows[] = {FIELD(ANY, sensor_settings, list, "names")};
+static const field vars_rows[] = {FIELD(ANY, sensor_settings, list, "names"), NOISE_ROW};
+
+static const field gauge_rows[] = {NOISE_ROW};
 
 /* Closer together ahead, where a few degrees are a lane's width. */
 static const double default_angles[] = {
@@ -83,14 +104,39 @@ const sensor_kind sensor_kinds[SENSOR_KIND_COUNT] = {
      .columns = {{"forward", WITHIN(WIDEST)}, {"right", WITHIN(WIDEST)}, {"width", .high = WIDEST}},
      OPTIONS(ahead_rows), LIST("distances", waypoint_distances)},
     {"vars", kinds_read_vars, .width = 1, .columns = {{WITHIN(FIELD_FAR)}}, OPTIONS(vars_rows),
-     .list_name = "names", .needs_options = true, .since = 2}};
+     .list_name = "names", .by_name_only = true, .since = 2},
+    {"pose", footing_pose, .width = 3,
+     .columns = {{"x", WITHIN(FIELD_FAR)}, {"z", WITHIN(FIELD_FAR)}, {"yaw", WITHIN(REAL_PI)}},
+     .since = 2},
+    {"yawRate", footing_yaw_rate, .width = 1, .columns = {{WITHIN(BODY_MAX_YAW_RATE)}}, .since = 2},
+    {"slip", footing_slip, .width = 1, .columns = {{WITHIN(REAL_PI / 2)}}, .since = 2},
+    {"steeringAngle", footing_steering_angle, .width = 1, .columns = {{WITHIN(REAL_PI / 2)}},
+     .since = 2},
+    {"walls", sight_walls, .width = 1, .columns = {{.high = 1, .ranged = true}},
+     OPTIONS(walls_rows), .by_name_only = true, .since = 2}};
 
 static void kinds_add_ray(sensor_settings *fan, double angle) {
     sin_cos turn = real_sin_cos(angle);
+    vec2 local = {turn.sin, turn.cos};
     int64_t at = fan->count;
     for (; at > 0 && fan->rays[at - 1].angle > angle; at--)
         fan->rays[at] = fan->rays[at - 1];
-    fan->rays[at] = (ray){angle, {turn.sin, turn.cos}, (uint32_t)fan->count++};
+    fan->rays[at] = (ray){angle, sensor_bearing(local), local, (uint32_t)fan->count++};
+}
+
+static bool kinds_make_room_for_rays(const reader *at, sensor_settings *fan, size_t count) {
+    fan->rays = malloc(count * sizeof *fan->rays);
+    return fan->rays || error_no_memory(at->error);
+}
+
+static bool kinds_spread_rays(const reader *at, sensor_settings *fan) {
+    int64_t count = fan->count;
+    double half = real_min(fan->field_of_view / 2, REAL_PI);
+    if (!kinds_make_room_for_rays(at, fan, (size_t)count))
+        return false;
+    for (fan->count = 0; fan->count < count;)
+        kinds_add_ray(fan, half * ((double)(2 * fan->count) / (double)(count - 1) - 1));
+    return true;
 }
 
 static void kinds_add(const sensor_kind *kind, sensor_settings *settings, double number) {
@@ -103,13 +149,14 @@ static void kinds_add(const sensor_kind *kind, sensor_settings *settings, double
 static bool kinds_read_list(const reader *at, const sensor_kind *kind, sensor_settings *settings) {
     bool angles = kind->read == sight_ranges;
     int most = angles ? CAMBER_MAX_SENSOR_ANGLES : CAMBER_MAX_SENSOR_ROWS;
-    /* A little over pi, which a float32 or a short decimal rounds up to. */
-    double limit = angles ? REAL_PI + 1e-3 : CAMBER_MAX_SENSOR_RANGE;
+    double limit = angles ? NEARLY_PI : CAMBER_MAX_SENSOR_RANGE;
     size_t count = camber_count(settings->list);
     if (camber_kind_of(settings->list) != CAMBER_LIST)
         return reader_expected(at, "a list of numbers", settings->list);
     if (count < 1 || count > (size_t)most)
         return reader_fail(at, "must hold 1 to %d numbers, got %zu", most, count);
+    if (angles && !kinds_make_room_for_rays(at, settings, count))
+        return false;
     CAMBER_EACH (item, settings->list) {
         reader item_at = reader_item(at, &item);
         double number = camber_number(item.value);
@@ -136,24 +183,57 @@ static bool kinds_read_names(const reader *at, sensor_settings *settings) {
     return true;
 }
 
-bool kinds_read_settings(const reader *at, const sensor_kind *kind, camber_value given,
-                         sensor_settings *settings) {
-    if (!kind->options.count) {
-        settings->count = 1;
-        return !camber_count(given) || reader_fail(at, "has no options");
+/* A table's noise is a map from its columns to numbers, and any other's is one number. */
+static bool kinds_read_noise(const reader *at, const sensor_kind *kind, sensor_settings *settings) {
+    camber_value given = settings->given_noise;
+    settings->noisy = given.at;
+    if (!given.at || kind->width == 1)
+        return !given.at || noise_read_deviation(at, given, &settings->noise[0]);
+    if (camber_kind_of(given) != CAMBER_MAP)
+        return reader_expected(at, "a map from columns to standard deviations", given);
+    CAMBER_EACH (item, given) {
+        reader item_at = reader_item(at, &item);
+        text_guess guess = {.wanted = item.key};
+        uint32_t column = 0;
+        for (; column < kind->width && strcmp(kind->columns[column].name, item.key) != 0; column++)
+            text_guess_offer(&guess, kind->columns[column].name);
+        if (column == kind->width)
+            return reader_unknown(&item_at, "column", &guess);
+        if (!noise_read_deviation(&item_at, item.value, &settings->noise[column]))
+            return false;
     }
-    if (!given.at)
-        field_preset(&kind->options, settings, at->rules);
-    else if (!field_load(at, &kind->options, given, settings))
-        return false;
+    return true;
+}
+
+static bool kinds_read_rows(const reader *at, const sensor_kind *kind, sensor_settings *settings) {
     reader list_at = reader_key(at, kind->list_name);
+    if (!kind->options.count)
+        settings->count = 1;
     if (kind->read == kinds_read_vars)
         return kinds_read_names(&list_at, settings);
+    if (kind->read == sight_walls)
+        return kinds_spread_rays(at, settings);
     if (settings->list.at)
         return kinds_read_list(&list_at, kind, settings);
+    if (kind->read == sight_ranges && !kinds_make_room_for_rays(at, settings, kind->list_count))
+        return false;
     for (uint32_t i = 0; i < kind->list_count; i++)
         kinds_add(kind, settings, kind->list[i]);
     return true;
+}
+
+bool kinds_read_settings(const reader *at, const sensor_kind *kind, camber_value given,
+                         sensor_settings *settings) {
+    static const sensor_kind gauge = {OPTIONS(gauge_rows)};
+    const field_table *options = kind->options.count ? &kind->options : &gauge.options;
+    reader noise_at = reader_key(at, "noise");
+    if (camber_count(given) && !IN_RULES(options->rows, at->rules))
+        return reader_fail(at, "has no options");
+    if (!given.at)
+        field_preset(options, settings, at->rules);
+    else if (!field_load(at, options, given, settings))
+        return false;
+    return kinds_read_noise(&noise_at, kind, settings) && kinds_read_rows(at, kind, settings);
 }
 
 bool kinds_check_settings(const reader *at, const sensor_kind *kind,

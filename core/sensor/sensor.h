@@ -9,8 +9,11 @@
 #include "core/sensor/variable.h"
 #include "core/track/vector.h"
 
+enum { SENSOR_MAX_COLUMNS = 8 };
+
 typedef struct ray {
     double angle;
+    double bearing; /* see sensor_bearing */
     vec2 local;     /* a unit vector */
     uint32_t place; /* in the reading */
 } ray;
@@ -18,11 +21,14 @@ typedef struct ray {
 /* Each sensor uses the members that its options name. */
 typedef struct sensor_settings {
     int64_t count; /* of its rows */
-    double range;
-    field_flag edges, cars, obstacles;
-    camber_value list; /* the angles, distances or names, while the request is being read */
+    double range, field_of_view;
+    field_flag edges, walls, cars, obstacles;
+    camber_value list, given_noise; /* only while the request is being read */
+
+    ray *rays;                        /* from left to right; an allocation of its own, or NULL */
+    double noise[SENSOR_MAX_COLUMNS]; /* the standard deviation of each column's */
+    bool noisy;
     union {
-        ray rays[CAMBER_MAX_SENSOR_ANGLES]; /* from left to right */
         double distances[CAMBER_MAX_SENSOR_ROWS];
         variable_path variables[CAMBER_MAX_SENSOR_VARS];
     };
@@ -44,6 +50,21 @@ static inline vec2 sensor_turn(const viewpoint *from, vec2 direction) {
 
 static inline vec2 sensor_locate(const viewpoint *from, double x, double z) {
     return sensor_turn(from, (vec2){x - from->car->body.x, z - from->car->body.z});
+}
+
+#define SENSOR_HALF_TURN 2.0
+
+/* Grows with the angle of a local vector, from -2 to 2, and costs one division. */
+static inline double sensor_bearing(vec2 local) {
+    double share = local.x / (fabs(local.x) + fabs(local.z));
+    return local.z >= 0 ? share : (local.x >= 0 ? SENSOR_HALF_TURN : -SENSOR_HALF_TURN) - share;
+}
+
+static inline double sensor_longest(const sensor_settings *fan, const double *lengths) {
+    double longest = 0;
+    for (int64_t i = 0; i < fan->count; i++)
+        longest = real_max(longest, lengths[i]);
+    return longest;
 }
 
 /* Open ground has none. */

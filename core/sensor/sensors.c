@@ -1,10 +1,12 @@
 /* A set of sensors: choosing them, and laying their numbers out. */
 #include "core/sensor/kinds.h"
+#include "core/sensor/noise.h"
+#include "core/sensor/sight.h"
 
 #include <stdlib.h>
 
-enum { MAX_NUMBERS = CAMBER_MAX_SENSOR_ROWS * SENSOR_MAX_COLUMNS }; /* of one sensor */
-_Static_assert(MAX_NUMBERS >= CAMBER_MAX_SENSOR_ANGLES, "the rays fit too");
+enum { MAX_NUMBERS = CAMBER_MAX_SENSOR_BEAMS }; /* of one sensor */
+_Static_assert(MAX_NUMBERS >= CAMBER_MAX_SENSOR_ROWS * SENSOR_MAX_COLUMNS, "the tables fit too");
 
 typedef struct sensor {
     const sensor_kind *kind;
@@ -52,7 +54,7 @@ static bool sensors_choose(const reader *at, camber_value request, sensor_choice
     if (!all && given != CAMBER_LIST && given != CAMBER_MAP)
         return reader_expected(at, "true, a list of names or a map of options", request);
     for (size_t i = 0; i < SENSOR_KIND_COUNT; i++)
-        choices[i] = (sensor_choice){.wanted = all && !sensor_kinds[i].needs_options &&
+        choices[i] = (sensor_choice){.wanted = all && !sensor_kinds[i].by_name_only &&
                                                IN_RULES(&sensor_kinds[i], at->rules)};
     CAMBER_EACH (item, request)
         if (!sensors_choose_one(at, &item, choices))
@@ -96,7 +98,7 @@ camber_sensors *camber_sensors_create_under(camber_value request, uint32_t rules
     }
     for (size_t i = 0; i < SENSOR_KIND_COUNT; i++)
         if (choices[i].wanted && !sensors_add(set, &at, &sensor_kinds[i], choices[i].options)) {
-            free(set);
+            camber_sensors_destroy(set);
             return NULL;
         }
     return set;
@@ -107,6 +109,8 @@ camber_sensors *camber_sensors_create(camber_value request, camber_error *error)
 }
 
 void camber_sensors_destroy(camber_sensors *sensors) {
+    for (size_t i = 0; sensors && i < sensors->count; i++)
+        free(sensors->items[i].settings.rays);
     free(sensors);
 }
 
@@ -138,10 +142,11 @@ void camber_sensors_describe(const camber_sensors *sensors, const char *key, cam
     for (const sensor *each = sensors->items; each < sensors->items + sensors->count; each++) {
         const sensor_kind *kind = each->kind;
         double shape[] = {(double)each->settings.count, kind->width};
+        bool has_rows = kind->options.count > 0;
         size_t map = camber_open_map(out, NULL);
         camber_put_text(out, "name", kind->name);
         camber_put_number(out, "offset", (double)each->offset);
-        sensors_put_numbers(out, "shape", shape, kind->width > 1 ? 2 : kind->options.count > 0);
+        sensors_put_numbers(out, "shape", shape + !has_rows, has_rows + (size_t)(kind->width > 1));
         sensors_put_numbers(out, "low", each->low, kind->width);
         sensors_put_numbers(out, "high", each->high, kind->width);
         if (kind->width > 1) {
@@ -172,13 +177,33 @@ static viewpoint sensors_viewpoint(const camber_world *world, uint32_t seat) {
                                   vec2_dot(forward, (vec2){here->forward_x, here->forward_z}))};
 }
 
+/* A spare row of `cars` stays all zero, and an angle stays one. */
+static void sensors_add_noise(const sensor *self, const viewpoint *from, double *numbers) {
+    const sensor_kind *kind = self->kind;
+    uint64_t stream = noise_stream(from, (uint64_t)(kind - sensor_kinds));
+    size_t size = (size_t)self->settings.count * kind->width;
+    while (kind->read == sight_cars && size && numbers[size - kind->width] == 0)
+        size -= kind->width;
+    for (size_t column = 0; column < kind->width; column++) {
+        double deviation = self->settings.noise[column];
+        bool is_angle = kind->columns[column].high == REAL_PI;
+        for (size_t i = column; i < size; i += kind->width) {
+            double noisy = numbers[i] + deviation * noise_draw(&stream);
+            numbers[i] = is_angle ? real_wrap_angle(noisy) : noisy;
+        }
+    }
+}
+
 static void sensors_read_one(const sensor *self, const viewpoint *from, float *out) {
     double numbers[MAX_NUMBERS];
     size_t width = self->kind->width, size = (size_t)self->settings.count * width;
-    if (from->car)
-        self->kind->read(from, &self->settings, numbers);
-    else
-        memset(numbers, 0, sizeof numbers);
+    if (!from->car) {
+        memset(out, 0, size * sizeof *out);
+        return;
+    }
+    self->kind->read(from, &self->settings, numbers);
+    if (self->settings.noisy)
+        sensors_add_noise(self, from, numbers);
     for (size_t column = 0; column < width; column++)
         for (size_t i = column; i < size; i += width) /* adding 0 turns -0 into 0 */
             out[i] = (float)real_clamp(numbers[i], self->low[column], self->high[column]) + 0.0F;

@@ -1,6 +1,7 @@
 #include "core/sensor/sight.h"
 
 #include "core/sensor/edges.h"
+#include "core/sensor/walls.h"
 
 /* Narrows [*enter, *leave] to where a ray is within `half` of a box's middle, along one axis. */
 static inline void sight_clip_axis(double middle, double half, double rate, double *enter,
@@ -32,14 +33,8 @@ static void sight_clip_hull(const viewpoint *from, const entity *e, vec2 centre,
     }
 }
 
-void sight_ranges(const viewpoint *from, const sensor_settings *fan, double *lengths) {
-    double longest = 0;
-    for (int64_t i = 0; i < fan->count; i++)
-        lengths[i] = fan->range;
-    if (fan->edges)
-        edges_clip(from, fan, lengths);
-    for (int64_t i = 0; i < fan->count; i++)
-        longest = real_max(longest, lengths[i]);
+static void sight_clip_solids(const viewpoint *from, const sensor_settings *fan, double *lengths) {
+    double longest = sensor_longest(fan, lengths);
     EACH_WITH (e, from->world, ROSTER_ALL) {
         bool wanted = sensor_is_car(from->world, e)
                           ? fan->cars
@@ -53,6 +48,34 @@ void sight_ranges(const viewpoint *from, const sensor_settings *fan, double *len
     }
 }
 
+static void sight_fill(const sensor_settings *settings, double *rows, double number) {
+    for (int64_t i = 0; i < settings->count; i++)
+        rows[i] = number;
+}
+
+static const struct sight_policy {
+    bool blind_off_road;
+    uint16_t since, until;
+} sight_policies[] = {{true, .until = 1}, {false, .since = 2}};
+
+void sight_ranges(const viewpoint *from, const sensor_settings *fan, double *lengths) {
+    const camber_world *world = from->world;
+    bool on_road = sensor_on_road(world, &from->car->road, from->car->body.across);
+    bool blind = fan->edges && !on_road && RULES_ROW(sight_policies, world->rules)->blind_off_road;
+    sight_fill(fan, lengths, blind ? 0 : fan->range);
+    if (fan->edges)
+        edges_clip(from, fan, lengths);
+    if (fan->walls && (!fan->edges || !on_road || walls_stand_in_lane(world)))
+        walls_clip(from, fan, lengths);
+    sight_clip_solids(from, fan, lengths);
+}
+
+void sight_walls(const viewpoint *from, const sensor_settings *fan, double *lengths) {
+    sight_fill(fan, lengths, fan->range);
+    walls_clip(from, fan, lengths);
+    sight_clip_solids(from, fan, lengths);
+}
+
 /* Whether the entity is another car within `range`, centre to centre. */
 static inline bool sight_sees_car(const viewpoint *from, const entity *e, double range,
                                   double *distance) {
@@ -64,8 +87,7 @@ static inline bool sight_sees_car(const viewpoint *from, const entity *e, double
 
 void sight_opponents(const viewpoint *from, const sensor_settings *settings, double *sectors) {
     double distance;
-    for (int64_t i = 0; i < settings->count; i++)
-        sectors[i] = settings->range;
+    sight_fill(settings, sectors, settings->range);
     EACH_WITH (e, from->world, ROSTER_ALL) {
         if (!sight_sees_car(from, e, settings->range, &distance))
             continue;

@@ -1,4 +1,4 @@
-/* The sensors that look around: range finders, sectors and the nearest cars. */
+/* The sensors that look around: range finders, the scan, sectors and the nearest cars. */
 #ifndef CORE_SENSOR_SIGHT_H
 #define CORE_SENSOR_SIGHT_H
 
@@ -9,6 +9,6 @@ typedef struct sight_row {
     double present, forward, right, forward_speed, right_speed, heading, along, across;
 } sight_row;
 
-sensor_reader sight_ranges, sight_opponents, sight_cars;
+sensor_reader sight_ranges, sight_walls, sight_opponents, sight_cars;
 
 #endif

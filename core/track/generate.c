@@ -131,13 +131,14 @@ static double generate_tidy(double x) {
 }
 
 static void generate_write(const draft *track, camber_buffer *out) {
+    double scale = track->props->scale > 0 ? track->props->scale : 1;
     size_t list = camber_open_list(out, NULL);
     for (const camber_track_point *at = track->points; at < track->points + track->count; at++) {
         size_t map = camber_open_map(out, NULL);
-        camber_put_number(out, "x", generate_tidy(at->x - track->points[0].x));
-        camber_put_number(out, "y", generate_tidy(at->y));
-        camber_put_number(out, "z", generate_tidy(at->z - track->points[0].z));
-        camber_put_number(out, "width", at->width);
+        camber_put_number(out, "x", generate_tidy(scale * (at->x - track->points[0].x)));
+        camber_put_number(out, "y", generate_tidy(scale * at->y));
+        camber_put_number(out, "z", generate_tidy(scale * (at->z - track->points[0].z)));
+        camber_put_number(out, "width", scale * at->width);
         camber_put_number(out, "bank", generate_tidy(at->bank));
         if (at->zone)
             camber_put_text(out, "zone", at->zone);

@@ -100,6 +100,8 @@ static const field generate_rows[] = {
           .help = "How far a descent falls: by default, a tenth of its length."),
     FIELD(MAP, generate_props, zones, "zones", .table = &track_generate_zone_table, .max = 16,
           .help = "Zones to lay in stretches, by name."),
+    FIELD(NUMBER, generate_props, scale, "scale", .preset = 1, .min = 0.01, .max = 1, .since = 2,
+          .help = "Shrinks the finished track, lane and all: 0.1 makes a one-tenth model."),
 };
 
 const field_table track_generate_table = {FIELD_ROWS(generate_props, generate_rows),

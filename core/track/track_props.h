@@ -23,6 +23,7 @@ typedef struct generate_props {
     int64_t seed;
     double length, width, clearance, hills, banking, drop;
     camber_value zones;
+    double scale; /* 0 for 1 */
 } generate_props;
 
 typedef struct generate_zone_props {

@@ -46,6 +46,7 @@ typedef struct builder {
     uint64_t fuel;
     uint32_t last_row;
     size_t count, left_count;
+    bool in_lane;
     wall walls[MAX_WALLS]; /* those on the left and then those on the right, each from the lane out
                             */
 } builder;
@@ -154,6 +155,7 @@ static void wall_lines_extend(builder *job, size_t index, const row *own) {
     wall *one = &job->walls[index];
     wall_cut cut = wall_lines_cut(job, index, own), before = one->before;
     one->before = cut;
+    job->in_lane |= own->high[index] > own->station.left && own->low[index] < own->station.right;
     if (cut.stands && !before.stands) {
         wall_point tip = before.sheer ? cut.foot : before.foot;
         one->began = one->lines[0].size;
@@ -309,6 +311,7 @@ bool wall_lines_build(const reader *at, const camber_track *track, const section
     if (job.count)
         wall_lines_lay(&job);
     wall_lines_gather(&job, made);
+    made->in_lane = job.in_lane;
     made->points = (const wall_point *)(const void *)made->storage.data;
     size_t count = made->storage.size / sizeof(wall_point);
     bool built =

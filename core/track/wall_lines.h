@@ -29,6 +29,7 @@ typedef struct wall_lines {
     wall_clearing *clearings; /* at even steps along the track */
     double clearings_per_m;
     double barriers[2][2]; /* `across` of the ends of that at the start, and of that at the end */
+    bool in_lane;          /* some wall stands between the lane's edges */
     camber_buffer storage;
 } wall_lines;
 

@@ -2,9 +2,11 @@
 #include "tests/core/rig.h"
 #include "tests/support/allocation.h"
 
-#define FAN                                                                                        \
+#include <stdio.h>
+
+#define FAN(more)                                                                                  \
     "{'ranges': {'angles': [2.5, -3.14159, -2, -1.5707963267948966, -0.7, -0.1, -0.02, 0, 0.03, "  \
-    "0.3, 1.2, 1.5707963267948966], 'range': 120}}"
+    "0.3, 1.2, 1.5707963267948966], 'range': 120" more "}}"
 static const double fan[] = {2.5,   -3.14159, -2,   -M_PI / 2, -0.7, -0.1,
                              -0.02, 0,        0.03, 0.3,       1.2,  M_PI / 2};
 enum { FAN_RANGE = 120, MOST = 256 };
@@ -66,12 +68,13 @@ static double margin_of_solid(const camber_entity *e, double x, double z) {
 static bool check_ray(const road_shape *g, const camber_entity *car, double yaw, double length) {
     const double slack = 0.01;
     double along = car->along, lane = 0, solid = 0, walked = 0;
+    bool on_road = margin_of_lane(g, car->x, car->z, &along) >= 0;
     for (int step = 0, last = false; !last; step++) {
         walked = 0.1 * step;
         last = walked >= length;
         double x = car->x + sin(yaw) * fmin(walked, length),
                z = car->z + cos(yaw) * fmin(walked, length);
-        lane = margin_of_lane(g, x, z, &along);
+        lane = on_road ? margin_of_lane(g, x, z, &along) : INFINITY;
         solid = INFINITY;
         for (size_t i = 0; i < g->solid_count; i++)
             solid = fmin(solid, margin_of_solid(&g->solids[i], x, z));
@@ -116,7 +119,7 @@ static void check_rays(rig *r, road_shape g) {
         g.solids[0] = rig_entity(r, "Other");
         g.solids[1] = rig_entity(r, "Block");
         g.solid_count = 2;
-        reading seen = sense(r, 0, FAN);
+        reading seen = sense(r, 0, FAN(", 'walls': false"));
         for (size_t i = 0; i < sizeof fan / sizeof *fan; i++) {
             bool solid =
                 check_ray(&g, &car, car.yaw + (scene.right_handed ? -fan[i] : fan[i]), seen.at[i]);
@@ -183,7 +186,164 @@ TEST(each_kind_of_target_can_be_left_out) {
     assert_reads(sense(&r, 0, "{'ranges': {'edges': false}}").at[18], 200);
 }
 
+/* ---- Walls ---- */
+
+#define RING_M 60.0
+
+/* A circle about the origin with a lane of 10 m. */
+static const char *ring_points(void) {
+    static char text[8192];
+    char *end = text;
+    for (int i = 0; i < 90; i++)
+        end += snprintf(end, 64, "%s{'x': %f, 'z': %f, 'width': 10}", i ? ", " : "",
+                        RING_M * cos(i * M_PI / 45), RING_M * sin(i * M_PI / 45));
+    return text;
+}
+
+/* How far a ray from between two circles about the origin runs before it meets one. */
+static double run_between_circles(const camber_entity *car, double yaw, double inner,
+                                  double outer) {
+    double along = car->x * sin(yaw) + car->z * cos(yaw);
+    double aside_squared = car->x * car->x + car->z * car->z - along * along;
+    return along < 0 && aside_squared < inner * inner
+               ? -along - sqrt(inner * inner - aside_squared)
+               : -along + sqrt(outer * outer - aside_squared);
+}
+
+/* A ray may end anywhere between where it would on walls a little nearer and a little further. */
+static void check_ring_ray(const camber_entity *car, double yaw, double reach, double got) {
+    const double slack = 0.03;
+    ck_assert_double_ge(
+        got, run_between_circles(car, yaw, RING_M - reach + slack, RING_M + reach - slack));
+    ck_assert_double_le(
+        got, run_between_circles(car, yaw, RING_M - reach - slack, RING_M + reach + slack));
+}
+
+TEST(a_scan_meets_the_walls_all_round_and_so_do_range_finders_off_the_road) {
+    uint64_t stream = 3;
+    for (int hand = -1; hand <= 1; hand += 2) {
+        RIG(r, 1,
+            "{" CAR ", 'T': {'components': {'Rules': {'handedness': '%s'}, 'TrackSurface': {}, "
+            "'Track': {'closed': true, 'points': [%s]}}}}",
+            hand > 0 ? "left" : "right", ring_points());
+        for (int pose = 0; pose < 40; pose++) {
+            double turn = random_between(&stream, 0, 2 * M_PI),
+                   out = random_between(&stream, -9, 9);
+            rig_launch(&r, "Car", (RING_M + out) * cos(turn), (RING_M + out) * sin(turn), pose, 0);
+            rig_run(&r, 1);
+            camber_entity car = rig_entity(&r, "Car");
+            reading scan =
+                sense(&r, 0, "{'walls': {'count': 181, 'fieldOfView': 6.2832, 'range': 200}}");
+            for (int i = 0; i <= 180; i++) /* the default walls stand 7 m from the lane */
+                check_ring_ray(&car, car.yaw + hand * (i - 90) * M_PI / 90, 12, scan.at[i]);
+            reading seen = sense(&r, 0, FAN(""));
+            for (size_t i = 0; i < sizeof fan / sizeof *fan && fabs(out) > 5.1; i++)
+                if (seen.at[i] < FAN_RANGE)
+                    check_ring_ray(&car, car.yaw + hand * fan[i], 12, seen.at[i]);
+            if (fabs(out) > 5.1)
+                ck_assert_float_lt(fminf(seen.at[1], seen.at[7]), FAN_RANGE);
+        }
+    }
+}
+
+#define LINE "'Track': {'points': [{'x': 0, 'z': 50}, {'x': 0, 'z': -200}]}"
+
+TEST(range_finders_see_a_wall_that_stands_in_the_lane_unless_told_not_to) {
+    RIG(r, 1,
+        "{" CAR ", 'T': {'components': {" LINE ", 'TrackSurface': {'section': [{'across': -8}, "
+        "{'across': 4, 'wall': true}, {'across': 4, 'height': 1}, {'across': 8}]}}}}");
+    rig_do(&r, "{'command': 'entity.move', 'entityId': 'Car', 'along': 50, 'across': 0}");
+    assert_reads(sense(&r, 0, "['ranges']").at[0], 6);
+    assert_reads(sense(&r, 0, "['ranges']").at[18], 4);
+    assert_reads(sense(&r, 0, "{'ranges': {'walls': false}}").at[18], 6);
+}
+
+TEST(a_scan_sees_cars_and_the_walls_of_an_endless_road) {
+    RIG(r, 1,
+        "{" CAR ", " ROAD("'scrollSpeed': 0, 'verge': 'wall'") ", " PARKED("Other", 0, 20) "}");
+    reading seen = sense(&r, 0, "{'walls': {'count': 5, 'fieldOfView': 3.14159265}}");
+    const double wanted[] = {5, 5 * sqrt(2), 18, 5 * sqrt(2), 5};
+    for (int i = 0; i < 5; i++)
+        assert_reads(seen.at[i], wanted[i]);
+    assert_reads(sense(&r, 0, "{'walls': {'count': 3, 'cars': false}}").at[1], 30);
+    RIG(open, 1, "{" CAR ", " STRAIGHT "}");
+    assert_reads(sense(&open, 0, "{'walls': {'count': 3}}").at[0], 30);
+}
+
+TEST(every_car_of_a_crowd_is_seen) {
+    RIG(r, 1,
+        "{" CAR
+        ", 'P': {'components': {" BOX_AT(0, 0) ", 'CarDrive': {}, 'Pool': {'size': 300}}}}");
+    for (int i = 299; i >= 0; i--)
+        fixture_command(&r.frame, "{'command': 'pool.spawn', 'pool': 'P', 'x': 0, 'z': %d}",
+                        10 + 5 * i);
+    rig_run(&r, 1);
+    reading seen = sense(
+        &r, 0, "{'ranges': {'angles': [0]}, 'opponents': {'sectors': 1}, 'cars': {'count': 2}}");
+    assert_reads(seen.at[0], 8);
+    assert_reads(seen.at[1], 10);
+    assert_reads(seen.at[3], 10);
+    assert_reads(seen.at[11], 15);
+}
+
+/* ---- Noise ---- */
+
+TEST(noise_has_its_deviation_and_follows_from_the_seed_the_tick_and_the_seat) {
+    static const char *const noisy = "{'width': {'noise': 0.5}, 'pose': {'noise': {'z': 2}}}";
+    RIG_SEEDED(r, 5, 2, "{" CAR ", " STRAIGHT "}");
+    RIG_SEEDED(same, 5, 2, "{" CAR ", " STRAIGHT "}");
+    RIG_SEEDED(other, 6, 2, "{" CAR ", " STRAIGHT "}");
+    assert_reads(sense(&r, 0, noisy).at[0], sense(&same, 0, noisy).at[0]);
+    ck_assert_float_ne(sense(&r, 0, noisy).at[0], sense(&other, 0, noisy).at[0]);
+    ck_assert_float_ne(sense(&r, 0, noisy).at[0], sense(&r, 1, noisy).at[0]);
+    const int count = 2000;
+    double sum = 0, squares = 0, products = 0, z_squares = 0;
+    for (int i = 0; i < count; i++) {
+        camber_world_step(r.world, &r.frame, NULL);
+        reading seen = sense(&r, 0, noisy);
+        double error = seen.at[0] - 10;
+        sum += error, squares += error * error;
+        products += error * seen.at[2], z_squares += seen.at[2] * seen.at[2];
+        ck_assert_float_eq(seen.at[1], 0);
+    }
+    ck_assert_double_eq_tol(sum / count, 0, 4 * 0.5 / sqrt(count));
+    ck_assert_double_eq_tol(sqrt(squares / count), 0.5, 0.04);
+    ck_assert_double_eq_tol(sqrt(z_squares / count), 2, 0.16);
+    ck_assert_double_eq_tol(products / count, 0, 4 / sqrt(count));
+    reading table = sense(&r, 0, "{'cars': {'count': 2, 'noise': {'forward': 1}}}");
+    ck_assert_float_ne(table.at[1], sense(&r, 0, "['cars']").at[1]);
+    ck_assert_float_eq(table.at[9], 0);
+}
+
 /* ---- Signs and units ---- */
+
+TEST(a_steady_right_turn_reads_as_geometry_has_it) {
+    static const char *const laws[] = {"'CarDrive': {}", "'SingleTrack': {}"};
+    for (int i = 0; i < 4; i++) {
+        int hand = i % 2 ? 1 : -1;
+        RIG(r, 1,
+            "{'Car': {'tags': ['player'], 'components': {" BOX_AT(
+                0, 0) ", %s}}, "
+                      "'Rules': {'components': {'Rules': {'handedness': '%s'}}}}",
+            laws[i / 2], hand > 0 ? "left" : "right");
+        rig_launch(&r, "Car", 0, 0, 0, 12);
+        rig_drive(&r, 0, 0, 10.0 / 127);
+        rig_run(&r, 60);
+        camber_entity before = rig_entity(&r, "Car");
+        rig_run(&r, 1);
+        camber_entity car = rig_entity(&r, "Car");
+        reading seen = sense(&r, 0, "['pose', 'yawRate', 'slip', 'steeringAngle']");
+        double rate = hand * (car.yaw - before.yaw) * 60;
+        assert_reads(seen.at[0], car.x);
+        assert_reads(seen.at[1], car.z);
+        assert_reads(seen.at[2], car.yaw);
+        ck_assert_double_gt(rate, 0.1);
+        ck_assert_double_eq_tol(seen.at[3], rate, 1e-3);
+        assert_reads(seen.at[4], hand * (atan2(car.vx, car.vz) - car.yaw));
+        ck_assert_double_eq_tol(seen.at[5], i / 2 ? 1.066 * 10 / 127 : atan(2.4 * rate / car.speed),
+                                1e-3);
+    }
+}
 
 TEST(right_is_positive_in_either_handedness) {
     for (int hand = -1; hand <= 1; hand += 2) {
@@ -245,7 +405,6 @@ TEST(curvature_waypoints_and_surface_look_down_the_road) {
     rig_move(&r, "Car", 6, 0);
     for (int i = 0; i < 12; i++)
         assert_reads(sense(&r, 0, "['surface']").at[i], verge[i % 3]);
-    assert_reads(sense(&r, 0, "['ranges']").at[0], 0);
 }
 
 TEST(a_scrolling_road_counts_as_speed_and_progress) {
@@ -279,7 +438,12 @@ TEST(a_wrong_request_is_named) {
         {"{'ranges': {'angles': []}}", "sensors.ranges.angles: must hold 1 to 360"},
         {"{'ranges': {'angles': [0, 45]}}", "sensors.ranges.angles[1]: must be radians"},
         {"{'cars': {'count': 65}}", "sensors.cars.count"},
-        {"{'speed': {'range': 1}}", "sensors.speed: has no options"}};
+        {"{'speed': {'range': 1}}", "sensors.speed.range: unknown"},
+        {"{'speed': {'noise': -1}}", "sensors.speed.noise: must be a standard deviation"},
+        {"{'pose': {'noise': 1}}", "sensors.pose.noise: must be a map from columns"},
+        {"{'pose': {'noise': {'jaw': 1}}}", "\"yaw\""},
+        {"{'walls': {'count': 2161}}", "sensors.walls.count"},
+        {"{'walls': {'fieldOfView': 270}}", "sensors.walls.fieldOfView"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         camber_error error;
         ck_assert_ptr_null(camber_sensors_create(fixture_value("%s", cases[i][0]), &error));
