@@ -1,6 +1,5 @@
 #include "server/batch/batch.h"
 
-#include "core/math/random.h"
 #include "server/batch/batch_state.h"
 #include "server/load/first_vars.h"
 
@@ -9,7 +8,6 @@
 #include <stdlib.h>
 
 enum {
-    BATCH_TRACK_BYTES_PER_M = 400, /* of a track that one world has to itself */
     BATCH_SMALL_WORLD_BYTES = 128 << 10,
     BATCH_RECYCLED_BYTES = 4 << 20,
     BATCH_BLOCKING_PRICE = 1000
@@ -17,30 +15,44 @@ enum {
 
 /* ---- Its life ---- */
 
-/* Sizes the batch up, and checks its names, by a world of its kind. A world is one block of memory.
- */
-static bool batch_measure(batch *self, camber_error *error) {
-    batch_plan *plan = &self->stage.plan;
-    camber_scene_info scene = camber_scene_about(self->stage.scene);
-    if (!plan->seats)
-        plan->seats = scene.seats > plan->bots ? scene.seats : plan->bots + 1;
-    camber_world *sample = camber_world_create(
-        self->stage.scene, &(camber_world_options){.seats = plan->seats}, error);
+/* Sizes the batch up by a world of each track, which is one block of memory, and checks its names
+ * by the first. */
+static bool batch_sample(batch *self, uint32_t track, camber_value first_vars,
+                         camber_error *error) {
+    const batch_plan *plan = &self->stage.plan;
+    camber_scene *scene = self->stage.tracks.scenes[track];
+    camber_world *sample =
+        camber_world_create(scene, &(camber_world_options){.seats = plan->seats}, error);
     if (!sample)
-        return false;
-    self->world_bytes = malloc_usable_size(sample);
-    self->draws_tracks = scene.seeded_track;
-    self->drivers = batch_plan_drivers(plan);
-    self->reading = camber_sensors_size(plan->sensors);
-    if (scene.seeded_track)
-        self->world_bytes += 2 * camber_value_size(camber_scene_document(self->stage.scene)) +
-                             (size_t)camber_track_length(scene.track) * BATCH_TRACK_BYTES_PER_M;
-    bool suits = camber_sensors_check(plan->sensors, sample, error) &&
-                 batch_goals_check(&plan->goals, sample, error) &&
-                 first_vars_read(sample, plan->first_vars, &self->stage.first_vars, error);
-    plan->first_vars = (camber_value){0};
+        return self->stage.tracks.listed && error_prefix(error, "tracks[%u]", track);
+    bool drawn = camber_scene_about(scene).seeded_track;
+    size_t bytes = malloc_usable_size(sample) + (drawn ? batch_tracks_bytes_of(scene) : 0);
+    self->world_bytes = bytes > self->world_bytes ? bytes : self->world_bytes;
+    self->draws_tracks |= drawn;
+    bool suits = track > 0 || (camber_sensors_check(plan->sensors, sample, error) &&
+                               batch_goals_check(&plan->goals, sample, error) &&
+                               first_vars_read(sample, first_vars, &self->stage.first_vars, error));
     camber_world_destroy(sample);
     return suits;
+}
+
+static bool batch_measure(batch *self, camber_value request, camber_error *error) {
+    batch_plan *plan = &self->stage.plan;
+    uint32_t authored = camber_scene_about(self->stage.tracks.scenes[0]).seats;
+    if (!plan->seats)
+        plan->seats = authored > plan->bots ? authored : plan->bots + 1;
+    self->drivers = batch_plan_drivers(plan);
+    self->reading = camber_sensors_size(plan->sensors);
+    for (uint32_t track = 0; track < self->stage.tracks.count; track++)
+        if (!batch_sample(self, track, camber_get(request, "vars"), error))
+            return false;
+    return true;
+}
+
+static bool batch_keep_opening(batch *self, camber_value request, camber_error *error) {
+    request_copy(request, (const char *const[]){"scene", "tracks", "token", NULL}, &self->request);
+    self->usual = opening_of_batch(&self->stage.plan, camber_value_in(&self->request));
+    return !self->request.failed || error_no_memory(error);
 }
 
 static bool batch_charge(batch *self, camber_error *error) {
@@ -52,7 +64,9 @@ static bool batch_charge(batch *self, camber_error *error) {
                          BATCH_MAX_OBSERVATION_BYTES, (uintmax_t)observed);
     uint64_t each = self->world_bytes + sizeof(batch_lane) + plan->seats * sizeof(episode_seat) +
                     (plan->record == BATCH_RECORD_CRASHES ? RECORDING_MAX_HELD_BYTES : 0);
-    self->charged = each * plan->worlds + 4 * observed; /* twice here, and twice in a reply */
+    /* Observations are held twice here, and twice in a reply. */
+    self->charged =
+        each * plan->worlds + 4 * observed + self->stage.tracks.bytes + self->request.size;
     return atomic_fetch_add(self->budget, self->charged) + self->charged <= BATCH_BUDGET_BYTES ||
            error_set(error, CAMBER_LIMIT,
                      "a server's batches may take %ju MiB in all, and this one needs %ju",
@@ -60,29 +74,33 @@ static bool batch_charge(batch *self, camber_error *error) {
 }
 
 static bool batch_allocate(batch *self, camber_error *error) {
-    size_t worlds = self->stage.plan.worlds, seats = self->stage.plan.seats;
-    size_t rows = worlds * self->drivers,
-           floats = rows * self->reading + 1; /* may have no sensors */
-    self->seats = calloc(worlds * seats, sizeof *self->seats);
+    size_t worlds = self->stage.plan.worlds, rows = worlds * self->drivers;
+    size_t floats = rows * self->reading + 1; /* may have no sensors */
     self->observations = calloc(2 * floats + rows * (1 + BATCH_TERMS), sizeof(float));
-    self->terminated = calloc(2 * worlds, 1);
-    self->seeds = calloc(3 * worlds, sizeof(uint64_t));
-    if (!self->seats || !self->observations || !self->terminated || !self->seeds ||
-        !(self->lanes = calloc(worlds, sizeof *self->lanes)))
+    self->terminated = calloc(2 * (worlds + rows), 1);
+    self->seeds = calloc(3 * worlds, sizeof *self->seeds);
+    self->tracks = calloc(worlds, sizeof *self->tracks);
+    self->seat_endings = calloc(rows, sizeof *self->seat_endings);
+    if (!self->observations || !self->terminated || !self->seeds || !self->tracks ||
+        !self->seat_endings || !(self->lanes = calloc(worlds, sizeof *self->lanes)))
         return error_no_memory(error);
     self->final_observations = self->observations + floats;
     self->rewards = self->final_observations + floats;
     self->terms = self->rewards + rows;
     self->truncated = self->terminated + worlds;
+    self->seat_terminated = self->truncated + worlds;
+    self->seat_truncated = self->seat_terminated + rows;
     self->world_ticks = self->seeds + worlds;
     self->hashes = self->world_ticks + worlds;
     for (size_t i = 0; i < worlds; i++)
-        self->lanes[i].episode = (episode){.stage = &self->stage, .seats = self->seats + i * seats};
+        self->lanes[i].episode =
+            (episode){.stage = &self->stage,
+                      .observations = self->observations + i * self->drivers * self->reading};
     return true;
 }
 
-batch *batch_create(const batch_plan *plan, camber_scene *scene, recorder *writer,
-                    _Atomic uint64_t *budget, camber_error *error) {
+batch *batch_create(const batch_plan *plan, camber_value request, const char *folder,
+                    recorder *writer, _Atomic uint64_t *budget, camber_error *error) {
 #ifdef __GLIBC__
     /* Else each episode's world is mapped and faulted in anew, which is most of a reset's cost. */
     mallopt(M_MMAP_THRESHOLD, BATCH_RECYCLED_BYTES);
@@ -94,10 +112,11 @@ batch *batch_create(const batch_plan *plan, camber_scene *scene, recorder *write
         error_no_memory(error);
         return NULL;
     }
-    self->stage = (episode_stage){*plan, camber_scene_retain(scene),
-                                  .recorder = plan->record ? writer : NULL};
+    self->stage = (episode_stage){*plan, .recorder = plan->record ? writer : NULL};
     self->budget = budget;
-    if (batch_measure(self, error) && batch_charge(self, error) && batch_allocate(self, error))
+    if (batch_tracks_load(&self->stage.tracks, request, folder, plan->rules, error) &&
+        batch_measure(self, request, error) && batch_keep_opening(self, request, error) &&
+        batch_charge(self, error) && batch_allocate(self, error))
         return self;
     batch_destroy(self);
     return NULL;
@@ -110,10 +129,13 @@ void batch_destroy(batch *self) {
         episode_close(&self->lanes[i].episode);
     *self->budget -= self->charged;
     camber_sensors_destroy(self->stage.plan.sensors);
-    camber_scene_release(self->stage.scene);
+    batch_tracks_free(&self->stage.tracks);
+    camber_buffer_free(&self->request);
+    camber_buffer_free(&self->reset_request);
     camber_buffer_free(&self->stage.first_vars);
     free(self->lanes);
-    free(self->seats);
+    free(self->tracks);
+    free(self->seat_endings);
     free(self->observations);
     free(self->terminated);
     free(self->seeds);
@@ -128,23 +150,19 @@ const batch_plan *batch_plan_of(const batch *self) {
 
 uint64_t batch_price(const batch *self) {
     bool may_reopen = !self->ticks || self->stage.plan.auto_reset;
-    if (self->stage.recorder ||
-        (may_reopen && (self->draws_tracks || self->stage.plan.skip_countdown)))
+    const opening *how = self->ticks ? &self->usual : &self->reset;
+    bool opens_slowly = self->draws_tracks || self->stage.plan.skip_countdown ||
+                        opening_has_setup(how) || how->state.at;
+    if (self->stage.recorder || (may_reopen && opens_slowly))
         return BATCH_BLOCKING_PRICE + self->ticks;
     return (self->ticks + self->drivers) * (1 + self->world_bytes / BATCH_SMALL_WORLD_BYTES);
 }
 
-static void batch_observe(const batch *self, uint32_t index, float *observations) {
-    for (uint32_t seat = 0; seat < self->drivers; seat++)
-        camber_sensors_read(self->stage.plan.sensors, self->lanes[index].episode.world, seat,
-                            observations + (index * self->drivers + seat) * self->reading);
-}
-
 /* A seed follows from the last one alone, so a world has the same life in any batch. */
-static void batch_reopen(batch *self, batch_lane *lane) {
+static void batch_reopen(batch *self, batch_lane *lane, const opening *how, uint64_t seed) {
     camber_error error;
-    if (episode_open(&lane->episode, lane->seed, &error))
-        lane->seed = random_stream(lane->seed, 0) & CAMBER_MAX_SEED;
+    if (opening_open(&lane->episode, how, seed, &error))
+        lane->next_seed = draw_stream(seed, DRAW_NEXT_SEED) & CAMBER_MAX_SEED;
     else if (!atomic_exchange(&self->failed, true))
         self->error = error;
 }
@@ -163,41 +181,65 @@ static void batch_pay(batch *self, uint32_t index) {
     }
 }
 
+static void batch_flag_seats(batch *self, uint32_t index, uint64_t since_tick) {
+    for (size_t number = 0; number < self->drivers; number++) {
+        const episode_seat *seat = &self->lanes[index].episode.seats[number];
+        size_t row = index * self->drivers + number;
+        self->seat_truncated[row] = seat->truncated;
+        self->seat_terminated[row] = seat->ending && !seat->truncated;
+        self->seat_endings[row] = (struct seat_ending){
+            seat->last_tick > since_tick ? seat->ending : NULL, seat->last_tick};
+    }
+}
+
 static void batch_step(batch *self, uint32_t index) {
     batch_lane *lane = &self->lanes[index];
     episode *playing = &lane->episode;
     batch_reset auto_reset = self->stage.plan.auto_reset;
     bool resting = playing->ending && auto_reset == BATCH_RESET_NEXT_STEP;
     if (resting)
-        batch_reopen(self, lane);
-    lane->played = episode_play(playing, resting ? 0 : self->ticks);
+        batch_reopen(self, lane, &self->usual, lane->next_seed);
+    lane->played = episode_play(playing, resting ? 0 : self->ticks, self->autopilot);
+    episode_observe(playing);
     batch_pay(self, index);
     self->truncated[index] = playing->truncated;
     self->terminated[index] = playing->ending && !playing->truncated;
+    if (self->stage.plan.each_seat)
+        batch_flag_seats(self, index, camber_world_tick(playing->world) - lane->played);
     if (playing->ending && lane->played) {
+        size_t floats = self->drivers * self->reading;
         lane->ended = episode_conclude(playing);
-        batch_observe(self, index, self->final_observations);
+        memcpy(self->final_observations + index * floats, playing->observations,
+               floats * sizeof(float));
     }
-    if (playing->ending && auto_reset == BATCH_RESET_AT_ONCE)
-        batch_reopen(self, lane);
+    if (playing->ending && auto_reset == BATCH_RESET_AT_ONCE) {
+        batch_reopen(self, lane, &self->usual, lane->next_seed);
+        episode_observe(playing);
+    }
 }
 
-void batch_work(batch *self, uint32_t index) {
+uint32_t batch_work_count(const batch *self) {
+    return self->count;
+}
+
+void batch_work(batch *self, uint32_t number) {
+    uint32_t index = self->first + number;
     batch_lane *lane = &self->lanes[index];
     lane->played = 0;
     lane->ended.ending = NULL;
     lane->episode.failure.count = 0;
     if (self->ticks)
         batch_step(self, index);
-    else if (lane->reopens)
-        batch_reopen(self, lane);
+    else if (lane->reopens && !self->failed)
+        batch_reopen(self, lane, &self->reset, lane->asked_seed);
     const camber_world *world = lane->episode.world;
     if (!world)
         return;
-    if (self->ticks || lane->reopens)
-        batch_observe(self, index, self->observations);
+    if (!self->ticks && lane->reopens)
+        episode_observe(&lane->episode);
     self->seeds[index] = camber_world_seed(world);
     self->world_ticks[index] = camber_world_tick(world);
+    self->tracks[index] = lane->episode.track;
     if (self->wants_hashes)
         self->hashes[index] = camber_world_hash(world);
 }

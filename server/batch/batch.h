@@ -1,7 +1,7 @@
 /* A batch: many worlds of one scene that step together, with no sockets and no threads of its own.
  *
  *     batch_order_step(self, message, &why);       // or batch_order_reset
- *     for (uint32_t i = 0; i < plan.worlds; i++)   // in any order, on any threads
+ *     for (uint32_t i = 0; i < batch_work_count(self); i++)   // in any order, on any threads
  *         batch_work(self, i);
  *     batch_report(self, reply);
  *
@@ -15,10 +15,10 @@
 typedef struct batch batch;
 
 /* Makes a batch whose worlds open with the first batch_work, and counts their memory in `budget`
- * until it is destroyed. Takes `plan->sensors` even on failure. `writer` may be NULL unless the
- * plan records. It may take long. */
-batch *batch_create(const batch_plan *plan, camber_scene *scene, recorder *writer,
-                    _Atomic uint64_t *budget, camber_error *error);
+ * until it is destroyed. Takes `plan->sensors` even on failure. `request` is the `batch.create`,
+ * whose files are in `folder`. `writer` may be NULL unless the plan records. It may take long. */
+batch *batch_create(const batch_plan *plan, camber_value request, const char *folder,
+                    recorder *writer, _Atomic uint64_t *budget, camber_error *error);
 void batch_destroy(batch *self); /* takes NULL */
 
 const batch_plan *batch_plan_of(const batch *self);
@@ -32,7 +32,8 @@ bool batch_order_step(batch *self, camber_value message, refusal *why);
 /* A rough price of one batch_work, in ticks of a small world. It is very high if that may block. */
 uint64_t batch_price(const batch *self);
 
-void batch_work(batch *self, uint32_t index);
+uint32_t batch_work_count(const batch *self);
+void batch_work(batch *self, uint32_t number);
 
 /* Fails if a world could not be opened. That world keeps its last episode, if it had one. */
 bool batch_check(const batch *self, camber_error *error);
@@ -43,6 +44,9 @@ void batch_report(batch *self, camber_buffer *out);
 
 /* Checks a `batch.look`, and writes a snapshot of the world that it names. */
 bool batch_look(const batch *self, camber_value message, camber_buffer *out, refusal *why);
+
+/* Checks a `batch.save`, and writes the keys of `saved` into an open map. */
+bool batch_save(const batch *self, camber_value message, camber_buffer *out, refusal *why);
 
 /* How many ticks the last order ran. */
 uint64_t batch_ticks_played(const batch *self);

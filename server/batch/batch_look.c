@@ -1,4 +1,4 @@
-/* A snapshot of one world of a batch, for drawing it or finding out what a policy has done. */
+/* One world of a batch: a snapshot to draw, or a state to come back to. */
 #include "proto/snapshot/snapshot.h"
 #include "server/batch/batch.h"
 #include "server/batch/batch_state.h"
@@ -18,14 +18,33 @@ static bool batch_look_within(const char *key, int64_t index, uint32_t count, re
                                    count - 1, (int)index);
 }
 
-bool batch_look(const batch *self, camber_value message, camber_buffer *out, refusal *why) {
+static bool batch_look_read(const batch_plan *plan, camber_value message, batch_glance *asked,
+                            refusal *why) {
     static const field_table table = REQUEST_TABLE(batch_glance, batch_glance_rows);
+    return request_read(&table, message, asked, why) &&
+           batch_look_within("world", asked->world, plan->worlds, why) &&
+           batch_look_within("seat", asked->seat, plan->seats, why);
+}
+
+bool batch_save(const batch *self, camber_value message, camber_buffer *out, refusal *why) {
+    batch_glance asked;
+    if (!batch_look_read(&self->stage.plan, message, &asked, why))
+        return false;
+    const episode *saved = &self->lanes[asked.world].episode;
+    camber_buffer state = {0};
+    opening_save(saved, &state);
+    camber_put_number(out, "tick", (double)camber_world_tick(saved->world));
+    camber_put_bytes(out, "state", state.data, state.size);
+    bool written = !state.failed && !out->failed;
+    camber_buffer_free(&state);
+    return written || error_no_memory(&why->error);
+}
+
+bool batch_look(const batch *self, camber_value message, camber_buffer *out, refusal *why) {
     const batch_plan *plan = &self->stage.plan;
     batch_glance asked;
     camber_sensors *own = NULL;
-    if (!request_read(&table, message, &asked, why) ||
-        !batch_look_within("world", asked.world, plan->worlds, why) ||
-        !batch_look_within("seat", asked.seat, plan->seats, why) ||
+    if (!batch_look_read(plan, message, &asked, why) ||
         (asked.sensors.at &&
          !(own = camber_sensors_create_under(asked.sensors, plan->rules, &why->error))))
         return false;

@@ -4,20 +4,31 @@
 #include "server/batch/batch_state.h"
 
 typedef struct batch_order {
-    int64_t ticks;
-    field_flag hashes;
+    int64_t ticks, first, count;
+    field_flag hashes, autopilot;
 } batch_order;
 
 static const field batch_order_rows[] = {
     FIELD(INTEGER, batch_order, ticks, "ticks", .preset = 1, .min = 1, .max = BATCH_MAX_TICKS),
-    FIELD(BOOL, batch_order, hashes, "hashes")};
+    FIELD(BOOL, batch_order, hashes, "hashes"), FIELD(BOOL, batch_order, autopilot, "autopilot"),
+    FIELD(INTEGER, batch_order, first, "first", .max = BATCH_MAX_WORLDS - 1),
+    FIELD(INTEGER, batch_order, count, "count", .min = 1, .max = BATCH_MAX_WORLDS)};
 
 static bool batch_order_read(batch *self, camber_value message, bool steps, refusal *why) {
     static const field_table table = REQUEST_TABLE(batch_order, batch_order_rows);
     batch_order given;
     if (!request_read(&table, message, &given, why))
         return false;
-    self->ticks = steps ? (uint32_t)given.ticks : 0;
+    uint32_t worlds = self->stage.plan.worlds;
+    if (!steps)
+        given = (batch_order){.hashes = given.hashes};
+    if (given.first >= worlds || given.first + given.count > worlds)
+        return refuse(why, REFUSAL_INVALID, "first and count: must lie within the %u worlds",
+                      worlds);
+    self->ticks = (uint32_t)given.ticks;
+    self->first = (uint32_t)given.first;
+    self->count = given.count ? (uint32_t)given.count : worlds - self->first;
+    self->autopilot = given.autopilot;
     self->wants_hashes = given.hashes;
     self->failed = false;
     return true;
@@ -29,8 +40,10 @@ static bool batch_order_read(batch *self, camber_value message, bool steps, refu
 static bool batch_order_choose(batch *self, camber_value worlds, refusal *why) {
     uint32_t count = self->stage.plan.worlds;
     double last = -1;
-    for (uint32_t i = 0; i < count; i++)
-        self->lanes[i].reopens = !worlds.at;
+    for (batch_lane *lane = self->lanes; lane < self->lanes + count; lane++) {
+        lane->reopens = !worlds.at;
+        lane->asked_seed = lane->next_seed;
+    }
     CAMBER_EACH (item, worlds) {
         double index = camber_number(item.value);
         if (camber_kind_of(item.value) != CAMBER_NUMBER || index != floor(index) || index <= last ||
@@ -62,7 +75,7 @@ static bool batch_order_count_seeds(batch *self, camber_value seeds, refusal *wh
         return error_prefix(&why->error, "seeds");
     for (uint32_t i = 0; i < self->stage.plan.worlds; i++)
         if (self->lanes[i].reopens)
-            self->lanes[i].seed = (first + i) & CAMBER_MAX_SEED;
+            self->lanes[i].asked_seed = (first + i) & CAMBER_MAX_SEED;
     return true;
 }
 
@@ -76,7 +89,7 @@ static bool batch_order_seeds(batch *self, camber_value seeds, size_t chosen, re
         while (!lane->reopens)
             lane++;
         if (camber_kind_of(item.value) != CAMBER_NULL &&
-            !request_read_seed(item.value, &lane->seed, why))
+            !request_read_seed(item.value, &lane->asked_seed, why))
             return false;
         lane++;
     }
@@ -85,7 +98,7 @@ static bool batch_order_seeds(batch *self, camber_value seeds, size_t chosen, re
 
 static bool batch_order_buttons(batch *self, camber_value given, refusal *why) {
     reader root = {.error = &why->error}, at = reader_key(&root, "buttons");
-    camber_value names = camber_scene_buttons(self->stage.scene);
+    camber_value names = camber_scene_buttons(self->stage.tracks.scenes[0]);
     uint16_t chosen = 0;
     CAMBER_EACH (item, given) {
         reader inner = reader_item(&at, &item);
@@ -102,18 +115,25 @@ static bool batch_order_buttons(batch *self, camber_value given, refusal *why) {
 
 bool batch_order_opening(batch *self, camber_value message, refusal *why) {
     camber_value none = {0}, buttons = camber_get(message, "buttons");
+    self->reset = self->usual;
     return batch_order_read(self, message, false, why) &&
            request_check_kind("buttons", buttons, CAMBER_LIST, why) &&
            batch_order_buttons(self, buttons, why) &&
-           class_list_read(&self->stage.classes, self->stage.scene, camber_get(message, "classes"),
-                           "classes", &why->error) &&
+           class_list_read(&self->stage.classes, self->stage.tracks.scenes[0],
+                           camber_get(message, "classes"), "classes", &why->error) &&
            batch_order_choose(self, none, why) && batch_order_count_seeds(self, none, why) &&
            batch_order_seeds(self, camber_get(message, "seeds"), self->stage.plan.worlds, why);
 }
 
 bool batch_order_reset(batch *self, camber_value message, refusal *why) {
     camber_value worlds = camber_get(message, "worlds");
+    camber_buffer_clear(&self->reset_request);
+    request_copy(message, (const char *const[]){"worlds", "seeds", NULL}, &self->reset_request);
+    if (self->reset_request.failed)
+        return error_no_memory(&why->error);
     return batch_order_read(self, message, false, why) &&
+           opening_of_reset(camber_value_in(&self->reset_request), &self->usual,
+                            self->stage.tracks.count, &self->reset, why) &&
            request_check_kind("worlds", worlds, CAMBER_LIST, why) &&
            batch_order_choose(self, worlds, why) &&
            batch_order_seeds(self, camber_get(message, "seeds"),
@@ -142,22 +162,47 @@ static bool batch_order_input(batch *self, size_t world, size_t seat, const uint
     return true;
 }
 
-bool batch_order_step(batch *self, camber_value message, refusal *why) {
-    camber_value actions = camber_get(message, "actions");
+static bool batch_order_actions(batch *self, camber_value actions, refusal *why) {
     size_t width = BATCH_AXES + self->button_count;
-    size_t worlds = self->stage.plan.worlds, stride = width * sizeof(float), size;
+    size_t worlds = self->count, stride = width * sizeof(float), size;
     const uint8_t *action = camber_bytes(actions, &size);
-    if (!batch_order_read(self, message, true, why) ||
-        !request_check_kind("actions", actions, CAMBER_BYTES, why))
+    if (self->autopilot)
+        return !actions.at || refuse(why, REFUSAL_INVALID, "actions: give none with autopilot");
+    if (!request_check_kind("actions", actions, CAMBER_BYTES, why))
         return false;
     if (size != worlds * self->drivers * stride)
         return refuse(
             why, REFUSAL_INVALID,
             "actions: must be float32 of shape (%zu, %zu, %zu), which is %zu bytes, got %zu",
             worlds, self->drivers, width, worlds * self->drivers * stride, size);
-    for (size_t world = 0; world < worlds; world++)
+    for (size_t world = self->first; world < self->first + worlds; world++)
         for (size_t seat = 0; seat < self->drivers; seat++, action += stride)
             if (!batch_order_input(self, world, seat, action, why))
                 return false;
     return true;
+}
+
+static bool batch_order_next_seeds(batch *self, camber_value given, refusal *why) {
+    size_t size;
+    uint64_t seed;
+    const uint8_t *seeds = camber_bytes(given, &size);
+    if (!given.at)
+        return true;
+    if (size != self->count * sizeof seed)
+        return refuse(why, REFUSAL_INVALID, "nextSeeds: must be %u of uint64, as bytes",
+                      self->count);
+    for (uint32_t i = 0; i < self->count; i++) {
+        memcpy(&seed, seeds + i * sizeof seed, sizeof seed);
+        if (seed > CAMBER_MAX_SEED)
+            return refuse(why, REFUSAL_INVALID, "nextSeeds[%u]: must be below 2^53", i);
+    }
+    for (uint32_t i = 0; i < self->count; i++)
+        memcpy(&self->lanes[self->first + i].next_seed, seeds + i * sizeof seed, sizeof seed);
+    return true;
+}
+
+bool batch_order_step(batch *self, camber_value message, refusal *why) {
+    return batch_order_read(self, message, true, why) &&
+           batch_order_actions(self, camber_get(message, "actions"), why) &&
+           batch_order_next_seeds(self, camber_get(message, "nextSeeds"), why);
 }

@@ -1,11 +1,13 @@
 #include "server/batch/batch_plan.h"
 
+#include "core/world/event.h"
+
 #define BATCH_CONTACT "car.contact"
 
 typedef struct batch_options {
     int64_t worlds, seats, bots, rules, max_ticks;
-    camber_value sensors, terminate_on, reward, record, auto_reset;
-    field_flag skip_countdown;
+    camber_value sensors, terminate_on, reward, record, auto_reset, delay;
+    field_flag skip_countdown, each_seat, drivers_last;
 } batch_options;
 
 static const field batch_option_rows[] = {
@@ -19,11 +21,16 @@ static const field batch_option_rows[] = {
     FIELD(ANY, batch_options, reward, "reward"),
     FIELD(ANY, batch_options, record, "record"),
     FIELD(ANY, batch_options, auto_reset, "autoReset"),
-    FIELD(BOOL, batch_options, skip_countdown, "skipCountdown")};
+    FIELD(BOOL, batch_options, skip_countdown, "skipCountdown"),
+    FIELD(BOOL, batch_options, each_seat, "eachSeat"),
+    FIELD(BOOL, batch_options, drivers_last, "driversLast"),
+    FIELD(ANY, batch_options, delay, "delay")};
 
 typedef struct batch_reward {
     batch_terms weights;
     camber_value events, vars;
+    field_flag on_road_only;
+    double finish_seconds;
 } batch_reward;
 
 static const field batch_weight_rows[] = {
@@ -31,7 +38,9 @@ static const field batch_weight_rows[] = {
     FIELD(NUMBER, batch_reward, weights.contact, "contact", .preset = 50, FIELD_RANGE(1e9)),
     FIELD(NUMBER, batch_reward, weights.off_road, "offRoad", .preset = 30, FIELD_RANGE(1e9)),
     FIELD(ANY, batch_reward, events, "events", .since = 2),
-    FIELD(ANY, batch_reward, vars, "vars", .since = 2)};
+    FIELD(ANY, batch_reward, vars, "vars", .since = 2),
+    FIELD(BOOL, batch_reward, on_road_only, "onRoadOnly", .since = 2),
+    FIELD(NUMBER, batch_reward, finish_seconds, "finishSeconds", .max = 1e6, .since = 2)};
 
 /* An event's code is its place among the catalogue's. Returns -1 for an unknown name. */
 static int batch_plan_find_event(camber_value events, const char *name) {
@@ -61,7 +70,6 @@ static bool batch_plan_read_endings(batch_plan *plan, camber_value events, cambe
                    .options = &(camber_load_options){.strict = true},
                    .rules = plan->rules};
     reader at = reader_key(&root, "terminateOn");
-    plan->contact_code = (uint32_t)batch_plan_find_event(events, BATCH_CONTACT);
     for (size_t i = 0; !given.at && i < COUNT_OF(presets); i++)
         if (camber_get(events, presets[i]).at)
             batch_plan_add_ending(plan, events, presets[i], &at);
@@ -99,6 +107,8 @@ static bool batch_plan_read_weights(batch_plan *plan, camber_value given, refusa
     if (given.at && !field_load(&at, &table, given, &reward))
         return false;
     plan->weights = reward.weights;
+    plan->on_road_only = reward.on_road_only;
+    plan->finish_seconds = reward.finish_seconds;
     return batch_goals_read_pay(&plan->goals, &at, reward.events, reward.vars);
 }
 
@@ -111,7 +121,7 @@ static bool batch_plan_read_record(batch_plan *plan, camber_value given, refusal
     if (strcmp(camber_text(given), "crashes") != 0)
         return reader_expected(&at, "true, false or \"crashes\"", given);
     plan->record = BATCH_RECORD_CRASHES;
-    return plan->ends_on[plan->contact_code] ||
+    return plan->ends_on[EVENT_CAR_CONTACT] ||
            reader_fail(&at, "no episode can end in a crash unless terminateOn holds \"%s\"",
                        BATCH_CONTACT);
 }
@@ -128,6 +138,12 @@ static bool batch_plan_read_auto_reset(batch_plan *plan, camber_value given, ref
            reader_expected(&at, "true, false or \"nextStep\"", given);
 }
 
+static bool batch_plan_read_delay(batch_plan *plan, camber_value given, refusal *why) {
+    static const field ticks = {.type = FIELD_INTEGER, .max = BATCH_MAX_DELAY};
+    reader root = {.error = &why->error}, at = reader_key(&root, "delay");
+    return !given.at || draw_read_range(&at, &ticks, given, &plan->delay);
+}
+
 bool batch_plan_read(camber_value message, uint32_t default_rules, batch_plan *plan, refusal *why) {
     static const field_table table = REQUEST_TABLE(batch_options, batch_option_rows);
     batch_options given;
@@ -142,9 +158,16 @@ bool batch_plan_read(camber_value message, uint32_t default_rules, batch_plan *p
                      .seats = (uint32_t)given.seats,
                      .bots = (uint32_t)given.bots,
                      .max_ticks = given.max_ticks ? (uint64_t)given.max_ticks : UINT64_MAX,
-                     .skip_countdown = given.skip_countdown};
+                     .skip_countdown = given.skip_countdown,
+                     .each_seat = given.each_seat,
+                     .drivers_last = given.drivers_last};
+    if (plan->each_seat && event_types[EVENT_SEAT_ELIMINATED].since > plan->rules)
+        return refuse(why, REFUSAL_INVALID,
+                      "eachSeat: rules %u cannot take a car out of a race; ask for newer ones",
+                      plan->rules);
     if (!batch_plan_read_events(plan, given.terminate_on, why) ||
         !batch_plan_read_weights(plan, given.reward, why) ||
+        !batch_plan_read_delay(plan, given.delay, why) ||
         !batch_plan_read_record(plan, given.record, why) ||
         !batch_plan_read_auto_reset(plan, given.auto_reset, why))
         return false;

@@ -2,12 +2,14 @@
 #ifndef SERVER_BATCH_BATCH_PLAN_H
 #define SERVER_BATCH_BATCH_PLAN_H
 
+#include "server/batch/batch_draw.h"
 #include "server/batch/batch_goals.h"
 #include "server/message/request.h"
 
 enum {
     BATCH_MAX_WORLDS = 16384,
     BATCH_MAX_TICKS = 3600,                 /* of one step */
+    BATCH_MAX_DELAY = 63,                   /* ticks from an action to its effect */
     BATCH_MAX_OBSERVATION_BYTES = 32 << 20, /* of one reply */
     BATCH_MAX_ERRORS = 16,                  /* worlds whose script's failures one reply tells of */
     BATCH_MAX_EVENT_TYPES = 256
@@ -25,8 +27,8 @@ typedef enum batch_reset {
     BATCH_RESET_NEXT_STEP
 } batch_reset;
 
-/* What a reward is made of: metres gained, touches begun, and seconds off the road; and what the
- * game's own goals pay. */
+/* What a reward is made of: metres gained, touches begun, and seconds off the road; and what a
+ * finish and the game's own goals pay. */
 typedef struct batch_terms {
     double progress, contact, off_road, game;
 } batch_terms;
@@ -39,16 +41,19 @@ typedef struct batch_plan {
     uint64_t max_ticks;
     bool ends_on[BATCH_MAX_EVENT_TYPES]; /* by event code */
     bool ends_off_road;
-    uint32_t contact_code;
+    bool each_seat; /* has an ending of its own */
     batch_terms weights;
+    bool on_road_only;     /* metres that are gained off the road count for nothing */
+    double finish_seconds; /* up to which a finisher is paid as if it drove on */
+    draw_range delay;
     batch_goals goals;
-    camber_value first_vars; /* the caller's to set; it must last until the batch is made */
     bool skip_countdown;
+    bool drivers_last; /* on the grid, in an order that each episode draws */
     batch_reset auto_reset;
     batch_record record;
 } batch_plan;
 
-/* Reads all but `scene` and `seeds`. On success the caller owns `plan->sensors`. */
+/* Reads all that needs no scene. On success the caller owns `plan->sensors`. */
 bool batch_plan_read(camber_value message, uint32_t default_rules, batch_plan *plan, refusal *why);
 
 /* The seats that the client drives, which are the first. */

@@ -109,7 +109,7 @@ static bool batch_session_submit(batch_session *self, parallel_job work, void (*
 
 /* Carries out the order in hand, and answers now or later. */
 static bool batch_session_carry_out(batch_session *self, const char *reply) {
-    uint32_t worlds = batch_plan_of(self->batch)->worlds;
+    uint32_t worlds = batch_work_count(self->batch);
     uint64_t price = batch_price(self->batch);
     self->reply = reply;
     if (price * worlds > BATCH_PRICE_OF_HANDING_OVER)
@@ -130,16 +130,8 @@ static bool batch_session_carry_out(batch_session *self, const char *reply) {
 static void batch_session_load(job *work) {
     batch_session *self = OWNER_OF(work, batch_session, loading);
     service *host = self->host;
-    camber_value asked = camber_get(camber_value_in(&self->request), "scene");
-    camber_scene *scene =
-        creation_load_scene(asked, host->settings.scenes, 0, self->plan.rules, &self->why.error);
-    self->plan.first_vars = camber_get(camber_value_in(&self->request), "vars");
-    if (scene)
-        self->batch =
-            batch_create(&self->plan, scene, host->recorder, &host->batch_bytes, &self->why.error);
-    else
-        camber_sensors_destroy(self->plan.sensors);
-    camber_scene_release(scene);
+    self->batch = batch_create(&self->plan, camber_value_in(&self->request), host->settings.scenes,
+                               host->recorder, &host->batch_bytes, &self->why.error);
 }
 
 static void batch_session_on_loaded(job *work) {
@@ -229,6 +221,14 @@ static bool batch_session_on_look(client *sender, camber_value message, refusal 
     return seen;
 }
 
+static bool batch_session_on_save(client *sender, camber_value message, refusal *why) {
+    if (!batch_save(sender->batch->batch, message, client_message(sender, "saved", &sender->asked),
+                    why))
+        return false;
+    client_send(sender);
+    return true;
+}
+
 static void batch_session_wind_up(void *context, uint32_t index) {
     (void)index;
     batch_session *self = context;
@@ -263,5 +263,6 @@ const client_request batch_session_requests[] = {
     {"batch.step", NEEDS_BATCH, batch_session_on_step},
     {"batch.reset", NEEDS_BATCH, batch_session_on_reset},
     {"batch.look", NEEDS_BATCH, batch_session_on_look},
+    {"batch.save", NEEDS_BATCH, batch_session_on_save},
     {"batch.close", NEEDS_BATCH, batch_session_on_close},
     {0}};

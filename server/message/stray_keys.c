@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { STRAY_KEYS_MOST = 24, STRAY_KEYS_NAME_BYTES = 40 };
+enum { STRAY_KEYS_MOST = 32, STRAY_KEYS_NAME_BYTES = 40 };
 
 typedef struct request_keys {
     const char *type;
@@ -55,13 +55,18 @@ static const request_keys stray_keys_requests[] = {
      {"token", "board", "scene", "seed", "rules", "class", "by", "since", "until", "offset",
       "limit", "around", "account", "name"}},
     {"ghost", false, {"token", "entry"}},
-    {"batch.create",
+    {"batch.create", true, {"scene",   "rules",     "token",         "worlds",   "seats",
+                            "bots",    "seeds",     "sensors",       "maxTicks", "terminateOn",
+                            "reward",  "autoReset", "skipCountdown", "record",   "hashes",
+                            "buttons", "classes",   "vars",          "tracks",   "start",
+                            "vary",    "commands",  "delay",         "eachSeat", "driversLast"}},
+    {"batch.step",
+     false,
+     {"actions", "ticks", "hashes", "first", "count", "autopilot", "nextSeeds"}},
+    {"batch.reset",
      true,
-     {"scene", "rules", "token", "worlds", "seats", "bots", "seeds", "sensors", "maxTicks",
-      "terminateOn", "reward", "autoReset", "skipCountdown", "record", "hashes", "buttons",
-      "classes", "vars"}},
-    {"batch.step", false, {"actions", "ticks", "hashes"}},
-    {"batch.reset", true, {"worlds", "seeds", "hashes"}},
+     {"worlds", "seeds", "hashes", "start", "vary", "commands", "state", "track"}},
+    {"batch.save", false, {"world"}},
     {"batch.look", false, {"world", "seat", "sensors"}},
     {"batch.close", false, {0}}};
 

@@ -14,6 +14,7 @@ from harness import Client
 
 WORLDS = 4
 STEPS = 150
+RACE_ENDS = ("race.finished", "race.over")
 
 
 class Both:
@@ -72,7 +73,8 @@ def odd_batch(dice):
     options = {
         "sensors": odd_sensors(dice),
         "maxTicks": dice.randint(50, 400),
-        "terminateOn": dice.choice([[], ["offRoad"], ["surfacePatch.entered", "race.over"]]),
+        # In release 1, a list could leave out the race's end.
+        "terminateOn": [*dice.choice([[], ["offRoad"], ["surfacePatch.entered"]]), *RACE_ENDS],
         "reward": {"progress": 0.1, "contact": 5, "offRoad": 3},
         "autoReset": dice.choice([False, "nextStep"]),
         "skipCountdown": False,

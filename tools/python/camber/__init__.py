@@ -2,17 +2,21 @@
 
 import gymnasium
 
-from camber.batch import Batch, Ending, Step
+from camber.batch import Batch, Ending, SeatEnding, Step
 from camber.client import Client, Room
-from camber.env import CamberEnv, CamberVectorEnv
+from camber.env import CamberEnv
 from camber.errors import CamberError, ScriptError
 from camber.layout import Layout
+from camber.parallel import ParallelEnv
 from camber.picture import draw
 from camber.recording import Run, read_run
 from camber.server import Server, find_binary
+from camber.tasks import TASKS
 from camber.tracks import track_scene
+from camber.vector import CamberVectorEnv
 
 __all__ = [
+    "TASKS",
     "Batch",
     "CamberEnv",
     "CamberError",
@@ -20,9 +24,11 @@ __all__ = [
     "Client",
     "Ending",
     "Layout",
+    "ParallelEnv",
     "Room",
     "Run",
     "ScriptError",
+    "SeatEnding",
     "Server",
     "Step",
     "draw",
@@ -31,11 +37,19 @@ __all__ = [
     "track_scene",
 ]
 
-for _name, _scene, _steps in (("Highway", "highway", 600), ("Circuit", "circuit", 1800)):
+
+def _register(name: str, steps: int, **options: object) -> None:
     gymnasium.register(
-        f"Camber/{_name}-v0",
+        name,
         entry_point="camber.env:CamberEnv",
-        vector_entry_point="camber.env:CamberVectorEnv",
-        max_episode_steps=_steps,
-        kwargs={"scene": _scene, "rules": 1},  # newer rules need new ids
+        vector_entry_point="camber.vector:CamberVectorEnv",
+        max_episode_steps=steps,
+        kwargs=options,
     )
+
+
+# Newer rules need new ids.
+_register("Camber/Highway-v0", 600, scene="highway", rules=1)
+_register("Camber/Circuit-v0", 1800, scene="circuit", rules=1)
+for _name, _task in TASKS.items():
+    _register(_name, _task.steps, task=_name, rules=2)

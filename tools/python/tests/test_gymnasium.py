@@ -16,7 +16,13 @@ from camber import picture
 from camber.env import CamberEnv
 
 IDS = ["Camber/Highway-v0", "Camber/Circuit-v0"]
+ALL_IDS = [*IDS, *camber.TASKS]
 GO = np.array([1, 0, 0], np.float32)
+SET_RACE = {"command": "set", "entityId": "Circuit", "component": "Race"}
+DRAWN = {"scaled": True, "delay": (0, 9), "start": {"along": "anywhere"}}
+DRAWN |= {"tracks": ["circuit", "karts"], "vary": {"Car": {"CarDrive": {"grip": (0.5, 1)}}}}
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*-v0 is out of date")
 
 
 @pytest.fixture(scope="module")
@@ -25,17 +31,22 @@ def address():
         yield server.address
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", IDS)
-def test_check_env_passes_without_a_warning(name):
-    with gymnasium.make(name) as env:
+@pytest.mark.filterwarnings("error", "ignore:.*-v0 is out of date")
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [*((name, {}) for name in ALL_IDS), ("Camber/Karts-v1", {"scaled": True, "discrete": True})],
+)
+def test_check_env_passes_without_a_warning(address, name, options):
+    with gymnasium.make(name, address=address, **options) as env:
         check_env(env.unwrapped)
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize("name", IDS)
-def test_the_vector_env_does_what_gymnasiums_own_does_in_its_mode(address, name, mode):
-    options = {"address": address, "max_ticks": 300, "ticks": 20, "hashes": True}
+@pytest.mark.parametrize(
+    ("name", "more"), [*((name, {}) for name in IDS), ("Camber/Circuit-v1", DRAWN)]
+)
+def test_the_vector_env_does_what_gymnasiums_own_does_in_its_mode(address, name, more, mode):
+    options = {"address": address, "max_ticks": 300, "ticks": 20, "hashes": True} | more
     options["terminate_on"] = ["offRoad", "car.contact"]
     ours = gymnasium.make_vec(name, 4, autoreset_mode=mode, **options)
     theirs = gymnasium.make_vec(name, 4, "sync", {"autoreset_mode": mode}, **options)
@@ -63,6 +74,93 @@ def test_the_vector_env_does_what_gymnasiums_own_does_in_its_mode(address, name,
     assert endings.all()
     ours.close()
     theirs.close()
+
+
+def test_an_ending_on_the_last_step_is_truncated_too_as_under_gymnasiums_time_limit(address):
+    veer = [[1, 0, 1]]
+    with gymnasium.make(IDS[0], address=address, terminate_on=["offRoad"]) as env:
+        env.reset(seed=0)
+        last = next(count for count in range(1, 99) if env.step(veer[0])[2])
+    for mode in ("vector_entry_point", "sync"):
+        for limit in (last, last + 1):
+            options = {"max_episode_steps": limit, "terminate_on": ["offRoad"]}
+            envs = gymnasium.make_vec(IDS[0], 1, mode, address=address, **options)
+            envs.reset(seed=0)
+            flags = [envs.step(veer)[2:4] for _ in range(2 * last + 1)]
+            envs.close()
+            assert flags[last - 1] == flags[2 * last] == ([True], [limit == last])
+
+
+def test_the_vector_env_calls_gets_and_sets_as_gymnasiums_own_does(address):
+    options = {"address": address, "render_mode": "rgb_array"}
+    both = [gymnasium.make_vec(IDS[0], 2, mode, **options) for mode in (None, "sync")]
+    answers = []
+    for envs in both:
+        envs.reset(seed=4)
+        envs.set_attr("label", ["a", "b"])
+        envs.set_attr("np_random", [np.random.default_rng(8), np.random.default_rng(9)])
+        answers.append([envs.get_attr(name) for name in ("label", "render_mode", "action_space")])
+        answers[-1] += [envs.call("render"), envs.call("save"), envs.reset()]
+        with pytest.raises(ValueError, match="2"):
+            envs.set_attr("label", [1, 2, 3])
+        with pytest.raises(AttributeError, match="nothing"):
+            envs.get_attr("nothing")
+        envs.close()
+    np.testing.assert_equal(*answers)
+    assert answers[0][0] == ("a", "b")
+
+
+@pytest.mark.parametrize("name", IDS)
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_a_reset_refuses_an_unknown_option_and_draws_its_seed_from_np_random(address, make, name):
+    env = make(name, address=address)
+    with pytest.raises(ValueError, match="unknown key 'strat'; a reset takes start, "):
+        env.reset(options={"strat": {}})
+    seeds = []
+    for number in (1, 2, 1):
+        env.unwrapped.np_random = np.random.default_rng(number)
+        seeds.append(int(np.sum(env.reset()[1]["seed"])))
+    assert seeds[0] == seeds[2] != seeds[1]
+    seen, _ = env.reset(options={"start": {"speed": 20, "along": 100}})
+    assert env.unwrapped.layout.split(seen)["speed"] == pytest.approx(20, abs=0.2)
+    env.close()
+
+
+def test_a_finished_race_ends_the_episode_whatever_else_is_asked(address):
+    for bots in (0, 1):
+        with camber.CamberEnv(
+            "circuit", address=address, rules=1, bots=bots, terminate_on=["surfacePatch.entered"]
+        ) as env:
+            env.reset(seed=1)
+            ended = [ending for _ in range(3) for ending in env.batch.autopilot(3600).ended]
+            assert [ending.reason for ending in ended] == ["race.finished"]
+    with gymnasium.make(IDS[1], address=address, terminate_on=[], ticks=3600) as env:
+        env.reset(options={"commands": [SET_RACE | {"props": {"timeLimitSeconds": 9}}]})
+        _, _, terminated, _, info = env.step(0 * GO)
+        assert (terminated, info["reason"], info["tick"]) == (True, "race.over", 12 * 60)
+
+
+def test_scaled_observations_are_about_one_and_discrete_actions_are_rows_of_a_table(address):
+    for name in camber.TASKS:
+        plain = gymnasium.make(name, address=address).unwrapped
+        eased = gymnasium.make(name, address=address, scaled=True, discrete=True).unwrapped
+        plain.reset(seed=1), eased.reset(seed=1)
+        full_ahead = eased.spaces.choices.tolist().index([1] + [0] * (plain.batch.action_size - 1))
+        for _ in range(20):
+            seen, scaled = (
+                plain.step(eased.spaces.choices[full_ahead])[0],
+                eased.step(full_ahead)[0],
+            )
+            np.testing.assert_allclose(scaled * eased.spaces.units, seen, rtol=1e-6)
+        assert 0.3 < eased.layout.split(scaled)["forwardSpeed"] < 1
+        for _ in range(40):
+            sizes = abs(eased.spaces.seen(eased.batch.autopilot(30).observations))
+            assert (sizes > 1.5).sum() <= 1  # a kart that is hit spins fast
+        with pytest.raises(ValueError, match="must be a whole number from 0 to"):
+            eased.step(-1)
+        plain.close(), eased.close()
+    with camber.CamberEnv(address=address, discrete=[GO, -GO], sensors=["forwardSpeed"]) as env:
+        assert env.action_space == gymnasium.spaces.Discrete(2) and env.step(1)[0] < 0
 
 
 def test_gymnasiums_vector_wrappers_take_the_default_mode_and_count_whole_episodes(address):
@@ -115,7 +213,7 @@ def test_unseeded_resets_differ_and_follow_from_the_last_seed(address):
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_drives_on_from_the_same_state_by_itself(address, clone):
     with gymnasium.make(IDS[1], address=address, bots=1, hashes=True) as env:
-        env.reset()
+        env.reset(options={"start": {"speed": (5, 9)}})
         for _ in range(9):
             env.step(env.action_space.sample())
         with clone(env) as twin:
