@@ -49,7 +49,7 @@ static const request_keys stray_keys_requests[] = {
     {"runs",
      false,
      {"token", "driver", "account", "room", "scene", "label", "since", "until", "before", "limit",
-      "search"}},
+      "search", "run"}},
     {"leaderboard",
      false,
      {"token", "board", "scene", "seed", "rules", "class", "by", "since", "until", "offset",

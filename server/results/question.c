@@ -99,7 +99,7 @@ static bool question_read_runs(question *self, camber_value given, refusal *why)
     self->limit = QUESTION_USUAL_RUNS;
     return QUESTION_TEXT("driver", self->name) && QUESTION_TEXT("room", self->runs.room) &&
            QUESTION_TEXT("scene", self->scene) && QUESTION_TEXT("label", self->runs.label) &&
-           QUESTION_TEXT("search", self->runs.search) &&
+           QUESTION_TEXT("run", self->runs.id) && QUESTION_TEXT("search", self->runs.search) &&
            QUESTION_TEXT("before", self->runs.before) &&
            (!self->runs.before[0] || catalog_check_cursor(self->runs.before, &why->error) ||
             error_prefix(&why->error, "before")) &&
@@ -111,7 +111,8 @@ static bool question_read_runs(question *self, camber_value given, refusal *why)
 
 static bool question_answer_runs(question *self, service *host) {
     const char *player = self->reader.may_read_runs ? NULL : self->reader.account;
-    catalog_filter filter = {.room = question_or_null(self->runs.room),
+    catalog_filter filter = {.run = question_or_null(self->runs.id),
+                             .room = question_or_null(self->runs.room),
                              .scene = question_or_null(self->scene),
                              .label = question_or_null(self->runs.label),
                              .before = question_or_null(self->runs.before),
@@ -129,7 +130,7 @@ static bool question_answer_runs(question *self, service *host) {
 const question_kind question_runs = {"runs",
                                      (const char *const[]){"driver", "account", "room", "scene",
                                                            "label", "since", "until", "before",
-                                                           "limit", "search", NULL},
+                                                           "limit", "search", "run", NULL},
                                      false, question_read_runs, question_answer_runs};
 
 /* ---- Leaderboards ---- */

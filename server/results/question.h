@@ -47,7 +47,7 @@ struct question {
         } feed;
         struct {
             char room[RUN_NAME_SIZE], label[RUN_NAME_SIZE], before[RUN_NAME_SIZE];
-            char search[RUN_NAME_SIZE];
+            char id[RUN_ID_SIZE], search[RUN_NAME_SIZE];
         } runs;
         struct {
             uint64_t offset, seed, rules;

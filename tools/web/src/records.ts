@@ -106,6 +106,7 @@ export interface Diff {
 }
 
 export type RunFilter = {
+  run?: string;
   room?: string;
   scene?: string;
   label?: string;

@@ -1,6 +1,7 @@
 /** Headless Chromium. CHROMIUM names the browser if it is not on PATH. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { after } from "node:test";
 import { chromium } from "playwright-core";
 import { PATIENCE_MS } from "./harness.js";
 
@@ -20,20 +21,24 @@ function slowFrames() {
   frame();
 }
 
+/** A file's tests share one browser, which is slow to start. */
+let launched;
+after(async () => (await launched)?.close());
+
 /**
- * A page in a browser of its own. An uncaught error, an alert, a breach of the page's policy or a
- * request to another host fails the test.
+ * A page with storage of its own. An uncaught error, an alert, a breach of the page's policy or a
+ * request to another host fails the test. `options` are Playwright's for a page.
  */
-export async function browse(t, url) {
-  const browser = await chromium.launch({
+export async function browse(t, url, options = {}) {
+  launched ??= chromium.launch({
     executablePath: process.env.CHROMIUM || execFileSync("which", ["chromium"]).toString().trim(),
     args: ["--enable-unsafe-swiftshader", "--disable-quic"],
   });
-  const faults = [];
-  t.after(() => browser.close().then(() => assert.deepEqual(faults, [])));
   // WebGL is drawn in software, so the canvas is kept to few pixels.
-  const viewport = { width: 1000, height: 600 };
-  const page = await browser.newPage({ viewport, deviceScaleFactor: 0.3 });
+  const usual = { viewport: { width: 1000, height: 600 }, deviceScaleFactor: 0.3 };
+  const page = await (await launched).newPage({ ...usual, ...options });
+  const faults = [];
+  t.after(() => page.close().then(() => assert.deepEqual(faults, [])));
   page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => faults.push(dialog.message()));

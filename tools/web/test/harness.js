@@ -48,11 +48,26 @@ export async function serve(t, words = [], program = CAMBER, earlier = {}) {
   const { db = join(scratch(t), "runs.db"), address: listen = "127.0.0.1:0" } = earlier;
   const flags = ["--listen", listen, "--db", db, "--threads", "1", "--max-load", "1"];
   child = spawn(program, ["serve", ...words, ...flags], { stdio: ["ignore", "pipe", "ignore"] });
+  return { address: await addressOf(child), db, child };
+}
+
+async function addressOf(child) {
   for await (const line of createInterface({ input: child.stdout })) {
     const [, address] = /^listening on (\S+)/.exec(line) ?? [];
-    if (address) return { address, db, child };
+    if (address) return address;
   }
-  throw new Error(`camber serve ${words.join(" ")} did not start`);
+  throw new Error(`${child.spawnargs.join(" ")} did not start`);
+}
+
+/** `camber replay serve`. */
+export async function serveReplay(t, file) {
+  let child;
+  t.after(() => child.kill("SIGKILL"));
+  const flags = ["--listen", "127.0.0.1:0", "--db", join(scratch(t), "takeovers.db")];
+  child = spawn(CAMBER, ["replay", "serve", file, ...flags], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  return { address: await addressOf(child), child };
 }
 
 /** A way to the server that delays all bytes, and can be cut and blocked. */

@@ -1,13 +1,23 @@
-/**
- * The page's state is in its fragment, which no server or proxy logs:
- * `#room=NAME&role=spectator&stream=delta&class=Truck`, `#match=QUEUE` or `#replay=RUN&tick=T`,
- * and `name` and `token`.
- */
+/** The page's state is in its fragment, which no server or proxy logs. docs/viewer.md has the keys. */
 import { Api, type ConnectOptions, type Role, type Stream } from "camber-client";
 
 type Setting = "name" | "token";
+type Key =
+  | "room"
+  | "role"
+  | "stream"
+  | "class"
+  | "match"
+  | "replay"
+  | "tick"
+  | "car"
+  | "mark"
+  | "driver"
+  | "home";
+export type Place = Partial<Record<Key, string>>;
 
 export const server = new URL(".", location.href);
+export const HOME = "#home";
 
 /** Settings last as long as the tab. */
 export function setting(key: Setting): string | undefined {
@@ -22,38 +32,42 @@ export function api(): Api {
   return new Api(server, setting("token"));
 }
 
-export function linkTo(place: Record<string, string>): string {
-  return `#${new URLSearchParams(place)}`;
+export function linkTo(place: Place): string {
+  return `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value !== undefined))}`;
 }
 
-/** Changes the address, but not the screen. */
-export function showAddress(place: Record<string, string>): void {
+/** The fragment that the screen was built from, or has since written. */
+let shown = location.hash;
+
+/** Changes the address, but not the screen. One that the user has just gone to is left alone. */
+export function showAddress(place: Place): void {
+  if (location.hash !== shown || shown === linkTo(place)) return;
   history.replaceState(null, "", linkTo(place));
+  shown = location.hash;
 }
 
-/** The tick of a recording that the address asks to stop at, if any. */
-export function readTick(): number | undefined {
-  const tick = new URLSearchParams(location.hash.slice(1)).get("tick");
-  return tick ? Number(tick) : undefined;
+/** Builds the screen anew. Unlike a reload, this works while the server is away. */
+export function revisit(): void {
+  dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
-/** What the address asks to join, if anything. It takes the settings out of the address. */
-export function readAddress(): ConnectOptions | undefined {
-  const match = new URLSearchParams(location.search).get("match");
-  if (match)
-    history.replaceState(
-      null,
-      "",
-      `${location.pathname}${linkTo({ match })}&${location.hash.slice(1)}`,
-    );
-  const place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  const { name, token, ...rest } = place;
+/** It takes the settings out of the address. */
+export function readPlace(): Place {
+  const match = new URLSearchParams(location.search).get("match") ?? undefined;
+  const { name, token, ...rest } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const place = { match, ...rest };
   if (name) remember("name", name);
   if (token) remember("token", token);
-  if (name || token) showAddress(rest);
-  const stream = rest.stream as Stream | undefined;
-  if (rest.replay) return { create: { replay: rest.replay }, role: "spectator", stream };
-  if (rest.match) return { match: rest.match, stream, class: rest.class };
-  if (!rest.room) return undefined;
-  return { room: rest.room, role: rest.role as Role | undefined, stream, class: rest.class };
+  if (name || token || match) history.replaceState(null, "", location.pathname + linkTo(place));
+  shown = location.hash;
+  return place;
+}
+
+/** What the place asks to join, if anything. */
+export function joinOf(place: Place): ConnectOptions | undefined {
+  const stream = place.stream as Stream | undefined;
+  if (place.replay) return { create: { replay: place.replay }, role: "spectator", stream };
+  if (place.match) return { match: place.match, stream, class: place.class };
+  if (!place.room) return undefined;
+  return { room: place.room, role: place.role as Role | undefined, stream, class: place.class };
 }

@@ -19,17 +19,20 @@ export class Follower {
   next(): void {
     const drivers = this.client.snapshot.cars.filter(({ kind }) => kind === "driver");
     const shown = drivers.findIndex(({ id }) => id === this.client.view().car?.id);
-    this.#picked = drivers[(shown + 1) % drivers.length]?.id;
-    this.#follow(this.#picked);
+    this.pick(drivers[(shown + 1) % drivers.length]?.id);
   }
 
-  /** Of those who are there: the user's pick, a mark's maker, a person, and only then a bot. */
+  pick(car?: string): void {
+    this.#picked = car ?? this.#picked;
+    if (car !== this.#followed) this.#follow(car);
+  }
+
+  /** Of those who are there: the user's pick, a person, and only then a bot. */
   #choose(): void {
     const { players, welcome } = this.client;
     if (welcome.car) return;
     const tests: ((player: Player) => boolean)[] = [
       ({ car }) => car === this.#picked,
-      ({ car }) => car === welcome.playback?.marks.at(-1)?.car,
       ({ car, bot }) => !bot && car === this.#followed,
       ({ bot }) => !bot,
       ({ car }) => car === this.#followed,

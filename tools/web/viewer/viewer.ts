@@ -1,39 +1,63 @@
 /** The page: the home screen, or a room, as the address says. */
-import { Client, type ConnectOptions } from "camber-client";
-import { readAddress, readTick, server, setting } from "./address.js";
+import { CamberError, Client, type ConnectOptions } from "camber-client";
+import { api, joinOf, type Place, readPlace, server, setting } from "./address.js";
 import { showFailure, showWaiting } from "./dialog.js";
-import { showHome } from "./home.js";
-import { attempt } from "./panels/toast.js";
-import { showRoom } from "./room.js";
+import { showHome } from "./home/home.js";
+import { keepSeat, keptResume } from "./kept_seat.js";
+import { showRoom } from "./room/room.js";
 
 let visit = new AbortController();
 
-async function enter(options: ConnectOptions, signal: AbortSignal): Promise<void> {
+/** Takes back the seat that this tab had, if the room still keeps it. */
+async function join(options: ConnectOptions, signal: AbortSignal): Promise<Client> {
+  signal.throwIfAborted();
   const client = new Client(server, { ...options, name: setting("name"), token: setting("token") });
   signal.addEventListener("abort", () => client.leave());
-  showWaiting("Joining…");
   try {
-    await client.join();
-    showRoom(client, signal);
-    const seek = readTick();
-    if (client.welcome.playback && seek !== undefined)
-      attempt(client.playback({ seek, paused: true }));
+    return await client.join();
   } catch (cause) {
     client.leave();
+    if (!(options.resume && cause instanceof CamberError && cause.code === "bad_resume"))
+      throw cause;
+    return join({ ...options, resume: undefined }, signal);
+  }
+}
+
+async function enter(place: Place, options: ConnectOptions, signal: AbortSignal): Promise<void> {
+  showWaiting("Joining…");
+  try {
+    const drives = (options.role ?? "driver") === "driver";
+    const resume = drives ? keptResume(options.room) : undefined;
+    const client = await join({ ...options, resume }, signal);
+    keepSeat(client, signal);
+    showRoom(client, place, signal);
+  } catch (cause) {
     if (!signal.aborted) showFailure(cause, options.room);
   }
 }
 
-function route(): void {
+/** The bare address of `camber replay serve` leads to its recording. */
+async function frontDoor(): Promise<Place> {
+  const rooms = await api()
+    .rooms()
+    .catch(() => []);
+  const plays = rooms.some(({ room, clock }) => room === "main" && clock === "playback");
+  return plays ? { room: "main", role: "spectator" } : {};
+}
+
+async function route(): Promise<void> {
   visit.abort();
   visit = new AbortController();
+  const { signal } = visit;
   document.body.replaceChildren();
-  const options = readAddress();
-  if (options) enter(options, visit.signal);
-  else showHome(visit.signal);
+  const given = readPlace();
+  const place = joinOf(given) || "home" in given ? given : await frontDoor();
+  const options = joinOf(place);
+  if (signal.aborted) return;
+  if (options) await enter(place, options, signal);
+  else showHome(signal);
 }
 
 addEventListener("hashchange", route);
-addEventListener("pagehide", () => visit.abort());
 addEventListener("pageshow", (event) => event.persisted && route());
 route();

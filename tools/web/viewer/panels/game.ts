@@ -1,7 +1,8 @@
 /** Any game's buttons, the followed car's effects and Vars, the Game's Vars, and its errors. */
 import type { Client, Variable, Vars, View, WorldEvents } from "camber-client";
-import { buttonKeys } from "../controls.js";
-import { h, setText } from "../dom.js";
+import { arrange, h, setText } from "../dom.js";
+import { rounded } from "../format.js";
+import { buttonKeys } from "../input/driver.js";
 import { effectColor } from "../world/aura.js";
 import { toast } from "./toast.js";
 
@@ -13,14 +14,7 @@ const ERROR_QUIET_MS = 5000;
 function format(value: Variable): string {
   if (typeof value === "object") return value.map(format).join(" ");
   if (typeof value === "boolean") return value ? "yes" : "no";
-  return typeof value === "number" ? String(Number(value.toFixed(2))) : value || "–";
-}
-
-/** Builds the children again only when `keys` change. */
-function arrange(parent: HTMLElement, keys: string[], build: (key: string) => HTMLElement): void {
-  const shape = JSON.stringify(keys);
-  if (parent.dataset.shape !== shape) parent.replaceChildren(...keys.map(build));
-  parent.dataset.shape = shape;
+  return typeof value === "number" ? rounded(value) : value || "–";
 }
 
 function showVars(list: HTMLElement, vars: Vars = {}): void {
@@ -74,7 +68,7 @@ export class GamePanel {
   }
 
   #warn({ message, line, column }: WorldEvents["game.error"]): void {
-    if (performance.now() < this.#quietUntil) return;
+    if (performance.now() < this.#quietUntil || this.client.welcome.playback?.paused) return;
     this.#quietUntil = performance.now() + ERROR_QUIET_MS;
     const script = this.client.scene.find("Game")?.sourceName ?? "script";
     toast(`${script}:${line}:${column}: ${message}`, "problem");

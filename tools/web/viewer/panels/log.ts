@@ -1,61 +1,81 @@
-/** The simulation's last events. */
-import type { Client, WorldEvent } from "camber-client";
+/** The simulation's events, up to the tick on screen. */
+import type { Client, Snapshot, WorldEvent } from "camber-client";
+import { api } from "../address.js";
 import { h, labelled } from "../dom.js";
-import { nameOf } from "../format.js";
+import { describeEvent, isOfTheRoad, isRoutine } from "../events.js";
+import { Loader } from "../loader.js";
+import { sheet } from "./sheet.js";
+import { complain } from "./toast.js";
 
 const KEPT = 200;
-const OF_THE_ROAD = /^(pool|roadTreadmill|roadSpawner)\./;
-const FROM_A_POOL = /:\d+$/;
-const TELLING = [
-  "surface",
-  "otherEntityId",
-  "lap",
-  "position",
-  "seconds",
-  "reason",
-  "component",
-  "name",
-  "button",
-  "class",
-  "line",
-  "message",
-];
+/** How far back a recording is read after a seek. The road's events fill the log much sooner. */
+const RECALLED_S = { notable: 300, all: 20 };
 
-/** The road's and the traffic's events come several a second, and would drown the rest. */
-export function isRoutine({ type, entityId = "", otherEntityId = entityId }: WorldEvent): boolean {
-  const amongTraffic = FROM_A_POOL.test(entityId) && FROM_A_POOL.test(String(otherEntityId));
-  return amongTraffic || OF_THE_ROAD.test(type);
-}
+export class EventLog {
+  readonly #all = h("input", { type: "checkbox" });
+  readonly #list = h("ol", { role: "log" });
+  readonly element = sheet(
+    "Events",
+    "log",
+    this.#list,
+    labelled("Road and traffic too", this.#all),
+  );
+  readonly #loader = new Loader(complain);
+  #events: WorldEvent[] = [];
+  #drawn?: WorldEvent[];
+  #run?: number;
+  #seeks = 0;
+  #seeking = false;
+  #notableTypes?: string[];
 
-export function describeEvent(client: Client, event: WorldEvent): string {
-  const facts = TELLING.filter((key) => key in event).map((key) => {
-    const value = event[key];
-    if (typeof value === "number") return `${key} ${Number(value.toFixed(2))}`;
-    return key === "otherEntityId" ? nameOf(client, String(value)) : String(value);
-  });
-  const about = event.entityId ?? (event.data as Partial<WorldEvent> | null)?.entityId;
-  return [about && nameOf(client, String(about)), ...facts].filter(Boolean).join(" · ");
-}
+  constructor(private readonly client: Client) {
+    client.on("snapshot", (snapshot) => this.#hear(snapshot));
+    client.on("playback", ({ tick }) => {
+      this.#seeking ||= tick < client.snapshot.tick || tick > client.snapshot.tick + 1;
+    });
+    this.#hear(client.snapshot);
+  }
 
-export function eventLog(client: Client): HTMLElement {
-  const all = h("input", { type: "checkbox" });
-  const list = h("ol", { role: "log" });
-  const add = (event: WorldEvent): void => {
-    if (isRoutine(event) && !all.checked) return;
+  update(): void {
+    const { playback } = this.client.welcome;
+    if (this.element.hidden) return;
+    if (playback && !this.#seeking)
+      this.#loader.want(`${this.#seeks} ${this.#all.checked}`, () => this.#recall(playback.run));
+    if (this.#drawn === this.#events) return;
+    this.#drawn = this.#events;
+    this.#list.replaceChildren(...this.#events.map((event) => this.#row(event)).reverse());
+  }
+
+  #row(event: WorldEvent): HTMLElement {
     const parts = [h("time", {}, String(event.tick)), h("b", {}, event.type)];
-    list.prepend(h("li", { title: JSON.stringify(event) }, ...parts, describeEvent(client, event)));
-    if (list.children.length > KEPT) list.lastChild?.remove();
-  };
-  /** After a seek back or a rematch, what has not happened yet. */
-  const dropFuture = ({ tick }: { tick: number }): void => {
-    if (tick >= client.snapshot.tick) return;
-    for (const time of list.querySelectorAll("time"))
-      if (Number(time.textContent) >= tick) time.parentElement?.remove();
-  };
-  client.on("welcome", dropFuture);
-  client.on("playback", dropFuture);
-  client.snapshot.events.forEach(add);
-  client.on("event", add);
-  const head = h("div", "head", h("h2", {}, "Events"), labelled("road and traffic too", all));
-  return h("section", "panel log", head, list);
+    return h("li", { title: JSON.stringify(event) }, ...parts, describeEvent(this.client, event));
+  }
+
+  #keep(events: WorldEvent[]): void {
+    this.#events = events.filter((event) => this.#all.checked || !isRoutine(event)).slice(-KEPT);
+  }
+
+  /** A seek brings its tick's events again, and undoes the later ones. So does a new run. */
+  #hear({ tick, events }: Snapshot): void {
+    const { runNumber } = this.client.welcome;
+    const from = runNumber === this.#run ? (events[0]?.tick ?? tick + 1) : 0;
+    const before = this.#events.filter((event) => event.tick < from);
+    const news = events.some((event) => this.#all.checked || !isRoutine(event));
+    if (news || before.length < this.#events.length) this.#keep([...before, ...events]);
+    this.#run = runNumber;
+    this.#seeks += Number(this.#seeking);
+    this.#seeking = false;
+  }
+
+  async #recall(run: string): Promise<void> {
+    const { rules, tickRate } = this.client.welcome;
+    const [to, seeks, all] = [this.client.snapshot.tick, this.#seeks, this.#all.checked];
+    const from = Math.max(to - RECALLED_S[all ? "all" : "notable"] * tickRate, 0);
+    this.#notableTypes ??= Object.keys((await api().catalogue(rules)).events).filter(
+      (type) => !isOfTheRoad(type),
+    );
+    const earlier = await api().runEvents(run, all ? [] : this.#notableTypes, { from, to });
+    if (seeks === this.#seeks && this.client.welcome.playback)
+      this.#keep([...earlier, ...this.#events.filter(({ tick }) => tick > to)]);
+  }
 }

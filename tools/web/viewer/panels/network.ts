@@ -1,11 +1,13 @@
 /** How the connection is doing. */
 import type { Client } from "camber-client";
 import { h, setText } from "../dom.js";
+import { sheet } from "./sheet.js";
 
 const RATE_WINDOW_MS = 2000;
 
 export class Network {
-  readonly element = h("dl", "panel network");
+  readonly #list = h("dl");
+  readonly element = sheet("Network", "network narrow", this.#list);
   readonly #values = new Map<string, HTMLElement>();
   readonly #totals: { at: number; down: number; up: number }[] = [];
 
@@ -37,7 +39,7 @@ export class Network {
     if (!value) {
       value = h("dd", { ariaLabel: label });
       this.#values.set(label, value);
-      this.element.append(h("div", {}, h("dt", {}, label), value));
+      this.#list.append(h("div", {}, h("dt", {}, label), value));
     }
     setText(value, text || "");
   }

@@ -1,5 +1,5 @@
 import type { Pose } from "camber-client";
-import { Group, type Object3D } from "three";
+import { Group, type Object3D, type Raycaster } from "three";
 import { discard } from "./kit.js";
 
 /** Pools hand the same ids out again, so a model that has left waits this many frames for its return. */
@@ -36,6 +36,14 @@ export class Cast<Item extends Pose> extends Group {
       discard(model);
       this.#members.delete(id);
     }
+  }
+
+  hits(ray: Raycaster): { id: string; distance: number }[] {
+    return [...this.#members]
+      .filter(([, { model }]) => model.visible)
+      .flatMap(([id, { model }]) =>
+        ray.intersectObject(model).map(({ distance }) => ({ id, distance })),
+      );
   }
 
   #modelOf(item: Item): Object3D {

@@ -11,6 +11,7 @@ import {
   type Object3D,
   PlaneGeometry,
   Quaternion,
+  type Raycaster,
   SphereGeometry,
   Vector3,
 } from "three";
@@ -211,6 +212,12 @@ export class Entities extends Group {
       ...new Vector3().subVectors(fixture, view.origin),
     }));
     this.#props.update([...fixtures, ...view.props, ...things].filter(seen));
+  }
+
+  /** The id of the nearest. */
+  hitBy(ray: Raycaster): string | undefined {
+    const casts = [this.#cars, this.#obstacles, this.#props, this.#triggers, this.#patches];
+    return casts.flatMap((cast) => cast.hits(ray)).sort((a, b) => a.distance - b.distance)[0]?.id;
   }
 
   #cast<Item extends Entity>(

@@ -5,6 +5,7 @@ import {
   Color,
   type ColorRepresentation,
   Float32BufferAttribute,
+  LineSegments,
   type Material,
   Mesh,
   MeshLambertMaterial,
@@ -46,7 +47,7 @@ export class Kit {
 /** Takes an object out of the scene, and frees what it holds on the graphics card. */
 export function discard(object: Object3D): void {
   object.removeFromParent().traverse((part) => {
-    if (!(part instanceof Mesh)) return;
+    if (!(part instanceof Mesh || part instanceof LineSegments)) return;
     part.geometry.dispose();
     part.material.map?.dispose();
     part.material.dispose();

@@ -5,7 +5,9 @@ import {
   Fog,
   Group,
   HemisphereLight,
+  Raycaster,
   Scene,
+  Vector2,
   Vector3,
   WebGLRenderer,
 } from "three";
@@ -17,6 +19,7 @@ import { Entities } from "./entities.js";
 import { GhostCar } from "./ghost_car.js";
 import { buildTrack, Ground } from "./ground.js";
 import { discard } from "./kit.js";
+import { Outlines, type Overlay } from "./outlines.js";
 import { SKY } from "./palette.js";
 import { roadCast } from "./road.js";
 import { buildSky } from "./sky.js";
@@ -36,22 +39,24 @@ function chaseYaw({ yaw, vx, vz, speed }: Car): number {
 class World extends Group {
   readonly ground: Ground;
   readonly ghost = new GhostCar();
-  readonly #entities: Entities;
+  readonly outlines: Outlines;
+  readonly entities: Entities;
   readonly #road: ReturnType<typeof roadCast>;
 
   constructor(readonly setting: Setting) {
     super();
     this.ground = new Ground(setting);
-    this.#entities = new Entities(setting);
+    this.entities = new Entities(setting);
     this.#road = roadCast(setting);
-    this.add(this.ground, this.#road, this.#entities, this.ghost);
+    this.outlines = new Outlines(setting);
+    this.add(this.ground, this.#road, this.entities, this.ghost, this.outlines);
     this.scale.x = setting.handedness === "left" ? -1 : 1; // three.js is right-handed
   }
 
   update(view: View): void {
     this.ground.update(view);
     this.#road.update(view.slabs);
-    this.#entities.update(view);
+    this.entities.update(view);
   }
 
   /** On an endless road the fog closes in just before the ring of slabs ends. */
@@ -114,12 +119,17 @@ export class Stage {
     if (this.client.scene.hasTrack) attempt(this.#addTrack(this.#world));
   }
 
-  run(ghostOf: (view: View) => GhostPose | undefined, afterFrame: (view: View) => void): void {
+  run(
+    extrasOf: (view: View) => Overlay & { ghost?: GhostPose },
+    afterFrame: (view: View) => void,
+  ): void {
     let last: number | undefined;
     this.#renderer.setAnimationLoop((now) => {
       const view = this.client.view();
       this.#world.update(view);
-      this.#world.ghost.update(ghostOf(view));
+      const extras = extrasOf(view);
+      this.#world.ghost.update(extras.ghost);
+      this.#world.outlines.update(view, extras);
       this.camera.follow(this.#world.subject(view), (now - (last ?? now)) / 1000);
       this.#sky.position.copy(this.camera.position);
       this.#fog.far = this.#world.sight;
@@ -128,6 +138,19 @@ export class Stage {
       afterFrame(view);
       last = now;
     });
+  }
+
+  /** The entity that was drawn at a spot on the page. */
+  entityAt({ clientX, clientY }: MouseEvent): string | undefined {
+    const ray = new Raycaster();
+    const spot = new Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
+    ray.setFromCamera(spot, this.camera);
+    return this.#world.entities.hitBy(ray);
+  }
+
+  /** Moves the picture up, so that panels over so many pixels of its foot do not hide the car. */
+  coverFoot(pixels: number): void {
+    this.camera.setViewOffset(innerWidth, innerHeight, 0, pixels * 0.6, innerWidth, innerHeight);
   }
 
   /** The spot on the page just over a car, unless that is behind the camera. */
@@ -162,5 +185,6 @@ export class Stage {
     this.#renderer.setPixelRatio(Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
     this.#renderer.setSize(innerWidth, innerHeight, false);
     this.camera.aspect = innerWidth / innerHeight;
+    this.camera.zoom = Math.min(Math.sqrt(this.camera.aspect), 1); // so an upright phone sees the road
   }
 }

@@ -1,7 +1,9 @@
-/** The keyboard and gamepads. They reach the client by events and a timer, never by frames. */
+/** The keyboard, gamepads and touch. They reach the client by events and a timer, never by frames. */
 import type { Client } from "camber-client";
+import { isForOthers } from "./shortcuts.js";
 
 const POLL_MS = 16;
+const MAX_BUTTONS = 16;
 const DEAD_ZONE = 0.12;
 /** Below this speed in m/s, the brake key reverses. */
 const REVERSE_BELOW = 1;
@@ -28,7 +30,7 @@ const BUTTON_KEYS = [
 ];
 const BUTTON_PADS = [Pad.b, Pad.y, Pad.x, Pad.leftBumper, Pad.rightBumper];
 
-interface Pedals {
+export interface Pedals {
   forward: number;
   back: number;
   steer: number;
@@ -45,10 +47,10 @@ export function buttonKeys({ welcome }: Client): [key: string, button: string][]
   ]);
 }
 
-/** Whether the key is meant for a form's control or for the browser. */
-function isForOthers({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  const typing = target instanceof Element && target.matches("input:not([type=range]), select");
-  return typing || ctrlKey || metaKey || altKey;
+/** A car with `holdZ` only steers: it has no use for pedals or the handbrake. */
+export function onlySteers({ snapshot, welcome, scene }: Client): boolean {
+  const car = snapshot.cars.find(({ id }) => id === welcome.car);
+  return Boolean(car && scene.componentsOf(car).CarDrive?.holdZ);
 }
 
 function addGamepad(pedals: Pedals, pad: Gamepad): void {
@@ -65,16 +67,22 @@ function rollsForward(client: Client): boolean {
   return !!car && car.vx * Math.sin(car.yaw) + car.vz * Math.cos(car.yaw) > REVERSE_BELOW;
 }
 
-/** Keys go by their place, so WASD is the same four on any layout. */
-export function listenToDriver(client: Client, signal: AbortSignal): void {
+/**
+ * Keys go by their place, so WASD is the same four on any layout. Call the function that this
+ * returns when `touched` has changed.
+ */
+export function listenToDriver(client: Client, touched: Pedals, signal: AbortSignal): () => void {
   const down = new Set<string>();
   const held = (...codes: string[]): number => Number(codes.some((code) => down.has(code)));
   const update = (): void => {
     const pedals = {
-      forward: held("KeyW", "ArrowUp"),
-      back: held("KeyS", "ArrowDown"),
-      steer: held("KeyD", "ArrowRight") - held("KeyA", "ArrowLeft"),
-      buttons: BUTTON_KEYS.map((codes) => held(...codes) > 0),
+      forward: held("KeyW", "ArrowUp") + touched.forward,
+      back: held("KeyS", "ArrowDown") + touched.back,
+      steer: held("KeyD", "ArrowRight") - held("KeyA", "ArrowLeft") + touched.steer,
+      buttons: Array.from(
+        { length: MAX_BUTTONS },
+        (_, bit) => held(...(BUTTON_KEYS[bit] ?? [])) > 0 || Boolean(touched.buttons[bit]),
+      ),
     };
     for (const pad of navigator.getGamepads?.() ?? []) if (pad) addGamepad(pedals, pad);
     const braking = rollsForward(client) ? pedals.back : 0;
@@ -98,16 +106,5 @@ export function listenToDriver(client: Client, signal: AbortSignal): void {
   addEventListener("blur", () => down.clear(), { signal });
   const poll = setInterval(update, POLL_MS);
   signal.addEventListener("abort", () => clearInterval(poll));
-}
-
-/** An action returns false to leave the key to the browser. */
-export function listenToShortcuts(
-  actions: Record<string, (event: KeyboardEvent) => unknown>,
-  signal: AbortSignal,
-): void {
-  const onKey = (event: KeyboardEvent): void => {
-    const action = isForOthers(event) ? undefined : actions[event.code];
-    if (action && action(event) !== false) event.preventDefault();
-  };
-  addEventListener("keydown", onKey, { signal });
+  return update;
 }

@@ -1,7 +1,7 @@
 /** A button for each class of car that the driver may choose. */
 import type { Client, Player } from "camber-client";
-import { button, h } from "../dom.js";
-import { attempt } from "./toast.js";
+import { h } from "../dom.js";
+import { requestButton } from "../panels/toast.js";
 
 export class ClassPicker {
   readonly element = h("div", { className: "classes", role: "group", ariaLabel: "Class" });
@@ -23,7 +23,7 @@ export class ClassPicker {
   /** Pressing the chosen one again goes back to the plain car. */
   #button(name: string): HTMLElement {
     const choose = () => this.client.choose(choice.ariaPressed === "true" ? undefined : name);
-    const choice = button(name, () => attempt(choose()));
+    const choice = requestButton(name, choose);
     return choice;
   }
 }

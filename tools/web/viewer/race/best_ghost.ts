@@ -1,8 +1,8 @@
 /** The best ghost of the room's board, for a driver who is alone, and the gap to it. */
 import type { Client, Ghost, GhostPose, View } from "camber-client";
-import { h, setText } from "./dom.js";
-import { clock } from "./format.js";
-import { racesAlone } from "./lobby.js";
+import { h, setText } from "../dom.js";
+import { clock } from "../format.js";
+import { racesAlone } from "./terms.js";
 
 /** The leader's ticks may have been pruned. */
 const CANDIDATES = 5;

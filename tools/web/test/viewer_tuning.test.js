@@ -1,0 +1,77 @@
+/** The viewer's tuning panel. */
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { Api } from "camber-client";
+import { serve, until } from "./harness.js";
+import { CAR, downloaded, drives, enter, MARKUP, open, press, sees } from "./viewer.js";
+
+test("the second player tunes", async (t) => {
+  const { address } = await serve(t);
+  const api = new Api(address);
+  await api.createRoom({ room: "pad", scene: { Car: CAR }, seats: 2 });
+  const first = await enter(t, address, { room: "pad", name: "Ada" });
+  const said = [];
+  first.on("said", (line) => said.push(line));
+  const page = await open(t, address, { room: "pad", name: MARKUP });
+  const row = (name) => page.locator(".props label", { hasText: name });
+  const [box, slider] = ["spinbutton", "slider"].map((role) => row("maxSpeed").getByRole(role));
+  const topSpeeds = () => first.snapshot.cars.map(({ handling }) => handling.maxSpeed);
+  const become = (...speeds) => until(`${speeds}`, () => `${topSpeeds()}` === `${speeds}`);
+  await drives(page);
+  await page.keyboard.press("KeyT");
+
+  await t.test("their own car, and the drivers are told who changed what", async () => {
+    await box.fill("55");
+    await box.press("Enter");
+    await become(30, 55);
+    await until("Ada is told", () => said.length > 0);
+    const words = `set ${MARKUP}'s maxSpeed to 55`;
+    assert.deepEqual([said[0].name, said[0].text], [MARKUP, words]);
+    await sees(page, "[aria-label=chat] p", words);
+  });
+
+  await t.test(
+    "a slider keeps its scale, and a box its focus but not the driving keys",
+    async () => {
+      const { width, height } = await slider.boundingBox();
+      for (const share of [0.99, 0.01, 0.99]) {
+        await slider.click({ position: { x: width * share, y: height / 2 } });
+        await become(30, share > 0.5 ? 90 : 0);
+        assert.equal(await slider.getAttribute("max"), "90");
+      }
+      for (const speed of [89, 88]) {
+        await box.press("ArrowDown");
+        await become(30, speed);
+        assert.ok(await box.evaluate((input) => input === document.activeElement));
+      }
+      await page.keyboard.down("KeyW");
+      await until("it drives", () => first.snapshot.cars[1].speed > 1);
+      await page.keyboard.up("KeyW");
+    },
+  );
+
+  await t.test("the values outlast a reload and a new run, and are saved as a scene", async () => {
+    await page.reload();
+    await drives(page);
+    await page.keyboard.press("KeyT");
+    const { run } = await api.next("pad");
+    await until("it begins", () => first.welcome.run === run && first.snapshot.tick > 0);
+    await until("it is set again", () => first.welcome.run === run && topSpeeds()[1] === 88);
+    const scene = JSON.parse(
+      readFileSync(await downloaded(page, () => press(page, "Save the scene"))),
+    );
+    const saved = await enter(t, address, { create: { scene } });
+    assert.equal(saved.snapshot.cars[0].handling.maxSpeed, 88);
+  });
+
+  await t.test("a value is reset, and one that is refused goes back", async () => {
+    await press(page, "Reset maxSpeed");
+    await become(30, 30);
+    await until("the box has it", async () => (await box.inputValue()) === "30");
+    await box.fill("5000");
+    await box.press("Enter");
+    await sees(page, ".toasts .problem", "maxSpeed");
+    assert.equal(await box.inputValue(), "30");
+  });
+});
