@@ -4,7 +4,18 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Api } from "camber-client";
 import { serve, until } from "./harness.js";
-import { CAR, downloaded, drives, enter, MARKUP, open, press, sees } from "./viewer.js";
+import {
+  CAR,
+  downloaded,
+  drives,
+  enter,
+  MARKUP,
+  open,
+  press,
+  sees,
+  serveGuarded,
+  tool,
+} from "./viewer.js";
 
 test("the second player tunes", async (t) => {
   const { address } = await serve(t);
@@ -74,4 +85,25 @@ test("the second player tunes", async (t) => {
     await sees(page, ".toasts .problem", "maxSpeed");
     assert.equal(await box.inputValue(), "30");
   });
+});
+
+test("with a secret the room's maker tunes, and another player is told that they may not", async (t) => {
+  const { address, mint } = await serveGuarded(t);
+  const maker = mint("--sub", "ada", "--room", "pad", "--create");
+  await new Api(address, maker).createRoom({ room: "pad", scene: { Car: CAR } });
+  const token = mint("--sub", "bob", "--room", "pad");
+  const watcher = await enter(t, address, { room: "pad", role: "spectator", token });
+  const page = await open(t, address, { room: "pad", token });
+  const tune = async () => {
+    await tool(page, "Tune").click();
+    await page.locator(".props label", { hasText: "maxSpeed" }).getByRole("spinbutton").fill("55");
+    await page.keyboard.press("Enter");
+  };
+  await tune();
+  await sees(page, ".toasts .problem", "You may not tune this room");
+  await page.getByAltText("All rooms").click();
+  await until("the seat is free", () => watcher.snapshot.cars.length === 0);
+  await page.goto(`http://${address}/#room=pad&token=${maker}`);
+  await tune();
+  await until("it applies", () => watcher.snapshot.cars[0]?.handling.maxSpeed === 55);
 });

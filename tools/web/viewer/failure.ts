@@ -35,7 +35,7 @@ const WORDINGS: [code: string, cause: RegExp, headline: string, detail?: string]
   ],
   [
     "forbidden",
-    /not a director/,
+    /^command: needs a director/,
     "You may not tune this room",
     "That is for its maker, and for directors.",
   ],

@@ -67,8 +67,9 @@ export class GamePanel {
     this.element.hidden = !this.element.querySelector("li, dt");
   }
 
+  /** A replay has pins for them. */
   #warn({ message, line, column }: WorldEvents["game.error"]): void {
-    if (performance.now() < this.#quietUntil || this.client.welcome.playback?.paused) return;
+    if (performance.now() < this.#quietUntil || this.client.welcome.playback) return;
     this.#quietUntil = performance.now() + ERROR_QUIET_MS;
     const script = this.client.scene.find("Game")?.sourceName ?? "script";
     toast(`${script}:${line}:${column}: ${message}`, "problem");

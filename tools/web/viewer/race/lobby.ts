@@ -67,7 +67,7 @@ export class Lobby {
   update({ race }: View): void {
     const { welcome, players, results } = this.client;
     const phase = race?.phase ?? "open";
-    const between = !welcome.playback && (phase === "waiting" || phase === "over");
+    const between = welcome.clock === "realtime" && (phase === "waiting" || phase === "over");
     if (phase !== this.#phase) this.#shown = undefined;
     this.#phase = phase;
     this.element.hidden = !(this.#shown ?? between);

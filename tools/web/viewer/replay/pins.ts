@@ -4,12 +4,12 @@ import { facts } from "../format.js";
 import { KINDS, type Moment } from "./moments.js";
 import type { Transport } from "./transport.js";
 
-/** A long run has more moments than room, so each slot of this width has one mark and one other. */
-const SLOT_PX = 16;
+/** A long run has more moments than room. Marks have a row of their own. */
+const SPACING_PX = 12;
 
 export class Pins {
   readonly element = h("div", "pins");
-  #drawn?: { moments: Moment[]; slots: number; car?: string };
+  #drawn?: { moments: Moment[]; width: number; car?: string };
 
   constructor(
     private readonly transport: Transport,
@@ -18,21 +18,35 @@ export class Pins {
 
   /** Those of the followed car come first, and the others' are paler. */
   update(moments: Moment[], car?: string): void {
-    const slots = Math.floor(this.element.clientWidth / SLOT_PX);
+    const width = this.element.clientWidth;
     const drawn = this.#drawn;
-    if (drawn?.moments === moments && drawn.slots === slots && drawn.car === car) return;
-    this.#drawn = { moments, slots, car };
+    if (drawn?.moments === moments && drawn.width === width && drawn.car === car) return;
+    this.#drawn = { moments, width, car };
     const isOthers = (moment: Moment): boolean => Boolean(moment.car && moment.car !== car);
     const rank = (moment: Moment): number =>
       KINDS.indexOf(moment.kind) + Number(isOthers(moment)) * KINDS.length;
-    const shown = new Map<string, Moment>();
-    for (const moment of moments) {
-      const slot = `${moment.kind === "mark"} ${Math.floor(this.transport.share(moment.tick) * slots)}`;
-      const held = shown.get(slot);
-      if (!held || rank(moment) < rank(held)) shown.set(slot, moment);
-    }
-    const pins = [...shown.values()].map((moment) => this.#pin(moment, isOthers(moment)));
-    this.element.replaceChildren(...pins);
+    const byRank = moments.toSorted((a, b) => rank(a) - rank(b));
+    const marks = this.#spaced(
+      byRank.filter(({ mark }) => mark),
+      width,
+    );
+    const others = this.#spaced(
+      byRank.filter(({ mark }) => !mark),
+      width,
+    );
+    const shown = [...marks, ...others].sort((a, b) => a.tick - b.tick);
+    this.element.replaceChildren(...shown.map((moment) => this.#pin(moment, isOthers(moment))));
+  }
+
+  /** Leaves out each that would touch one before it in the list. */
+  #spaced(moments: Moment[], width: number): Moment[] {
+    const taken = new Uint8Array(width + 1);
+    return moments.filter(({ tick }) => {
+      const x = Math.round(this.transport.share(tick) * width);
+      if (taken[x]) return false;
+      taken.fill(1, Math.max(x - SPACING_PX + 1, 0), x + SPACING_PX);
+      return true;
+    });
   }
 
   #pin(moment: Moment, pale: boolean): HTMLElement {

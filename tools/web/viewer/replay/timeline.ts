@@ -19,6 +19,7 @@ export class Timeline {
   readonly #slider = h("input", { type: "range", ariaLabel: "Timeline" });
   readonly #losses = h("div", "losses");
   readonly #window = h("i", "window");
+  readonly #span = h("small", { title: "What the plots show" });
   readonly #time = h("output", { ariaLabel: "Position" });
   readonly #play = button("", () => this.transport.togglePause(), "icon play");
   readonly #speed = select("Speed", SPEEDS, "1×");
@@ -51,7 +52,7 @@ export class Timeline {
         `Nothing was recorded between ticks ${gap.from} and ${gap.to}`,
       );
     const track = h("div", "track", this.#window, this.#losses, this.#pins.element, this.#slider);
-    const ruler = h("div", "lane ruler", this.plots.zoom, track);
+    const ruler = h("div", "lane ruler", this.plots.zoom, track, this.#span);
     this.element.append(
       this.#controls(extras, signal),
       ruler,
@@ -82,7 +83,8 @@ export class Timeline {
     this.#pins.update(this.moments, car);
     this.plots.update(shown, car);
     const { from, to } = this.plots.window;
-    this.plots.zoom.hidden = this.plots.element.hidden;
+    setText(this.#span, `${clock(from / tickRate, 0)}–${clock(to / tickRate, 0)}`);
+    this.#span.hidden = this.plots.zoom.hidden = this.plots.element.hidden;
     this.#window.hidden = this.plots.element.hidden || to - from === playback.to - playback.from;
     this.#stretch(this.#window, this.plots.window);
   }

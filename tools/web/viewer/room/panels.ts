@@ -32,6 +32,6 @@ export function makePanels(client: Client, signal: AbortSignal) {
     network: new Network(client),
     standings: new Standings(client),
     touch: new TouchControls(client, signal),
-    tuning: new Tuning(client, signal),
+    tuning: new Tuning(client),
   };
 }

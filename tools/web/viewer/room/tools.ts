@@ -42,7 +42,7 @@ export function roomTools(client: Client, panels: Panels, parts: Parts): Tool[] 
       label: "Times",
       key: "B",
       act: toggle(board),
-      when: () => live() && Boolean(client.snapshot.race?.laps),
+      when: () => Boolean(client.welcome.board && client.snapshot.race?.laps),
     },
     {
       label: "Results",

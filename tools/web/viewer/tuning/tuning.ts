@@ -37,11 +37,8 @@ export class Tuning {
   #catalogue?: Catalogue;
   #chosen: { entity?: string; component: string } = { component: "CarDrive" };
 
-  constructor(
-    private readonly client: Client,
-    signal: AbortSignal,
-  ) {
-    this.#director = new Director(client, signal);
+  constructor(private readonly client: Client) {
+    this.#director = new Director(client);
     this.#edits = new Edits(client);
     this.#entity.onchange = this.#component.onchange = () => {
       this.#chosen = { entity: this.#entity.value, component: this.#component.value };
