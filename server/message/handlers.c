@@ -3,6 +3,7 @@
 #include "core/command/button_names.h"
 #include "core/command/input.h"
 #include "server/access/access.h"
+#include "server/message/follow.h"
 #include "server/message/inspection.h"
 #include "server/message/join.h"
 #include "server/message/mark_requests.h"
@@ -94,15 +95,6 @@ static bool handlers_leave(client *sender, camber_value message, refusal *why) {
     return true;
 }
 
-bool handlers_follow(client *sender, camber_value message, refusal *why) {
-    int index = 0;
-    if (!room_read_seat(sender->room, message, &index, why))
-        return false;
-    sender->stream.seat = index;
-    stream_follow(sender->subscriber, index);
-    return client_send_ok(sender, room_tick(sender->room));
-}
-
 const client_request handlers_requests[] = {{"input", NEEDS_SEAT, handlers_input},
                                             {"ping", NEEDS_NO_TURN, handlers_ping},
                                             {"join", 0, join_handle},
@@ -110,7 +102,7 @@ const client_request handlers_requests[] = {{"input", NEEDS_SEAT, handlers_input
                                             {"mark", NEEDS_ROOM, mark_requests_mark},
                                             {"note", NEEDS_ROOM, mark_requests_note},
                                             {"desync", NEEDS_ROOM, mark_requests_desync},
-                                            {"follow", NEEDS_ROOM, handlers_follow},
+                                            {"follow", NEEDS_ROOM, follow_handle},
                                             {"inspect", NEEDS_ROOM, inspection_handle},
                                             {"rename", NEEDS_SEAT, rename_handle},
                                             {0}};

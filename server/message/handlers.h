@@ -9,6 +9,4 @@ extern const client_request handlers_requests[];
 /* Hands a driver's input to its room. */
 bool handlers_take_input(client *driver, compact_input input, uint32_t ticks, refusal *why);
 
-bool handlers_follow(client *sender, camber_value message, refusal *why);
-
 #endif

@@ -1,6 +1,6 @@
 #include "server/playback/playback_room.h"
 
-#include "server/message/handlers.h"
+#include "server/message/follow.h"
 #include "server/playback/playback_cursor.h"
 #include "server/playback/takeover.h"
 #include "server/room/realtime/tick_clock.h"
@@ -245,7 +245,7 @@ static bool playback_room_on_control(client *sender, camber_value message, refus
 /* While it stands still, no tick would bring the new car's slabs and surroundings. */
 static bool playback_room_on_follow(client *sender, camber_value message, refusal *why) {
     playback_room *self = playback_room_of(sender->room);
-    if (!handlers_follow(sender, message, why))
+    if (!follow_handle(sender, message, why))
         return false;
     sender->behind = true;
     if (self->paused)
