@@ -107,6 +107,11 @@ static bool circuit_from_table(table *read, circuit_options options, circuit *se
         return error_set(error, CAMBER_INVALID, "line %zu: give cones in metres", header->line);
     if (header->cone_cell != NO_COLUMN)
         return circuit_from_cones(read, options, self, error);
+    if (!circuit_header_has_widths(header) && header->odd_width && options.width == 0)
+        return error_set(error, CAMBER_INVALID,
+                         "line %zu: has a width that is not known; name the columns w_tr_right_m "
+                         "and w_tr_left_m, or one of them width, or give --width",
+                         header->line);
     if (header->geographic)
         return circuit_from_degrees(read, options, self, error);
     if (!circuit_header_has_widths(header) && header->racing_line && options.width == 0)
@@ -123,14 +128,15 @@ static bool circuit_from_table(table *read, circuit_options options, circuit *se
 
 static bool circuit_from_text(csv_span text, circuit_options options, circuit *self,
                               camber_error *error) {
-    char first = text.at[strspn(text.at, " \t\n")];
+    const char *start = text.at + strspn(text.at, " \t\n"); /* which may be a title's bracket */
     survey lines = {0};
     table rows = {0};
     camber_buffer document = {0};
     bool read;
-    if (first == '<')
+    if (*start == '<' && strchr(start + 1, '<'))
         read = gpx_read(text, &lines, error) && circuit_from_survey(&lines, options, self, error);
-    else if (first == '{' || (first == '/' && strstr(text.at, "\"coordinates\"")))
+    else if ((*start == '{' && strchr(start, ':')) ||
+             (*start == '/' && strstr(start, "\"coordinates\"")))
         read = json_read(text.at, (size_t)(text.end - text.at), &document, error) &&
                geojson_read(camber_value_in(&document), &lines, error) &&
                circuit_from_survey(&lines, options, self, error);

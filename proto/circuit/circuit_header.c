@@ -86,15 +86,42 @@ static int circuit_header_column(const char *words) {
         return CIRCUIT_HEIGHT;
     if (circuit_header_shares_word(words, edges))
         return NO_COLUMN; /* where an edge is, and not how far */
-    return strstr(words, "right")  ? CIRCUIT_RIGHT
-           : strstr(words, "left") ? CIRCUIT_LEFT
-                                   : NO_COLUMN;
+    if (strstr(words, "right") || strcmp(words, " wr ") == 0 || strcmp(words, " w r ") == 0)
+        return CIRCUIT_RIGHT;
+    if (strstr(words, "left") || strcmp(words, " wl ") == 0 || strcmp(words, " w l ") == 0)
+        return CIRCUIT_LEFT;
+    return NO_COLUMN;
 }
 
-static circuit_header circuit_header_of(const csv_row *row, size_t line) {
+/* A file may have its places in several columns. The highest rank counts, and of those the first.
+ */
+typedef enum name_rank { RANK_NO_LENGTH, RANK_LENGTH, RANK_X_OR_Y } name_rank;
+
+static name_rank circuit_header_rank(const column_name *name) {
+    return name->metres == 0                    ? RANK_NO_LENGTH
+           : strstr(" x xm y ym ", name->words) ? RANK_X_OR_Y
+                                                : RANK_LENGTH;
+}
+
+/* Where the sides have no columns of their own. */
+static void circuit_header_share_width(circuit_header *header, const csv_row *row) {
+    for (size_t i = row->count; i-- > 0;) {
+        column_name name = circuit_header_name(row->cells[i]);
+        if (!circuit_header_shares_word(name.words, " width "))
+            continue;
+        if (!strstr(", track width , lane width , road width ,", name.words)) {
+            header->odd_width = true;
+            continue;
+        }
+        header->cells[CIRCUIT_RIGHT] = header->cells[CIRCUIT_LEFT] = (int)i;
+        header->metres[CIRCUIT_RIGHT] = header->metres[CIRCUIT_LEFT] = name.metres;
+    }
+}
+
+static circuit_header circuit_header_of(const csv_row *row, char separator, size_t line) {
     circuit_header read = blank;
-    int width_cell = NO_COLUMN;
-    bool geographic[CIRCUIT_COLUMNS] = {false};
+    bool geographic[CIRCUIT_COLUMNS] = {false}, all_known = true;
+    name_rank ranks[CIRCUIT_COLUMNS] = {RANK_NO_LENGTH};
     for (size_t i = row->count; i-- > 0;) {
         column_name name = circuit_header_name(row->cells[i]);
         int column = name.words[1] == ' ' ? NO_COLUMN : circuit_header_column(name.words);
@@ -102,21 +129,19 @@ static circuit_header circuit_header_of(const csv_row *row, size_t line) {
         read.racing_line |= circuit_header_shares_word(name.words, " kappa curvature ");
         if (circuit_header_shares_word(name.words, " cone color colour tag "))
             read.cone_cell = (int)i;
-        if (strcmp(name.words, " width ") == 0 || strcmp(name.words, " track width ") == 0)
-            width_cell = (int)i;
-        /* A file may have its places both in degrees and in metres. */
-        if (column != NO_COLUMN && (name.metres > 0 || read.metres[column] == 0)) {
+        else if (column == NO_COLUMN && !circuit_header_shares_word(name.words, " s width "))
+            all_known &= circuit_header_shares_word(name.words, not_widths);
+        if (column != NO_COLUMN && circuit_header_rank(&name) >= ranks[column]) {
+            ranks[column] = circuit_header_rank(&name);
             read.cells[column] = (int)i;
             read.metres[column] = name.metres;
             geographic[column] = strstr(longitudes, name.words) || strstr(latitudes, name.words);
         }
     }
-    if (width_cell != NO_COLUMN && read.cells[CIRCUIT_RIGHT] == NO_COLUMN &&
-        read.cells[CIRCUIT_LEFT] == NO_COLUMN)
-        for (int side = CIRCUIT_RIGHT; side <= CIRCUIT_LEFT; side++) {
-            read.cells[side] = width_cell;
-            read.metres[side] = circuit_header_name(row->cells[width_cell]).metres;
-        }
+    int sides = (read.cells[CIRCUIT_RIGHT] != NO_COLUMN) + (read.cells[CIRCUIT_LEFT] != NO_COLUMN);
+    if (!sides)
+        circuit_header_share_width(&read, row);
+    read.wordy = separator == ' ' && !all_known && (sides < 2 || ranks[CIRCUIT_X] < RANK_X_OR_Y);
     read.geographic = geographic[CIRCUIT_X] && geographic[CIRCUIT_Y];
     read.count = row->count;
     read.line = line;
@@ -128,13 +153,9 @@ static bool circuit_header_read(const csv_line *line, circuit_header *found) {
     for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
         csv_row row;
         csv_split(line->text, *separator, &row);
-        circuit_header read = circuit_header_of(&row, line->number);
-        /* A comment that speaks of longitude and latitude is no header. */
-        bool prose = *separator == ' ' && line->comment && read.metres[CIRCUIT_X] == 0;
-        if (read.cells[CIRCUIT_X] != NO_COLUMN && read.cells[CIRCUIT_Y] != NO_COLUMN && !prose) {
-            *found = read;
+        *found = circuit_header_of(&row, *separator, line->number);
+        if (found->cells[CIRCUIT_X] != NO_COLUMN && found->cells[CIRCUIT_Y] != NO_COLUMN)
             return true;
-        }
     }
     return false;
 }
@@ -237,11 +258,13 @@ static bool circuit_header_check_title(const csv_line *title, char separator, ca
  * and left only say which side it is on. If they hold anything else they are widths, and the colour
  * a remark. */
 static int circuit_header_find_cone(const circuit_header *header, const csv_row *row) {
+    double sum = 0;
     for (int side = CIRCUIT_RIGHT; header->line && side <= CIRCUIT_LEFT; side++) {
         double number = 0;
         if (header->cells[side] != NO_COLUMN && (size_t)header->cells[side] < row->count)
             csv_number(row->cells[header->cells[side]], &(csv_dialect){0}, &number);
-        if (number != 0 && number != 1)
+        sum += number;
+        if ((number != 0 && number != 1) || sum > 1)
             return NO_COLUMN;
     }
     for (size_t i = 0; i < row->count; i++)
@@ -285,7 +308,7 @@ static bool circuit_header_check_before(const csv_line *line, char separator,
 
 bool circuit_header_find(csv_line *line, char separator, circuit_header *header,
                          camber_error *error) {
-    *header = blank;
+    circuit_header read, wordy = *header = blank, *latest = header;
     csv_row row;
     for (csv_line next = *line;; *line = next) {
         if (!csv_next_line(&next))
@@ -295,11 +318,18 @@ bool circuit_header_find(csv_line *line, char separator, circuit_header *header,
             !circuit_header_is_a_point(header, &next, separator))
             continue;
         size_t numbers = next.comment ? 0 : csv_count_numbers(&row);
-        if (numbers >= 2 && (header->line || 2 * numbers >= row.count))
+        if (numbers >= 2 && (latest->line || 2 * numbers >= row.count))
             break;
-        if (!circuit_header_read(&next, header) && header->line && row.count == header->count)
-            circuit_header_read_units(&row, header);
+        if (circuit_header_read(&next, &read)) {
+            latest = read.wordy ? &wordy : header;
+            *latest = read;
+        } else if (latest->line && row.count == latest->count) {
+            circuit_header_read_units(&row, latest);
+        }
     }
+    /* Words are a header only if they are laid out as the rows are, and nothing else is. */
+    if (isblank(separator) && wordy.count == row.count && header->count != row.count)
+        *header = wordy;
     header->cone_cell = circuit_header_find_cone(header, &row);
     return (header->line ? circuit_header_check(header, error)
                          : circuit_header_guess(line, &row, separator, header, error)) &&

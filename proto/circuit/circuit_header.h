@@ -22,6 +22,8 @@ typedef struct circuit_header {
     bool geographic;                /* x and y are longitude and latitude */
     bool has_z;                     /* the height is called z, so it may be no height */
     bool racing_line;               /* it has a column that only those have */
+    bool odd_width;                 /* it has some width, but none of the lane or a side of it */
+    bool wordy;                     /* it may be a sentence, such as "x and y in metres" */
 } circuit_header;
 
 static inline bool circuit_header_has_widths(const circuit_header *header) {

@@ -48,8 +48,11 @@ enum { MAX_CROSS_SECTIONS = 20000 };
             "\"steerRate\": 1.8")
 
 /* How large the car and the surroundings are, up to 1. Rows with widths may be a model that is
- * meant to be scaled, so they keep the road car for as long as it fits. */
-static double circuit_race_size(const circuit *track) {
+ * meant to be scaled, so they keep the road car for as long as it fits, and under rules 1 always.
+ */
+static double circuit_race_size(const circuit *track, uint32_t rules) {
+    if (track->verbatim && rules == 1)
+        return 1;
     double lane = track->options.width;
     if (lane == 0)
         lane = centreline_mean_width(&track->line) * (track->verbatim ? track->options.scale : 1);
@@ -106,10 +109,11 @@ static void circuit_race_assemble(camber_value points, bool closed, camber_value
     camber_close(out, document);
 }
 
-bool circuit_race_write(const circuit *track, camber_buffer *out, camber_error *error) {
+bool circuit_race_write(const circuit *track, uint32_t rules, camber_buffer *out,
+                        camber_error *error) {
     camber_buffer points = {0}, setting = {0};
     circuit_write_points(track, NULL, &points);
-    double size = circuit_race_size(track);
+    double size = circuit_race_size(track, rules);
     double spacing = circuit_race_spacing(camber_value_in(&points), size);
     char json[sizeof MODEL + 16];
     snprintf(json, sizeof json, size < 1 ? MODEL : FULL_SIZE, spacing);

@@ -288,7 +288,7 @@ camber_scene *scene_read_circuit(const void *bytes, size_t size, const scene_opt
     camber_buffer document = {0};
     camber_scene *scene = NULL;
     if (scene_check_size(size, error) && circuit_read(bytes, size, wanted, &track, error) &&
-        circuit_race_write(&track, &document, error))
+        circuit_race_write(&track, rules_or_newest(rest.load.rules), &document, error))
         scene = scene_read_document(camber_value_in(&document), &rest, NULL, error);
     centreline_free(&track.line);
     camber_buffer_free(&document);

@@ -194,17 +194,59 @@ def test_long_straights_between_single_corners_stay_straight():
     assert_laps_cleanly("lap")
 
 
+PLACES = [oval(10 * i) for i in range(71)]
+SIDES = "x_m,y_m,w_tr_right_m,w_tr_left_m"
+
+
 def test_plain_rows_take_a_width_that_is_not_scaled():
-    places = [oval(10 * i) for i in range(71)]
-    plain = track_of(rows(places))
+    plain = track_of(rows(PLACES))
     assert {point["width"] for point in plain["points"]} == {12}
-    assert track_of(rows(places, "0,1\n")) == track_of(rows(places, "# x_m,y_m\n")) == plain
-    model = track_of(rows((x / 8, y / 8) for x, y in places), "--scale", 8, "--width", 7)
-    assert model == track_of(rows(places), "--width", 7)
+    assert track_of(rows(PLACES, "0,1\n")) == track_of(rows(PLACES, "# x_m,y_m\n")) == plain
+    model = track_of(rows((x / 8, y / 8) for x, y in PLACES), "--scale", 8, "--width", 7)
+    assert model == track_of(rows(PLACES), "--width", 7)
     assert {point["width"] for point in model["points"]} == {7}
-    assert track_of(rows((x, y + 1) for x, y in places))["points"][0]["x"] == pytest.approx(
+    assert track_of(rows((x, y + 1) for x, y in PLACES))["points"][0]["x"] == pytest.approx(
         0, abs=0.1
     )
+
+
+def test_a_title_or_a_remark_on_the_axes_changes_nothing():
+    remarks = ["# x, y in metres", "# x is east, y is north", "# north east corner first"]
+    remarks += [
+        "Axes: east, north",
+        "# drawn with north up and east to the right",
+        "<Oval>",
+        "{Oval}",
+    ]
+    for points, header in ([(*place, 5, 4) for place in PLACES], SIDES), (PLACES, "x,y"):
+        expected = track_of(rows(points))
+        for remark in remarks:
+            assert track_of(rows(points, f"{remark}\n"), name="lap.csv") == expected, remark
+            assert track_of(rows(points, f"{header}\n{remark}\n")) == expected, remark
+
+
+def test_columns_are_found_among_others():
+    expected = track_of(rows((*place, 1, 1) for place in PLACES))
+    for header, form in {
+        "x,y,wr,wl": "{x},{y},1,1",
+        "w_l,w_r,x,y": "1,1,{x},{y}",
+        f"east,north,{SIDES}": "{y},{x},{x},{y},1,1",
+        f"w,r,l,{SIDES}": "7,8,9,{x},{y},1,1",
+        f"{SIDES},turn": "{x},{y},1,1,left",
+        f"{SIDES},tag": "{x},{y},1,1,straight",
+    }.items():
+        assert (
+            track_of(rows([[form.format(x=x, y=y)] for x, y in PLACES], header + "\n")) == expected
+        )
+    spaced = rows([(7, y, x, 9) for x, y in PLACES], "# gear,y,x,lane_width\n").replace(",", " ")
+    assert track_of(spaced) == track_of(rows(PLACES), "--width", 9)
+
+
+def test_rules_1_keep_the_road_car_on_a_lane_that_is_too_narrow_for_it():
+    name = saved(rows((*place, 0.5, 0.5) for place in PLACES))
+    for rules, width in (1, 1.8), (2, 1.8 / 5):
+        scene = json.loads(camber("track", name, "--scene", "-", "--rules", rules).stdout)
+        assert scene["Car"]["components"]["MeshPrimitive"]["width"] == pytest.approx(width)
 
 
 def test_a_scene_names_any_circuit_file_and_its_width():
@@ -308,6 +350,7 @@ REFUSALS = [
     ),
     ("a.csv", rows(random.Random(4).sample([point[:2] for point in trace()], 71)), "shuffled"),
     ("a.csv", rows(sorted(point[:2] for point in trace())), "sorted"),
+    ("a.csv", rows([(*at, 2) for at in PLACES], "x,y,half_width\n"), "line 1: has a width that"),
     ("a.csv", "blue,0,0\nblue,5,0\ngreen,0,4\n", "line 3: a cone must be blue, yellow"),
     ("a.csv", "x,y,color\n0,0,1\n5,0,1\n0,4,2\n", "line 2: a cone must be blue, yellow"),
     ("a.csv", "x,y\nNaN,0\n90,0\n90,90\n0,90\n", "line 2: a point needs x and y"),
