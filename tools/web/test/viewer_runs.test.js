@@ -27,7 +27,10 @@ test("runs are listed in pages and by search, with their results at any tick and
   writeFileSync(scene, JSON.stringify(dash(20)));
   const race = record(db, scene, "--bots", "14", "--ticks", "900");
   const damaged = record(db, "skidpad", "--bots", "1", "--ticks", "7200");
-  const later = Array.from({ length: 40 }, () => record(db, "classic", "--ticks", "1"));
+  const script = join(scratch(t), "late.jsonl");
+  writeFileSync(script, JSON.stringify({ tick: 216_500, command: "game.emit", name: "late" }));
+  const long = record(db, "skidpad", "--script", script, "--ticks", "217000");
+  const later = Array.from({ length: 39 }, () => record(db, "classic", "--ticks", "1"));
   alter(
     db,
     `UPDATE chunks SET checksum = 0 WHERE run = 2 AND from_tick = 600;
@@ -39,16 +42,16 @@ test("runs are listed in pages and by search, with their results at any tick and
   const rows = page.locator(".runs li");
 
   const seen = [];
-  for (const last of [later[21], later[1], race]) {
+  for (const last of [later[20], later[0], race]) {
     if (seen.length > 0) await press(page, "Older");
     await sees(page, ".runs li:last-child", last);
     seen.push(...(await rows.locator("small:first-of-type").allTextContents()));
   }
   const ids = seen.map((line) => line.split(" ")[0]);
-  assert.deepEqual(ids.slice(1), [race, damaged, ...later].reverse());
+  assert.deepEqual(ids.slice(1), [race, damaged, long, ...later].reverse());
   assert.ok(await buttonOf(page, "Older").isDisabled());
   await press(page, "Newer");
-  await sees(page, ".runs li:last-child", later[1]);
+  await sees(page, ".runs li:last-child", later[0]);
 
   await page.getByLabel("Search the runs").fill("GRAND");
   await sees(page, ".runs li:only-child", `won by ${MARKUP}`);
@@ -60,6 +63,9 @@ test("runs are listed in pages and by search, with their results at any tick and
   await tool(page, "Results").click();
   await sees(page, "[aria-label=Results] tr:nth-child(2)", MARKUP);
   assert.equal(await page.locator("[aria-label=Results] tr:has(td)").count(), 14);
+
+  await page.goto(`http://${address}/#replay=${long}&tick=216100`);
+  await page.getByTitle("game.emit · late (tick 216500)").waitFor();
 
   await page.goto(`http://${address}/#replay=${damaged}&tick=700`);
   await says(page, "ticks 601 to 3599 cannot be played");

@@ -3,8 +3,9 @@ import type { Client, View } from "camber-client";
 import { api, linkTo, type Place, showAddress } from "../address.js";
 import { button, h } from "../dom.js";
 import type { Follower } from "../follow.js";
+import { Loader } from "../loader.js";
 import { sheet, smallScreen } from "../panels/sheet.js";
-import { attempt, requestButton } from "../panels/toast.js";
+import { attempt, complain, requestButton } from "../panels/toast.js";
 import { resultsTable } from "../race/results.js";
 import { copyLink } from "../share.js";
 import { MomentCard } from "./moment_card.js";
@@ -22,6 +23,7 @@ import { Transport } from "./transport.js";
 
 /** Safari refuses more than 100 changes of the address in 30 s. */
 const ADDRESS_MS = 400;
+const PINNED_S = 3600;
 
 export class Replay {
   readonly #transport: Transport;
@@ -35,6 +37,8 @@ export class Replay {
   readonly results = sheet("Results", "results", this.#table);
   /** For the header: the run that this one branched from. */
   readonly origin = h("small");
+  readonly #events = new Loader(complain);
+  readonly #pinnedFrom = new Set<number>();
   #lastTick = Infinity;
 
   constructor(
@@ -75,6 +79,7 @@ export class Replay {
   /** Playing through a mark brings up its note. */
   update({ tick, car }: View): void {
     this.timeline.update(car?.id);
+    this.#pinEventsAround(this.#transport.tick);
     const { playing } = this.#transport;
     const passed = this.#marks.findLast((mark) => mark.tick > this.#lastTick && mark.tick <= tick);
     if (passed && playing) this.#markCard.show(passed);
@@ -125,8 +130,22 @@ export class Replay {
       this.origin.append("from ", h("a", { href }, info.parent), ` at ${info.parentTick}`);
     }
     this.timeline.showDamage(await api().runDamage(run));
-    const events = await api().runEvents(run, Object.keys(EVENT_KINDS));
-    this.#addMoments(momentsOfEvents(this.client, events));
+  }
+
+  /** A room may run for days, so its events are read by the hour, as each is first shown. */
+  #pinEventsAround(tick: number): void {
+    const { run, from: first } = this.#transport.playback;
+    const ticks = PINNED_S * this.client.welcome.tickRate;
+    const from = tick - ((tick - first) % ticks);
+    if (this.#pinnedFrom.has(from)) return;
+    this.#events.want(String(from), async () => {
+      const events = await api().runEvents(run, Object.keys(EVENT_KINDS), {
+        from,
+        to: from + ticks - 1,
+      });
+      this.#pinnedFrom.add(from);
+      this.#addMoments(momentsOfEvents(this.client, events));
+    });
   }
 
   async #takeOver(): Promise<void> {
