@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "proto/pack/pack.h"
+#include "server/load/scenes.h"
 #include "tests/support/allocation.h"
 #include "tests/support/fixture.h"
 #include "tests/support/stream_rig.h"
@@ -126,15 +127,22 @@ TEST(whoever_joins_a_game_at_any_tick_sees_its_exact_vars) {
 static void churn_in_a_crowd(camber_world *world) {
     rig_room room;
     rig_open(&room, world);
-    room.crowded = true;
     for (uint32_t seat = 2; seat <= camber_world_seats(world); seat++)
         fixture_command(&room.frame, "{'command': 'entity.move', 'entityId': 'Car#%u', 'z': %u}",
                         seat, seat * 30);
     churn(&room, 600);
+    ck_assert(room.crowded);
 }
 
 TEST(whoever_joins_a_crowd_at_any_tick_sees_just_what_is_near_the_followed_car) {
     churn_in_a_crowd(fixture_world(7, 50, "highway"));
+}
+
+TEST(a_room_of_rules_1_may_become_crowded_while_it_is_watched) {
+    camber_scene *scene = scenes_find(NULL, "highway", &(scene_options){.load.rules = 1}, NULL);
+    camber_world *world = camber_world_create(scene, &(camber_world_options){.seats = 44}, NULL);
+    camber_scene_release(scene);
+    churn_in_a_crowd(world);
 }
 
 TEST(whoever_joins_a_crowded_game_at_any_tick_sees_the_vars_of_what_is_near) {

@@ -21,8 +21,17 @@ const char rig_circuit[] =
     " 'Cloud': {'components': {'MeshPrimitive': {'position': [40, 30, -30]},"
     "   'Velocity': {'velocity': [0.7, 0, -1.3]}}}}";
 
+static bool rig_is_crowded(const camber_world *world) {
+    size_t cars = 0;
+    camber_entity car;
+    for (uint32_t at = 0; camber_world_next(world, CAMBER_ROLE_CAR, &at, &car);)
+        cars++;
+    return cars > 48;
+}
+
 void rig_open(rig_room *room, camber_world *world) {
-    *room = (rig_room){.world = world, .source = stream_source_create()};
+    *room = (rig_room){
+        .world = world, .source = stream_source_create(), .frame.rules = camber_world_rules(world)};
     ck_assert_ptr_nonnull(room->source);
     stream_source_open(room->source, world, NULL);
 }
@@ -78,6 +87,8 @@ camber_value rig_take(rig_client *client, const stream_notes *notes) {
     camber_buffer_clear(&client->bytes);
     camber_buffer_clear(&client->message);
     RIG_EXPECT(stream_take(client->subscriber, notes, &client->bytes), "no snapshot");
+    if (client->options.kind == STREAM_DELTA)
+        client->room->crowded |= rig_is_crowded(client->room->world);
     camber_error error;
     RIG_EXPECT(pack_read(NULL, client->bytes.data, client->bytes.size, &client->message, &error),
                "%s", error.message);
@@ -208,6 +219,8 @@ static void rig_check_entities(const rig_client *client, snapshot_table table, u
         RIG_EXPECT(count < snapshot_tables_count(seen, table), "%s is missing", want.id);
         if (!camber_scene_about(camber_world_scene(world)).track)
             want.along = want.across = 0;
+        if (camber_world_rules(world) == 1)
+            want.yaw_rate = want.lift = want.airborne = 0; /* which those do not send */
         rig_check_entity(role, snapshot_tables_at(seen, table, count++), &want, slack);
     }
     RIG_EXPECT(count == snapshot_tables_count(seen, table), "too many %s",

@@ -15,7 +15,7 @@ typedef struct rig_room {
     camber_frame frame;
     uint32_t first_bot; /* the seats before it take frame.inputs as they stand */
     camber_bot bots[CAMBER_MAX_SEATS];
-    bool crowded;     /* a delta client is to have only what is near its car */
+    bool crowded;     /* since some delta snapshot, so each has only what is near its car */
     event_log events; /* all that there have been */
 } rig_room;
 
