@@ -9,84 +9,115 @@ enum { EDGES_MAX_GATES = 4096 }; /* only an endless road that swings every few m
 
 /* The rays from `first` to before `end`, which count on past the last ray into the first. */
 typedef struct funnel {
-    const viewpoint *from;
-    const sensor_settings *fan;
-    uint32_t first, end;
+    const ray *fan;
+    uint32_t count, first, end;
     bool backward;
-    curve_gate passed; /* in the car's axes, with left and right as the walk meets them */
+    vec2 origin, forward, right; /* of the car */
+    vec2 leftmost, rightmost;    /* the directions of `first` and of the last */
+    curve_gate passed;           /* in the car's axes, with left and right as the walk meets them */
     double *lengths;
 } funnel;
 
-static inline const ray *edges_ray(const funnel *rays, uint32_t index) {
-    uint32_t count = (uint32_t)rays->fan->count;
-    return &rays->fan->rays[index < count ? index : index - count];
+/* A walk keeps its funnel in registers only if all of these are part of it. */
+#define EDGES_INLINE static inline __attribute__((always_inline))
+
+EDGES_INLINE const ray *edges_ray(const funnel *rays, uint32_t index) {
+    return &rays->fan[index < rays->count ? index : index - rays->count];
 }
 
-static inline curve_gate edges_face(const funnel *rays, curve_gate gate) {
-    vec2 left = sensor_locate(rays->from, gate.left.x, gate.left.z);
-    vec2 right = sensor_locate(rays->from, gate.right.x, gate.right.z);
+EDGES_INLINE funnel edges_funnel(const viewpoint *from, const sensor_settings *fan, uint32_t first,
+                                 uint32_t end, bool backward, double *lengths) {
+    funnel rays = {fan->rays,      (uint32_t)fan->count,
+                   first,          end,
+                   backward,       {from->car->body.x, from->car->body.z},
+                   from->forward,  from->right,
+                   .lengths = NULL};
+    rays.lengths = lengths;
+    rays.leftmost = edges_ray(&rays, first)->local;
+    rays.rightmost = edges_ray(&rays, end - 1)->local;
+    return rays;
+}
+
+EDGES_INLINE vec2 edges_locate(const funnel *rays, vec2 point) {
+    vec2 gap = vec2_sub(point, rays->origin);
+    return (vec2){vec2_dot(gap, rays->right), vec2_dot(gap, rays->forward)};
+}
+
+EDGES_INLINE curve_gate edges_face(const funnel *rays, curve_gate gate) {
+    vec2 left = edges_locate(rays, gate.left), right = edges_locate(rays, gate.right);
     return rays->backward ? (curve_gate){right, left} : (curve_gate){left, right};
 }
 
 /* Ends a ray where it crosses the line from `a` to `b`. */
-static inline void edges_stop(const funnel *rays, const ray *each, vec2 a, vec2 b) {
+EDGES_INLINE void edges_stop(const funnel *rays, const ray *each, vec2 a, vec2 b) {
     double side_a = vec2_cross(each->local, a), side_b = vec2_cross(each->local, b);
     vec2 met = vec2_lerp(a, b, real_clamp(side_a / (side_a - side_b), 0, 1));
     double *length = &rays->lengths[each->place];
     *length = real_clamp(vec2_dot(met, each->local), 0, *length);
 }
 
-static inline bool edges_misses_left(const funnel *rays, vec2 left) {
-    return vec2_cross(edges_ray(rays, rays->first)->local, left) < 0;
-}
-
-static inline bool edges_misses_right(const funnel *rays, vec2 right) {
-    return vec2_cross(edges_ray(rays, rays->end - 1)->local, right) > 0;
-}
-
-static void edges_narrow(funnel *rays, vec2 left, vec2 right) {
-    while (rays->first < rays->end && edges_misses_left(rays, left))
-        edges_stop(rays, edges_ray(rays, rays->first++), rays->passed.left, left);
-    while (rays->first < rays->end && edges_misses_right(rays, right))
-        edges_stop(rays, edges_ray(rays, --rays->end), rays->passed.right, right);
-}
-
 /* Ends the rays that miss a gate, and returns whether any goes on. */
-static inline bool edges_pass(funnel *rays, curve_gate gate) {
+EDGES_INLINE bool edges_pass(funnel *rays, curve_gate gate) {
     curve_gate next = edges_face(rays, gate);
-    if (edges_misses_left(rays, next.left) || edges_misses_right(rays, next.right))
-        edges_narrow(rays, next.left, next.right);
+    while (vec2_cross(rays->leftmost, next.left) < 0) {
+        edges_stop(rays, edges_ray(rays, rays->first++), rays->passed.left, next.left);
+        if (rays->first == rays->end)
+            return false;
+        rays->leftmost = edges_ray(rays, rays->first)->local;
+    }
+    while (vec2_cross(rays->rightmost, next.right) > 0) {
+        edges_stop(rays, edges_ray(rays, --rays->end), rays->passed.right, next.right);
+        if (rays->first == rays->end)
+            return false;
+        rays->rightmost = edges_ray(rays, rays->end - 1)->local;
+    }
     rays->passed = next;
-    return rays->first < rays->end;
+    return true;
 }
 
-static curve_gate edges_endless_gate(const road *way, double x, double z) {
-    double half = way->hand * way->half_width;
-    return (curve_gate){{x - half, z}, {x + half, z}};
+/* The gates of an endless road stand evenly along Z, so each one's phase is the last one's, turned.
+ */
+typedef struct endless_gates {
+    int count;
+    double stride, half, amplitude;
+    sin_cos phase, turn;
+} endless_gates;
+
+static endless_gates edges_endless_gates(const road *way, double z, double range) {
+    double radians_per_m = REAL_TAU * way->turns_per_m;
+    double bend = fabs(way->amplitude) * radians_per_m * radians_per_m;
+    int count = 1 + (int)real_min(range * sqrt(bend / (8 * CURVE_GATE_SAG_M)), EDGES_MAX_GATES);
+    double stride = range / count;
+    return (endless_gates){count,
+                           stride,
+                           way->hand * way->half_width,
+                           way->amplitude,
+                           real_sin_cos_turns(z * way->turns_per_m),
+                           real_sin_cos_turns(stride * way->turns_per_m)};
 }
 
-/* The gates stand evenly along Z, so each one's phase is the last one's, turned. */
-static void edges_walk_endless(funnel rays) {
-    const road *way = &rays.from->world->road;
-    double z = rays.from->car->body.z, radians_per_m = REAL_TAU * way->turns_per_m;
-    double bend = fabs(way->amplitude) * radians_per_m * radians_per_m, range = rays.fan->range;
-    int gates = 1 + (int)real_min(range * sqrt(bend / (8 * CURVE_GATE_SAG_M)), EDGES_MAX_GATES);
-    double stride = (rays.backward ? -range : range) / gates;
-    sin_cos phase = real_sin_cos_turns(z * way->turns_per_m);
-    sin_cos turn = real_sin_cos_turns(stride * way->turns_per_m);
-    rays.passed = edges_face(&rays, edges_endless_gate(way, way->amplitude * phase.sin, z));
+EDGES_INLINE curve_gate edges_endless_gate(const endless_gates *gates, double z) {
+    double x = gates->amplitude * gates->phase.sin;
+    return (curve_gate){{x - gates->half, z}, {x + gates->half, z}};
+}
+
+EDGES_INLINE void edges_walk_endless(funnel rays, endless_gates gates) {
+    double z = rays.origin.z, stride = rays.backward ? -gates.stride : gates.stride;
+    sin_cos turn = {rays.backward ? -gates.turn.sin : gates.turn.sin, gates.turn.cos};
+    rays.passed = edges_face(&rays, edges_endless_gate(&gates, z));
     do {
-        phase = (sin_cos){phase.sin * turn.cos + phase.cos * turn.sin,
-                          phase.cos * turn.cos - phase.sin * turn.sin};
+        sin_cos last = gates.phase;
+        gates.phase = (sin_cos){last.sin * turn.cos + last.cos * turn.sin,
+                                last.cos * turn.cos - last.sin * turn.sin};
         z += stride;
-    } while (gates-- && edges_pass(&rays, edges_endless_gate(way, way->amplitude * phase.sin, z)));
+    } while (gates.count-- && edges_pass(&rays, edges_endless_gate(&gates, z)));
 }
 
-static void edges_walk_track(funnel rays) {
-    const camber_track *track = rays.from->world->road.track;
-    const entity *car = rays.from->car;
+EDGES_INLINE void edges_walk_track(funnel rays, const viewpoint *from, double range) {
+    const camber_track *track = from->world->road.track;
+    const entity *car = from->car;
     vec2 centre = {car->road.x, car->road.z}, right = {car->road.right_x, car->road.right_z};
-    double horizon = rays.fan->range + 2 * track->widest;
+    double horizon = range + 2 * track->widest;
     double sample = real_clamp(car->body.along * track->steps_per_metre, 0, track->steps - 1);
     int64_t last = track->last_gate, index = track->samples[(uint32_t)sample].gate + !rays.backward;
     rays.passed = edges_face(&rays, (curve_gate){vec2_step(centre, right, car->road.left),
@@ -116,12 +147,20 @@ void edges_clip(const viewpoint *from, const sensor_settings *fan, double *lengt
     for (const ray *each = fan->rays; each < fan->rays + count; each++) {
         double past = each->angle - leftward;
         first += past < 0;
-        ahead += (past < 0 ? past + REAL_TAU : past) < REAL_PI;
+        ahead += past + (past < 0) * REAL_TAU < REAL_PI;
     }
-    void (*walk)(funnel) = way->track ? edges_walk_track : edges_walk_endless;
+    uint32_t middle = first + ahead, end = first + count;
+    if (way->track) {
+        if (ahead > 0)
+            edges_walk_track(edges_funnel(from, fan, first, middle, false, lengths), from,
+                             fan->range);
+        if (ahead < count)
+            edges_walk_track(edges_funnel(from, fan, middle, end, true, lengths), from, fan->range);
+        return;
+    }
+    endless_gates gates = edges_endless_gates(way, from->car->body.z, fan->range);
     if (ahead > 0)
-        walk((funnel){from, fan, first, first + ahead, .lengths = lengths});
+        edges_walk_endless(edges_funnel(from, fan, first, middle, false, lengths), gates);
     if (ahead < count)
-        walk((funnel){from, fan, first + ahead, first + count, .backward = true,
-                      .lengths = lengths});
+        edges_walk_endless(edges_funnel(from, fan, middle, end, true, lengths), gates);
 }

@@ -1,6 +1,7 @@
 #include "core/sensor/footing.h"
 
 #include "core/race/standings.h"
+#include "core/sensor/memo.h"
 #include "core/surface/footprint.h"
 #include "core/surface/scales.h"
 
@@ -80,25 +81,25 @@ void footing_pose(const viewpoint *from, const sensor_settings *settings, double
 
 void footing_curvature(const viewpoint *from, const sensor_settings *settings, double *rows) {
     for (int64_t i = 0; i < settings->count; i++)
-        rows[i] = road_station(&from->world->road, from->car->body.along + settings->distances[i])
-                      .curvature;
+        rows[i] = memo_station(from, from->car->body.along + settings->distances[i])->curvature;
 }
 
 void footing_waypoints(const viewpoint *from, const sensor_settings *settings, double *rows) {
     const road *way = &from->world->road;
     for (int64_t i = 0; i < settings->count; i++) {
-        camber_station there = road_station(way, from->car->body.along + settings->distances[i]);
-        vec3 middle = road_point(way, &there, (there.left + there.right) / 2);
+        const camber_station *there =
+            memo_station(from, from->car->body.along + settings->distances[i]);
+        vec3 middle = road_point(way, there, (there->left + there->right) / 2);
         vec2 local = sensor_locate(from, middle.x, middle.z);
         *rows++ = local.z;
         *rows++ = local.x;
-        *rows++ = there.right - there.left;
+        *rows++ = there->right - there->left;
     }
 }
 
 /* A place down the road, as far across it as the car is. */
 typedef struct spot {
-    camber_station road;
+    const camber_station *road;
     double along;
     vec2 position;
 } spot;
@@ -107,25 +108,28 @@ static spot footing_spot(const viewpoint *from, double distance) {
     const road *way = &from->world->road;
     const body *own = &from->car->body;
     if (distance == 0)
-        return (spot){from->car->road, own->along, {own->x, own->z}};
+        return (spot){&from->car->road, own->along, {own->x, own->z}};
     spot ahead = {.along = road_normalise(way, own->along + distance)};
-    ahead.road = road_station(way, ahead.along);
-    ahead.position = vec3_plan(road_point(way, &ahead.road, own->across));
+    ahead.road = memo_station(from, ahead.along);
+    ahead.position = vec3_plan(road_point(way, ahead.road, own->across));
     return ahead;
 }
 
+static inline bool footing_patch_is_near(const entity *e, const spot *there) {
+    vec2 size = footprint_size(&((const patch *)entity_part(e, PART_PATCH))->footprint);
+    vec2 gap = vec2_sub(there->position, (vec2){e->body.x, e->body.z});
+    return real_max(fabs(gap.x), fabs(gap.z)) <= size.x + size.z;
+}
+
 /* Whether the patch would hold the car if that stood there. */
-static bool footing_patch_holds(const viewpoint *from, const entity *e, const spot *there) {
+static __attribute__((noinline)) bool footing_patch_holds(const viewpoint *from, const entity *e,
+                                                          const spot *there) {
     const footprint *shape = &((const patch *)entity_part(e, PART_PATCH))->footprint;
-    vec2 size = footprint_size(shape),
-         gap = vec2_sub(there->position, (vec2){e->body.x, e->body.z});
-    if (real_max(fabs(gap.x), fabs(gap.z)) > size.x + size.z || e == from->car)
-        return false;
     entity probe = *from->car;
     probe.body.x = there->position.x;
     probe.body.z = there->position.z;
     probe.body.along = there->along;
-    probe.road = there->road;
+    probe.road = *there->road;
     probe.from = there->position;
     return footprint_holds(from->world, e, shape, &probe);
 }
@@ -136,6 +140,7 @@ static camber_handling footing_scales(const viewpoint *from, const spot *there, 
     camber_handling scales = SCALES_NEUTRAL;
     EACH_WITH (e, world, PART_PATCH)
         if (world->state.surfaces_enabled && entity_runs(e, PART_PATCH) &&
+            footing_patch_is_near(e, there) && e != from->car &&
             footing_patch_holds(from, e, there))
             scales = scales_multiply(scales, ((const patch *)entity_part(e, PART_PATCH))->scales);
     if (way->course)
@@ -148,7 +153,7 @@ static camber_handling footing_scales(const viewpoint *from, const spot *there, 
 void footing_surface(const viewpoint *from, const sensor_settings *settings, double *rows) {
     for (int64_t i = 0; i < settings->count; i++) {
         spot there = footing_spot(from, settings->distances[i]);
-        bool on_road = sensor_on_road(from->world, &there.road, from->car->body.across);
+        bool on_road = sensor_on_road(from->world, there.road, from->car->body.across);
         camber_handling scales = footing_scales(from, &there, on_road);
         *rows++ = on_road;
         *rows++ = scales.grip;

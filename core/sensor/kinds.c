@@ -121,11 +121,19 @@ static void kinds_add_ray(sensor_settings *fan, double angle) {
     int64_t at = fan->count;
     for (; at > 0 && fan->rays[at - 1].angle > angle; at--)
         fan->rays[at] = fan->rays[at - 1];
-    fan->rays[at] = (ray){angle, sensor_bearing(local), local, (uint32_t)fan->count++};
+    fan->rays[at] = (ray){angle, sensor_bearing(local), local, (uint32_t)fan->count++, 0};
+}
+
+static void kinds_index_rays(sensor_settings *fan) {
+    for (uint32_t bucket = 0, number = 0; fan->rays && bucket < fan->count; bucket++) {
+        while (number < fan->count && sensor_bucket(fan, fan->rays[number].bearing) < bucket)
+            number++;
+        fan->rays[bucket].index = number;
+    }
 }
 
 static bool kinds_make_room_for_rays(const reader *at, sensor_settings *fan, size_t count) {
-    fan->rays = malloc(count * sizeof *fan->rays);
+    fan->rays = calloc(count, sizeof *fan->rays);
     return fan->rays || error_no_memory(at->error);
 }
 
@@ -233,7 +241,10 @@ bool kinds_read_settings(const reader *at, const sensor_kind *kind, camber_value
         field_preset(options, settings, at->rules);
     else if (!field_load(at, options, given, settings))
         return false;
-    return kinds_read_noise(&noise_at, kind, settings) && kinds_read_rows(at, kind, settings);
+    if (!kinds_read_noise(&noise_at, kind, settings) || !kinds_read_rows(at, kind, settings))
+        return false;
+    kinds_index_rays(settings);
+    return true;
 }
 
 bool kinds_check_settings(const reader *at, const sensor_kind *kind,

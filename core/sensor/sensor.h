@@ -16,6 +16,7 @@ typedef struct ray {
     double bearing; /* see sensor_bearing */
     vec2 local;     /* a unit vector */
     uint32_t place; /* in the reading */
+    uint32_t index; /* in ray k, the number of the first ray that is in bucket k or beyond */
 } ray;
 
 /* Each sensor uses the members that its options name. */
@@ -39,6 +40,7 @@ typedef struct viewpoint {
     const entity *car;
     vec2 forward, right; /* its axes, in the world */
     double heading_error;
+    struct sensor_memo *memo;
 } viewpoint;
 
 /* Fills in `settings->count` rows. */
@@ -60,11 +62,18 @@ static inline double sensor_bearing(vec2 local) {
     return local.z >= 0 ? share : (local.x >= 0 ? SENSOR_HALF_TURN : -SENSOR_HALF_TURN) - share;
 }
 
-static inline double sensor_longest(const sensor_settings *fan, const double *lengths) {
-    double longest = 0;
-    for (int64_t i = 0; i < fan->count; i++)
-        longest = real_max(longest, lengths[i]);
-    return longest;
+/* A fan has as many buckets of bearings as rays. */
+static inline uint32_t sensor_bucket(const sensor_settings *fan, double bearing) {
+    double count = (double)fan->count, share = bearing * (0.5 / SENSOR_HALF_TURN) + 0.5;
+    return (uint32_t)real_clamp(share * count, 0, count - 1);
+}
+
+/* The number of the first ray whose bearing is at least this, or else of all the rays. */
+static inline uint32_t sensor_first_ray(const sensor_settings *fan, double bearing) {
+    uint32_t number = fan->rays[sensor_bucket(fan, bearing)].index;
+    while (number < fan->count && fan->rays[number].bearing < bearing)
+        number++;
+    return number;
 }
 
 /* Open ground has none. */
@@ -79,13 +88,14 @@ static inline bool sensor_on_road(const camber_world *world, const camber_statio
 
 /* Whether snapshots list the entity among their cars. */
 static inline bool sensor_is_car(const camber_world *world, const entity *e) {
-    return world_is_seat(world, e) || entity_has(e, PART_CAR_DRIVE) || e->identity.owner > 0;
+    return entity_has(e, PART_CAR_DRIVE) || world_is_seat(world, e) ||
+           (e->pooled && e->identity.owner > 0);
 }
 
 /* Whether the car could meet something that is `distance` away: not itself, nor a car that has
  * finished its race, nor one on the other leg of a crossing. */
 static inline bool sensor_could_meet(const viewpoint *from, const entity *e, double distance) {
-    return e != from->car && !e->identity.ghost &&
+    return e != from->car && !(world_is_seat(from->world, e) && e->identity.ghost) &&
            !(from->world->road.track && road_legs_differ(from->world, from->car, e, distance));
 }
 

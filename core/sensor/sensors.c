@@ -1,5 +1,7 @@
 /* A set of sensors: choosing them, and laying their numbers out. */
+#include "core/math/lanes.h"
 #include "core/sensor/kinds.h"
+#include "core/sensor/memo.h"
 #include "core/sensor/noise.h"
 #include "core/sensor/sight.h"
 
@@ -11,7 +13,8 @@ _Static_assert(MAX_NUMBERS >= CAMBER_MAX_SENSOR_ROWS * SENSOR_MAX_COLUMNS, "the 
 typedef struct sensor {
     const sensor_kind *kind;
     size_t offset;
-    double low[SENSOR_MAX_COLUMNS], high[SENSOR_MAX_COLUMNS];
+    bool is_plain_number;                                     /* one, with no noise */
+    double low[SENSOR_MAX_COLUMNS], high[SENSOR_MAX_COLUMNS]; /* of the first numbers */
     sensor_settings settings;
 } sensor;
 
@@ -70,11 +73,13 @@ static bool sensors_add(camber_sensors *set, const reader *at, const sensor_kind
     added->offset = set->size;
     if (!kinds_read_settings(&kind_at, kind, options, &added->settings))
         return false;
-    for (uint32_t i = 0; i < kind->width; i++) {
-        double unit = kind->columns[i].ranged ? added->settings.range : 1;
-        added->low[i] = kind->columns[i].low * unit;
-        added->high[i] = kind->columns[i].high * unit;
+    for (uint32_t i = 0; i < SENSOR_MAX_COLUMNS; i++) {
+        const sensor_column *column = &kind->columns[i % kind->width];
+        double unit = column->ranged ? added->settings.range : 1;
+        added->low[i] = column->low * unit;
+        added->high[i] = column->high * unit;
     }
+    added->is_plain_number = added->settings.count * kind->width == 1 && !added->settings.noisy;
     set->size += (size_t)added->settings.count * kind->width;
     return true;
 }
@@ -163,10 +168,12 @@ void camber_sensors_describe(const camber_sensors *sensors, const char *key, cam
 /* ---- Reading ---- */
 
 /* Its `car` is NULL unless that is in the world. */
-static viewpoint sensors_viewpoint(const camber_world *world, uint32_t seat) {
+static viewpoint sensors_viewpoint(const camber_world *world, uint32_t seat, sensor_memo *memo) {
     const entity *car = seat < world->seats ? world_entity(world, seat) : NULL;
     if (!car || !car->in_world)
         return (viewpoint){0};
+    memo->next = NULL;
+    memo->station_count = 0;
     const camber_station *here = &car->road;
     vec2 forward = {car->heading.sin, car->heading.cos};
     return (viewpoint){world,
@@ -174,7 +181,8 @@ static viewpoint sensors_viewpoint(const camber_world *world, uint32_t seat) {
                        forward,
                        {world->road.hand * forward.z, -world->road.hand * forward.x},
                        real_atan2(vec2_dot(forward, (vec2){here->right_x, here->right_z}),
-                                  vec2_dot(forward, (vec2){here->forward_x, here->forward_z}))};
+                                  vec2_dot(forward, (vec2){here->forward_x, here->forward_z})),
+                       memo};
 }
 
 /* A spare row of `cars` stays all zero, and an angle stays one. */
@@ -194,7 +202,29 @@ static void sensors_add_noise(const sensor *self, const viewpoint *from, double 
     }
 }
 
-static void sensors_read_one(const sensor *self, const viewpoint *from, float *out) {
+#if LANES
+/* Returns how many numbers it has done, which are whole rows. */
+LANES_CODE static size_t sensors_narrow_lanes(const sensor *self, const double *numbers,
+                                              size_t size, float *out) {
+    size_t done = 0;
+    for (; done + LANES <= size; done += LANES) {
+        size_t column = done % SENSOR_MAX_COLUMNS;
+        lanes bounded =
+            lanes_clamp(_mm256_loadu_pd(numbers + done), _mm256_loadu_pd(self->low + column),
+                        _mm256_loadu_pd(self->high + column));
+        _mm_storeu_ps(out + done, _mm256_cvtpd_ps(bounded) + 0.0F);
+    }
+    return done;
+}
+#endif
+
+/* Adding 0 turns -0 into 0. */
+static inline float sensors_narrow(const sensor *self, size_t column, double number) {
+    return (float)real_clamp(number, self->low[column], self->high[column]) + 0.0F;
+}
+
+static __attribute__((noinline)) void sensors_read_rows(const sensor *self, const viewpoint *from,
+                                                        float *out) {
     double numbers[MAX_NUMBERS];
     size_t width = self->kind->width, size = (size_t)self->settings.count * width;
     if (!from->car) {
@@ -204,14 +234,31 @@ static void sensors_read_one(const sensor *self, const viewpoint *from, float *o
     self->kind->read(from, &self->settings, numbers);
     if (self->settings.noisy)
         sensors_add_noise(self, from, numbers);
-    for (size_t column = 0; column < width; column++)
-        for (size_t i = column; i < size; i += width) /* adding 0 turns -0 into 0 */
-            out[i] = (float)real_clamp(numbers[i], self->low[column], self->high[column]) + 0.0F;
+    size_t done = 0;
+#if LANES
+    if (size >= LANES && (width == 1 || width == SENSOR_MAX_COLUMNS) && lanes_available())
+        done = sensors_narrow_lanes(self, numbers, size, out);
+#endif
+    for (size_t column = 0; done < size; done++) {
+        out[done] = sensors_narrow(self, column, numbers[done]);
+        column = column + 1 < width ? column + 1 : 0;
+    }
+}
+
+static inline void sensors_read_one(const sensor *self, const viewpoint *from, float *out) {
+    double number;
+    if (!self->is_plain_number || !from->car) {
+        sensors_read_rows(self, from, out);
+        return;
+    }
+    self->kind->read(from, &self->settings, &number);
+    *out = sensors_narrow(self, 0, number);
 }
 
 void camber_sensors_read(const camber_sensors *sensors, const camber_world *world, uint32_t seat,
                          float *reading) {
-    viewpoint from = sensors_viewpoint(world, seat);
+    sensor_memo memo;
+    viewpoint from = sensors_viewpoint(world, seat, &memo);
     for (const sensor *each = sensors->items; each < sensors->items + sensors->count; each++)
         sensors_read_one(each, &from, reading + each->offset);
 }
@@ -230,7 +277,8 @@ static void sensors_write_row(const sensor_kind *kind, const char *key, const fl
 
 void camber_sensors_write(const camber_sensors *sensors, const camber_world *world, uint32_t seat,
                           camber_buffer *out) {
-    viewpoint from = sensors_viewpoint(world, seat);
+    sensor_memo memo;
+    viewpoint from = sensors_viewpoint(world, seat, &memo);
     float numbers[MAX_NUMBERS] = {0};
     for (const sensor *each = sensors->items; each < sensors->items + sensors->count; each++) {
         const sensor_kind *kind = each->kind;

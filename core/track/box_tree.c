@@ -10,7 +10,7 @@ bool box_tree_build(box_tree *tree, size_t items, box (*bound)(const void *conte
     while (leaves * LEAF_ITEMS < items)
         leaves *= 2;
     box *nodes = malloc(2 * leaves * sizeof *nodes);
-    *tree = (box_tree){nodes, leaves, items, NULL};
+    *tree = (box_tree){nodes, leaves, items, NULL, NULL};
     if (!nodes)
         return false;
     for (size_t leaf = 0; leaf < leaves; leaf++) {
@@ -36,6 +36,12 @@ static double box_distance_squared(const box *to, vec2 at) {
     return x * x + z * z;
 }
 
+static inline bool box_tree_wants(const box_tree *tree, size_t node, double distance_squared,
+                                  box_search *search) {
+    return distance_squared <= search->reach_squared &&
+           !(tree->skips && tree->skips(search, &tree->nodes[node], distance_squared));
+}
+
 static void box_tree_descend(const box_tree *tree, size_t node, box_search *search) {
     if (tree->fuel && !*tree->fuel)
         return;
@@ -50,9 +56,9 @@ static void box_tree_descend(const box_tree *tree, size_t node, box_search *sear
     double distances[2] = {box_distance_squared(&tree->nodes[2 * node], search->at),
                            box_distance_squared(&tree->nodes[2 * node + 1], search->at)};
     size_t nearer = distances[1] < distances[0];
-    if (distances[nearer] <= search->reach_squared)
+    if (box_tree_wants(tree, 2 * node + nearer, distances[nearer], search))
         box_tree_descend(tree, 2 * node + nearer, search);
-    if (distances[1 - nearer] <= search->reach_squared)
+    if (box_tree_wants(tree, 2 * node + 1 - nearer, distances[1 - nearer], search))
         box_tree_descend(tree, 2 * node + 1 - nearer, search);
 }
 

@@ -25,10 +25,14 @@ static inline vec2 box_middle(box of) {
     return (vec2){(of.low.x + of.high.x) / 2, (of.low.z + of.high.z) / 2};
 }
 
+struct box_search;
+
 typedef struct box_tree {
     box *nodes; /* a heap: node 1 bounds everything, and node n has children 2n and 2n + 1 */
     size_t leaves, items;
     uint64_t *fuel; /* optional: each visit burns one, and searches find nothing once it is 0 */
+    /* Optional: whether a search leaves out all that is in a box, which is this far from it. */
+    bool (*skips)(struct box_search *search, const box *bounds, double distance_squared);
 } box_tree;
 
 /* Returns false when memory runs out. */

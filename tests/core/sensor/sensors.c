@@ -286,6 +286,17 @@ TEST(every_car_of_a_crowd_is_seen) {
     assert_reads(seen.at[11], 15);
 }
 
+TEST(a_car_is_in_the_sector_of_its_angle_however_near_the_line_between_two) {
+    RIG(r, 1, "{" CAR ", " PARKED("Other", 0, 20) "}");
+    for (int i = 0; i < 400; i++) {
+        int line = i / 2;
+        double angle = (line + 0.5 + (i % 2 ? 1e-5 : -1e-5)) * M_PI / 100;
+        rig_do(&r, "{'command': 'entity.move', 'entityId': 'Other', 'x': %.12f, 'z': %.12f}",
+               50 * sin(angle), 50 * cos(angle));
+        assert_reads(sense(&r, 0, "{'opponents': {'sectors': 200}}").at[(line + i % 2) % 200], 50);
+    }
+}
+
 /* ---- Noise ---- */
 
 TEST(noise_has_its_deviation_and_follows_from_the_seed_the_tick_and_the_seat) {
