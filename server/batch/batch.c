@@ -1,5 +1,6 @@
 #include "server/batch/batch.h"
 
+#include "server/batch/batch_referee.h"
 #include "server/batch/batch_state.h"
 #include "server/load/first_vars.h"
 
@@ -7,11 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum {
-    BATCH_SMALL_WORLD_BYTES = 128 << 10,
-    BATCH_RECYCLED_BYTES = 4 << 20,
-    BATCH_BLOCKING_PRICE = 1000
-};
+enum { BATCH_SMALL_WORLD_BYTES = 128 << 10, BATCH_RECYCLED_BYTES = 4 << 20 };
 
 /* ---- Its life ---- */
 
@@ -79,10 +76,12 @@ static bool batch_allocate(batch *self, camber_error *error) {
     self->observations = calloc(2 * floats + rows * (1 + BATCH_TERMS), sizeof(float));
     self->terminated = calloc(2 * (worlds + rows), 1);
     self->seeds = calloc(3 * worlds, sizeof *self->seeds);
+    self->inputs = calloc(rows, sizeof *self->inputs);
     self->tracks = calloc(worlds, sizeof *self->tracks);
     self->seat_endings = calloc(rows, sizeof *self->seat_endings);
     if (!self->observations || !self->terminated || !self->seeds || !self->tracks ||
-        !self->seat_endings || !(self->lanes = calloc(worlds, sizeof *self->lanes)))
+        !self->inputs || !self->seat_endings ||
+        !(self->lanes = calloc(worlds, sizeof *self->lanes)))
         return error_no_memory(error);
     self->final_observations = self->observations + floats;
     self->rewards = self->final_observations + floats;
@@ -95,6 +94,7 @@ static bool batch_allocate(batch *self, camber_error *error) {
     for (size_t i = 0; i < worlds; i++)
         self->lanes[i].episode =
             (episode){.stage = &self->stage,
+                      .inputs = self->inputs + i * self->drivers,
                       .observations = self->observations + i * self->drivers * self->reading};
     return true;
 }
@@ -134,6 +134,7 @@ void batch_destroy(batch *self) {
     camber_buffer_free(&self->reset_request);
     camber_buffer_free(&self->stage.first_vars);
     free(self->lanes);
+    free(self->inputs);
     free(self->tracks);
     free(self->seat_endings);
     free(self->observations);
@@ -149,13 +150,15 @@ const batch_plan *batch_plan_of(const batch *self) {
 /* ---- Work ---- */
 
 uint64_t batch_price(const batch *self) {
+    return (self->ticks + self->drivers) * (1 + self->world_bytes / BATCH_SMALL_WORLD_BYTES);
+}
+
+bool batch_may_block(const batch *self) {
     bool may_reopen = !self->ticks || self->stage.plan.auto_reset;
     const opening *how = self->ticks ? &self->usual : &self->reset;
     bool opens_slowly = self->draws_tracks || self->stage.plan.skip_countdown ||
                         opening_has_setup(how) || how->state.at;
-    if (self->stage.recorder || (may_reopen && opens_slowly))
-        return BATCH_BLOCKING_PRICE + self->ticks;
-    return (self->ticks + self->drivers) * (1 + self->world_bytes / BATCH_SMALL_WORLD_BYTES);
+    return self->stage.recorder || (may_reopen && opens_slowly);
 }
 
 /* A seed follows from the last one alone, so a world has the same life in any batch. */
@@ -200,7 +203,7 @@ static void batch_step(batch *self, uint32_t index) {
     if (resting)
         batch_reopen(self, lane, &self->usual, lane->next_seed);
     lane->played = episode_play(playing, resting ? 0 : self->ticks, self->autopilot);
-    episode_observe(playing);
+    referee_observe(playing);
     batch_pay(self, index);
     self->truncated[index] = playing->truncated;
     self->terminated[index] = playing->ending && !playing->truncated;
@@ -214,7 +217,7 @@ static void batch_step(batch *self, uint32_t index) {
     }
     if (playing->ending && auto_reset == BATCH_RESET_AT_ONCE) {
         batch_reopen(self, lane, &self->usual, lane->next_seed);
-        episode_observe(playing);
+        referee_observe(playing);
     }
 }
 
@@ -223,7 +226,7 @@ uint32_t batch_work_count(const batch *self) {
 }
 
 void batch_work(batch *self, uint32_t number) {
-    uint32_t index = self->first + number;
+    uint32_t index = self->first + (self->backward ? self->count - 1 - number : number);
     batch_lane *lane = &self->lanes[index];
     lane->played = 0;
     lane->ended.ending = NULL;
@@ -236,7 +239,7 @@ void batch_work(batch *self, uint32_t number) {
     if (!world)
         return;
     if (!self->ticks && lane->reopens)
-        episode_observe(&lane->episode);
+        referee_observe(&lane->episode);
     self->seeds[index] = camber_world_seed(world);
     self->world_ticks[index] = camber_world_tick(world);
     self->tracks[index] = lane->episode.track;

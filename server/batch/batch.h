@@ -29,8 +29,11 @@ bool batch_order_opening(batch *self, camber_value message, refusal *why);
 bool batch_order_reset(batch *self, camber_value message, refusal *why);
 bool batch_order_step(batch *self, camber_value message, refusal *why);
 
-/* A rough price of one batch_work, in ticks of a small world. It is very high if that may block. */
+/* A rough price of one batch_work, in ticks of a small world. */
 uint64_t batch_price(const batch *self);
+
+/* Whether one may take far longer, to open a world or to wait for the recorder. */
+bool batch_may_block(const batch *self);
 
 uint32_t batch_work_count(const batch *self);
 void batch_work(batch *self, uint32_t number);

@@ -1,5 +1,6 @@
 #include "server/batch/batch_opening.h"
 
+#include "server/batch/batch_referee.h"
 #include "server/batch/batch_start.h"
 #include "server/batch/batch_vary.h"
 #include "server/room/lockstep/savepoint.h"
@@ -144,6 +145,7 @@ static bool opening_fill(episode *self, const opening *how, uint64_t seed, cambe
 
 bool opening_open(episode *self, const opening *how, uint64_t seed, camber_error *error) {
     episode next = {.stage = self->stage,
+                    .inputs = self->inputs,
                     .observations = self->observations,
                     .failure = self->failure,
                     .failure_seed = self->failure_seed};
@@ -153,6 +155,6 @@ bool opening_open(episode *self, const opening *how, uint64_t seed, camber_error
     }
     episode_close(self);
     *self = next;
-    episode_begin(self);
+    referee_begin(self);
     return true;
 }

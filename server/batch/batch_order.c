@@ -29,6 +29,7 @@ static bool batch_order_read(batch *self, camber_value message, bool steps, refu
     self->first = (uint32_t)given.first;
     self->count = given.count ? (uint32_t)given.count : worlds - self->first;
     self->autopilot = given.autopilot;
+    self->backward = steps && (self->lanes[self->first].went_backward ^= true);
     self->wants_hashes = given.hashes;
     self->failed = false;
     return true;
@@ -158,7 +159,7 @@ static bool batch_order_input(batch *self, size_t world, size_t seat, const uint
     for (size_t i = 0; i < self->button_count; i++)
         if (numbers[BATCH_AXES + i] > 0)
             input.buttons |= self->buttons[i];
-    self->lanes[world].episode.seats[seat].input = input;
+    self->inputs[world * self->drivers + seat] = input;
     return true;
 }
 

@@ -8,7 +8,9 @@
 #include <stdlib.h>
 
 /* Prices, as batch_price gives them. Work under the first costs less than handing it over. */
-enum { BATCH_PRICE_OF_HANDING_OVER = 48, BATCH_PRICE_OF_A_TURN = 32 };
+enum { BATCH_PRICE_OF_HANDING_OVER = 48, BATCH_PRICE_OF_A_TURN = 112 };
+
+enum { BATCH_TURNS_PER_THREAD = 8 }; /* at least, so that the threads finish together */
 
 typedef struct batch_session {
     client *owner;
@@ -111,13 +113,13 @@ static bool batch_session_submit(batch_session *self, parallel_job work, void (*
 static bool batch_session_carry_out(batch_session *self, const char *reply) {
     uint32_t worlds = batch_work_count(self->batch);
     uint64_t price = batch_price(self->batch);
+    uint32_t share = worlds / (BATCH_TURNS_PER_THREAD * self->host->settings.threads);
+    uint32_t turn = (uint32_t)(BATCH_PRICE_OF_A_TURN / price),
+             grain = 1 + (turn < share ? turn : share);
     self->reply = reply;
-    if (price * worlds > BATCH_PRICE_OF_HANDING_OVER)
+    if (batch_may_block(self->batch) || price * worlds > BATCH_PRICE_OF_HANDING_OVER)
         return batch_session_submit(
-            self,
-            (parallel_job){.work = batch_session_work,
-                           .count = worlds,
-                           .grain = 1 + (uint32_t)(BATCH_PRICE_OF_A_TURN / price)},
+            self, (parallel_job){.work = batch_session_work, .count = worlds, .grain = grain},
             batch_session_on_worked);
     for (uint32_t i = 0; i < worlds; i++)
         batch_work(self->batch, i);

@@ -13,7 +13,8 @@ enum { BATCH_AXES = 3, BATCH_TERMS = 3 };
 
 typedef struct batch_lane {
     episode episode;
-    bool reopens; /* with `asked_seed`, in the reset in hand */
+    bool reopens;       /* with `asked_seed`, in the reset in hand */
+    bool went_backward; /* in the last step that began with this world */
     uint64_t asked_seed, next_seed;
     uint32_t played;
     episode_summary ended; /* its `ending` is NULL unless the last step ended an episode */
@@ -40,6 +41,7 @@ struct batch {
     /* The order in hand. */
     uint32_t ticks;        /* 0 for a reset */
     uint32_t first, count; /* of the worlds that it is for */
+    bool backward;         /* so it begins with the worlds that the last step left in the cache */
     bool wants_hashes, autopilot;
     camber_buffer reset_request;
     opening reset;
@@ -47,6 +49,7 @@ struct batch {
     camber_error error; /* of whichever world failed first */
 
     batch_lane *lanes;
+    camber_input *inputs; /* by world and then by driver */
 
     /* What a reply carries, by world and then by driver. */
     float *observations, *final_observations, *rewards, *terms;

@@ -49,8 +49,14 @@ static bool bench_batch(const bench_settings *settings, camber_buffer *figures,
     return bench_python("batch", settings, figures, error);
 }
 
+static bool bench_scan(const bench_settings *settings, camber_buffer *figures,
+                       camber_error *error) {
+    return bench_python("scan", settings, figures, error);
+}
+
 const bench_workload bench_python_workloads[] = {
     {"lockstep", "the standard room from Python, reading every car", bench_lockstep, 0, 2},
-    {"batch", "N one-driver worlds from Python, with every sensor", bench_batch, 256, 3},
+    {"batch", "N one-driver worlds from Python, with 13 sensors", bench_batch, 256, 3},
+    {"scan", "N one-tenth cars from Python, each with a scan of 1,080 rays", bench_scan, 256, 3},
     {0},
 };

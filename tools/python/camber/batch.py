@@ -20,6 +20,9 @@ AutoReset = bool | Literal["nextStep"]
 Ranges = Mapping[str, Any]  # whose leaves are numbers, or (low, high) to draw from
 Flags = NDArray[np.bool_]
 
+_F4, _I8, _FLAG = np.dtype("<f4"), np.dtype("<i8"), np.dtype("?")
+_NO_TRACKS: NDArray[np.int64] = np.empty(0, np.int64)
+
 TERMS = ("progress", "contact", "off_road")
 
 
@@ -85,8 +88,8 @@ def _prepare_scenes(scenes: Sequence[Scene], *, private: bool) -> tuple[list[Any
     return sent, served
 
 
-def _array(packed: bytes, dtype: str, *shape: int) -> NDArray[Any]:
-    return np.frombuffer(packed, dtype).reshape(shape).copy()  # the caller's to change
+def _array(packed: bytes, dtype: np.dtype[Any], *shape: int) -> NDArray[Any]:
+    return np.ndarray(shape, dtype, bytearray(packed))  # the caller's to change
 
 
 class Batch(Client):
@@ -189,12 +192,15 @@ class Batch(Client):
 
     def _note(self, reply: Message, worlds: slice) -> Floats:
         """Returns those worlds' observations."""
-        shape = (worlds.stop - worlds.start, self.drivers, self.layout.size)
-        observations = _array(reply["observations"], "<f4", *shape)
-        seeds, ticks = _array(reply["seeds"], "<i8", -1), _array(reply["ticks"], "<i8", -1)
-        tracks = np.frombuffer(reply.get("tracks", b""), "<u4").astype(np.int64)
-        hashes = [f"{h:016x}" for h in np.frombuffer(reply.get("hashes", b""), "<u8").tolist()]
-        if len(seeds) == self.worlds:
+        count = worlds.stop - worlds.start
+        observations = _array(reply["observations"], _F4, count, self.drivers, self.layout.size)
+        seeds, ticks = _array(reply["seeds"], _I8, count), _array(reply["ticks"], _I8, count)
+        tracks, hashes = _NO_TRACKS, []
+        if "tracks" in reply:
+            tracks = np.frombuffer(reply["tracks"], "<u4").astype(np.int64)
+        if "hashes" in reply:
+            hashes = [f"{each:016x}" for each in np.frombuffer(reply["hashes"], "<u8").tolist()]
+        if count == self.worlds:
             self._writes_in_place = False
             self.observations: Floats = observations
             self.seeds: NDArray[np.int64] = seeds
@@ -218,10 +224,8 @@ class Batch(Client):
         return given.tobytes()
 
     def _read_step(self, reply: Message, worlds: slice) -> Step:
-        ended = reply["ended"]
-        finals = _array(
-            reply["finalObservations"], "<f4", len(ended), self.drivers, self.layout.size
-        )
+        ended, count = reply["ended"], worlds.stop - worlds.start
+        finals = _array(reply["finalObservations"], _F4, len(ended), self.drivers, self.layout.size)
         endings = [
             Ending(
                 e["world"],
@@ -237,14 +241,14 @@ class Batch(Client):
         ]
         seat_flags = None
         if "seatsEnded" in reply:
-            terminated = _array(reply["seatTerminated"], "?", -1, self.drivers)
-            seat_flags = terminated, _array(reply["seatTruncated"], "?", -1, self.drivers)
+            terminated = _array(reply["seatTerminated"], _FLAG, count, self.drivers)
+            seat_flags = terminated, _array(reply["seatTruncated"], _FLAG, count, self.drivers)
         return Step(
             self._note(reply, worlds),
-            _array(reply["rewards"], "<f4", -1, self.drivers),
-            _array(reply["terminated"], "?", -1),
-            _array(reply["truncated"], "?", -1),
-            _array(reply["terms"], "<f4", -1, self.drivers, len(TERMS)),
+            _array(reply["rewards"], _F4, count, self.drivers),
+            _array(reply["terminated"], _FLAG, count),
+            _array(reply["truncated"], _FLAG, count),
+            _array(reply["terms"], _F4, count, self.drivers, len(TERMS)),
             endings,
             worlds,
             [

@@ -15,8 +15,12 @@ import numpy as np
 
 from camber.batch import Batch
 from camber.client import Room
+from camber.layout import Floats
+from camber.tasks import SENSORS, TASKS
 
 ROUNDS = 5
+BATCH_SENSORS = (*SENSORS, "progress", "waypoints")  # all that release 1 had
+STEERED_BY = ("speed", "headingError", "lateral")
 TRAFFIC = 12
 WARMING_TICKS = 600  # for the traffic to come out
 SCENERY = ["slabs", "patches", "obstacles", "triggers", "props", "handling"]
@@ -57,21 +61,55 @@ def room_rate(
         return rate(asked.seconds, lambda: (room.step(), read and read(room)))
 
 
-def batch_rate(asked: argparse.Namespace, scene: str) -> float:
-    """Every sensor, one tick a step, a driver that keeps its lane, and the resets that come up."""
+def batch_rate(asked: argparse.Namespace, scene: str, parts: int) -> float:
+    """One tick a step, a driver that keeps its lane, and the resets that come up. In two parts,
+    the driver works on one while the other steps."""
     options: dict[str, Any] = {"max_ticks": 2400, "skip_countdown": True, "threads": asked.threads}
-    with Batch(scene, asked.worlds, **options) as batch:
-        layout, actions = batch.layout, np.zeros((batch.worlds, 3), np.float32)
+    with Batch(scene, asked.worlds, sensors=BATCH_SENSORS, **options) as batch:
+        speed, heading, lateral = (batch.layout[name].start for name in STEERED_BY)
 
-        def step(ticks: int = 1) -> None:
-            sees = batch.observations[:, 0]
-            actions[:, :1] = sees[:, layout["speed"]] < 22
-            actions[:, 2:] = -3 * sees[:, layout["headingError"]] - sees[:, layout["lateral"]]
-            batch.step(actions, ticks)
+        def drive(observations: Floats) -> Floats:
+            sees, actions = observations[:, 0], np.zeros((len(observations), 3), np.float32)
+            actions[:, 0] = sees[:, speed] < 22
+            actions[:, 2] = -3 * sees[:, heading] - sees[:, lateral]
+            return actions
 
         for _ in range(WARMING_TICKS // 4):
-            step(4)
-        return batch.worlds * rate(asked.seconds, step)
+            batch.step(drive(batch.observations), 4)
+        return steps_rate(asked, batch, drive, parts)
+
+
+def scan_rate(asked: argparse.Namespace) -> float:
+    """F1Tenth-v1, one tick a step. The driver sees only the scan, and steers for the more room."""
+    with TASKS["Camber/F1Tenth-v1"].batch(asked.worlds, threads=asked.threads) as batch:
+        speed, scan = batch.layout["forwardSpeed"].start, batch.layout["walls"].start
+
+        def drive(observations: Floats) -> Floats:
+            sees, actions = observations[:, 0], np.zeros((len(observations), 3), np.float32)
+            left, right = sees[:, scan + 360], sees[:, scan + 719]  # at 45 degrees
+            actions[:, 0] = sees[:, speed] < 3
+            actions[:, 2] = 2 * (right - left) / (right + left)
+            return actions
+
+        for _ in range(WARMING_TICKS // 4):
+            batch.step(drive(batch.observations), 4)
+        return steps_rate(asked, batch, drive, 2)
+
+
+def steps_rate(
+    asked: argparse.Namespace, batch: Batch, drive: Callable[[Floats], Floats], parts: int
+) -> float:
+    if parts == 1 or batch.worlds == 1:
+        return batch.worlds * rate(asked.seconds, lambda: batch.step(drive(batch.observations)))
+    halves = slice(0, batch.worlds // 2), slice(batch.worlds // 2, None)
+    for half in halves:
+        batch.begin_step(drive(batch.observations[half]), worlds=half)
+
+    def step_both() -> None:
+        for half in halves:
+            batch.begin_step(drive(batch.end_step().observations), worlds=half)
+
+    return batch.worlds * rate(asked.seconds, step_both)
 
 
 def env_rate(asked: argparse.Namespace) -> float:
@@ -84,9 +122,12 @@ def env_rate(asked: argparse.Namespace) -> float:
 def measure(asked: argparse.Namespace) -> dict[str, float]:
     if asked.workload == "batch":
         return {
-            "stepsPerSecond": batch_rate(asked, "highway"),
-            "circuitStepsPerSecond": batch_rate(asked, "circuit"),
+            "stepsPerSecond": batch_rate(asked, "highway", parts=2),
+            "wholeStepsPerSecond": batch_rate(asked, "highway", parts=1),
+            "circuitStepsPerSecond": batch_rate(asked, "circuit", parts=2),
         }
+    if asked.workload == "scan":
+        return {"stepsPerSecond": scan_rate(asked)}
     return {
         "stepsPerSecond": room_rate(asked, read_table, omit=SCENERY, car_table=True),
         "carsOnlyStepsPerSecond": room_rate(asked, read_maps, omit=SCENERY),
@@ -98,7 +139,7 @@ def measure(asked: argparse.Namespace) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workload", choices=["lockstep", "batch"])
+    parser.add_argument("workload", choices=["lockstep", "batch", "scan"])
     parser.add_argument("--seconds", type=float, default=2, help="for each figure")
     parser.add_argument("--seats", type=int, default=8, help="of the lockstep room")
     parser.add_argument("--worlds", type=int, default=256, help="of the batch")
