@@ -1,7 +1,8 @@
 """Learns to drive with NumPy alone: the cross-entropy method on a linear policy.
 
 Each generation draws policies around a mean, drives them all on the same few fresh seeds in one
-batch, and moves the mean to the best. It is judged on seeds that it has never driven.
+batch, and moves the mean to the best. It is judged by the task's own reward, on seeds that it has
+never driven, beside a random policy and the built-in driver.
 """
 
 import argparse
@@ -15,59 +16,63 @@ from numpy.typing import NDArray
 import camber
 
 Array = NDArray[np.floating]
-Policy = Callable[[Array], Array]
+Policy = Callable[[camber.Batch], camber.Step]
 
 POLICIES, TRIALS, ELITE = 32, 8, 6
 WORLDS = POLICIES * TRIALS
-TICKS, EPISODE_TICKS = 6, 1200
+TICKS, PRACTICE_TICKS = 4, 1200
 FIRST_UNSEEN_SEED = 10**9
-MISHAP_M = 300  # what a contact or leaving the road costs, in metres of progress
+MISHAP_WIDTHS = 8  # what a contact costs in practice, in lane widths of progress
 ANGLES = (-0.5, -0.25, -0.12, -0.05, 0, 0.05, 0.12, 0.25, 0.5)
-SENSORS = {
-    "lateral": True,
-    "headingError": True,
-    "speed": True,
-    "rightSpeed": True,
-    "curvature": {"distances": [5, 25]},
-    "ranges": {"angles": ANGLES, "range": 80},
-}
 
 
-def features(layout: camber.Layout, observations: NDArray[np.float32]) -> Array:
+def sensors(task: camber.Task) -> dict[str, object]:
+    width = task.typical.width
+    return {
+        **dict.fromkeys(("lateral", "headingError", "speed", "rightSpeed"), True),
+        "curvature": {"distances": [0.4 * width, 2 * width]},
+        "ranges": {"angles": ANGLES, "range": 7 * width},
+    }
+
+
+def features(task: camber.Task, batch: camber.Batch) -> Array:
     """Each of about size 1. A range counts for more the nearer it is."""
-    sees = layout.split(observations)
-    scales = {"lateral": 1, "headingError": 5, "speed": 1 / 30, "rightSpeed": 0.2, "curvature": 40}
+    sees, (speed, width) = batch.layout.split(batch.observations[:, 0]), task.typical
+    scales = {"lateral": 1, "headingError": 5, "speed": 1 / speed, "rightSpeed": 6 / speed}
     gauges = [scale * sees[name] for name, scale in scales.items()]
-    nearness = np.exp(-sees["ranges"] / 20)
-    return np.column_stack([np.ones(len(observations)), *gauges, nearness])
+    nearness = np.exp(-sees["ranges"] / (1.6 * width))
+    return np.column_stack([np.ones(WORLDS), *gauges, 3 * width * sees["curvature"], nearness])
 
 
-def linear(weights: Array) -> Policy:
-    """`weights` is (worlds, features, 2), for one pedal and the wheel."""
+def linear(task: camber.Task, weights: Array) -> Policy:
+    """`weights` is (worlds, features, 2), for one pedal and the wheel. It presses no button."""
 
-    def act(seen: Array) -> Array:
-        pedal, steer = np.einsum("wf,wfa->aw", seen, weights)
-        return np.column_stack([np.maximum(pedal, 0), -pedal, steer])
+    def step(batch: camber.Batch) -> camber.Step:
+        pedal, steer = np.einsum("wf,wfa->aw", features(task, batch), weights)
+        buttons = np.zeros((WORLDS, len(batch.buttons)))
+        return batch.step(np.column_stack([np.maximum(pedal, 0), -pedal, steer, buttons]), TICKS)
 
-    return act
+    return step
 
 
 def drive(batch: camber.Batch, policy: Policy, seeds: list[int]) -> tuple[Array, Array]:
-    """One episode in each world. Returns their rewards, and whether each ended early."""
+    """One episode in each world. Returns their returns, and whether each ended in a contact."""
     batch.reset(seeds)
-    rewards = np.zeros(WORLDS)
+    returns, crashed = np.zeros(WORLDS), np.zeros(WORLDS)
     while True:
-        step = batch.step(policy(features(batch.layout, batch.observations[:, 0])), TICKS)
-        rewards += step.rewards[:, 0]
+        step = policy(batch)
+        returns += step.rewards[:, 0]
+        crashed[[ending.world for ending in step.ended if ending.reason == "car.contact"]] = 1
         if (step.terminated | step.truncated).all():
-            return rewards, step.terminated.astype(float)
+            return returns, crashed
 
 
-def judge(batch: camber.Batch, name: str, policy: Policy) -> None:
-    rewards, failed = drive(batch, policy, [FIRST_UNSEEN_SEED + i for i in range(WORLDS)])
-    error = rewards.std() / np.sqrt(WORLDS)
-    print(f"{name}: reward {rewards.mean():.0f} ± {error:.0f} on {WORLDS} unseen seeds,", end=" ")
-    print(f"{failed.mean():.0%} crashed or left the road")
+def judge(task: camber.Task, name: str, policy: Policy) -> None:
+    with task.batch(WORLDS, sensors=sensors(task), auto_reset=False) as batch:
+        returns, crashed = drive(batch, policy, [FIRST_UNSEEN_SEED + i for i in range(WORLDS)])
+    error = returns.std() / np.sqrt(WORLDS)
+    print(f"{name}: {returns.mean():.1f} ± {error:.1f} on {WORLDS} unseen seeds,", end=" ")
+    print(f"{crashed.mean():.0%} ended in a crash", flush=True)
 
 
 def show_progress(done: int, total: int, reward: float) -> None:
@@ -79,13 +84,16 @@ def show_progress(done: int, total: int, reward: float) -> None:
         )
 
 
-def learn(batch: camber.Batch, generations: int, random: np.random.Generator) -> Array:
-    mean = np.zeros((features(batch.layout, batch.observations[:, 0]).shape[1], 2))
-    spread = np.ones_like(mean)
+def learn(
+    task: camber.Task, batch: camber.Batch, generations: int, random: np.random.Generator
+) -> Array:
+    mean = np.zeros((features(task, batch).shape[1], 2))
+    mean[(0, 3), 0] = 1, -2  # a cruise, or the first to survive would be those that stand still
+    spread = np.ones_like(mean) * (0.3, 1)
     for generation in range(generations):
         drawn = random.normal(mean, spread, (POLICIES, *mean.shape))
         seeds = [generation * TRIALS + trial for trial in range(TRIALS)] * POLICIES
-        rewards, _ = drive(batch, linear(drawn.repeat(TRIALS, axis=0)), seeds)
+        rewards, _ = drive(batch, linear(task, drawn.repeat(TRIALS, axis=0)), seeds)
         elite = drawn[np.argsort(rewards.reshape(POLICIES, TRIALS).mean(axis=1))[-ELITE:]]
         mean = elite.mean(axis=0)
         spread = np.hypot(elite.std(axis=0), 0.25 * (1 - generation / generations))
@@ -95,26 +103,31 @@ def learn(batch: camber.Batch, generations: int, random: np.random.Generator) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scene", nargs="?", default="highway", help="or circuit, or a file")
-    parser.add_argument("--generations", type=int, default=50)
+    parser.add_argument("task", nargs="?", default="Camber/Highway-v1", choices=camber.TASKS)
+    parser.add_argument("--generations", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0, help="of the learner's own draws")
     asked = parser.parse_args()
-    random = np.random.default_rng(asked.seed)
-    with camber.Batch(
-        asked.scene,
+    task, random = camber.TASKS[asked.task], np.random.default_rng(asked.seed)
+
+    def at_random(batch: camber.Batch) -> camber.Step:
+        return batch.step(random.uniform(-1, 1, (WORLDS, batch.action_size)), TICKS)
+
+    judge(task, "random", at_random)
+    judge(task, "built-in", lambda batch: batch.autopilot(PRACTICE_TICKS))
+    began = time.monotonic()
+    with task.batch(
         WORLDS,
-        sensors=SENSORS,
-        max_ticks=EPISODE_TICKS,
-        terminate_on=["car.contact", "offRoad"],
-        reward={"contact": MISHAP_M, "off_road": 60 * MISHAP_M},  # the episode ends in one tick
+        bots=0,
+        sensors=sensors(task),
+        start={"along": "anywhere", "heading": (-0.25, 0.25)},
+        max_ticks=PRACTICE_TICKS,
+        terminate_on=["car.contact"],
+        reward={"contact": MISHAP_WIDTHS * task.typical.width},
         auto_reset=False,
-        skip_countdown=True,
     ) as batch:
-        judge(batch, "random", lambda _: random.uniform((0, -1, -1), 1, (WORLDS, 3)))
-        began = time.monotonic()
-        weights = learn(batch, asked.generations, random)
-        print(f"learned for {time.monotonic() - began:.0f} s")
-        judge(batch, "learned", linear(np.broadcast_to(weights, (WORLDS, *weights.shape))))
+        weights = learn(task, batch, asked.generations, random)
+    print(f"learned for {time.monotonic() - began:.0f} s")
+    judge(task, "learned", linear(task, np.broadcast_to(weights, (WORLDS, *weights.shape))))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from camber.parallel import ParallelEnv
 from camber.picture import draw
 from camber.recording import Run, read_run
 from camber.server import Server, find_binary
-from camber.tasks import TASKS
+from camber.tasks import TASKS, Task
 from camber.tracks import track_scene
 from camber.vector import CamberVectorEnv
 
@@ -31,6 +31,7 @@ __all__ = [
     "SeatEnding",
     "Server",
     "Step",
+    "Task",
     "draw",
     "find_binary",
     "read_run",

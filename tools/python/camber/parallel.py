@@ -47,6 +47,7 @@ class ParallelEnv(_Base):  # type: ignore[misc]
         self.layout = self.batch.layout
         self.possible_agents = list(self.batch.cars)
         self.agents: list[str] = []
+        self._last_seat = 0  # to have ended
         self.observation_spaces = {car: self.spaces.observation_space() for car in self.batch.cars}
         self.action_spaces = {car: self.spaces.action_space() for car in self.batch.cars}
         self.render_mode = render_mode
@@ -116,6 +117,8 @@ class ParallelEnv(_Base):  # type: ignore[misc]
         )
         for ending in step.seats_ended:
             self.agents = [car for car in self.agents if car != self.batch.cars[ending.seat]]
+        if step.seats_ended:
+            self._last_seat = max(step.seats_ended, key=lambda ending: ending.tick).seat
         return results
 
     def state(self) -> Floats:
@@ -127,7 +130,7 @@ class ParallelEnv(_Base):  # type: ignore[misc]
 
     def render(self) -> Any:
         """From above the first agent that is still driving."""
-        seat = self.possible_agents.index(self.agents[0]) if self.agents else 0
+        seat = self.possible_agents.index(self.agents[0]) if self.agents else self._last_seat
         return draw(self.batch, 0, seat) if self.render_mode else None
 
     def close(self) -> None:

@@ -238,25 +238,29 @@ def test_the_planner_outruns_the_traffic_untouched():
 
 
 def test_the_learner_beats_random_driving_on_unseen_seeds():
-    before, _, after = python(ROOT / "examples/learner.py", "--generations", 6).splitlines()
-    assert numbers(after)[0] > numbers(before)[0] + 400
+    before, *_, after = python(ROOT / "examples/learner.py", "--generations", 4).splitlines()
+    assert numbers(after)[0] > numbers(before)[0] + 300
 
 
 def test_camber_bench_measures_the_package_or_says_what_to_install():
-    command = [camber.find_binary(), "bench", "lockstep", "batch", "--seconds", "0.05", "--json"]
+    command = [camber.find_binary(), "bench", "lockstep", "batch", "scan", "--seconds", "0.05"]
+    command.append("--json")
     figures = json.loads(
         subprocess.check_output(command, env=os.environ | {"PYTHON": sys.executable})
     )
-    assert figures["lockstep"]["stepsPerSecond"] > 0 and figures["batch"]["stepsPerSecond"] > 0
+    assert all(figures[name]["stepsPerSecond"] > 0 for name in ("lockstep", "batch", "scan"))
     done = subprocess.run(command, env={"PYTHON": "/bin/false"}, capture_output=True, check=False)
     assert done.returncode == 3 and b"pip install" in done.stderr
 
 
-def test_the_manuals_python_runs():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL)
+@pytest.mark.parametrize("page", ["bots", "gym", "batches"])
+def test_the_manuals_python_runs(page):
+    text = (ROOT / f"docs/{page}.md").read_text()
+    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     assert blocks
     for block in blocks:
-        python("-W", "error::UserWarning", "-c", block)
+        if "stable_baselines3" not in block:  # which tests_sb3 runs
+            python("-W", "error::UserWarning", "-c", block)
 
 
 def test_a_wheel_of_the_client_alone_works_with_the_binary_on_the_path(tmp_path):

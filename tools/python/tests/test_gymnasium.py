@@ -246,6 +246,14 @@ def test_a_frame_shows_the_road_and_a_rival_where_the_sensors_do(address, name):
     assert color_at(edge + 1, 0) in map(tuple, picture.GRASS)
 
 
+def test_a_frame_of_a_one_tenth_track_is_ten_times_as_close(address):
+    with gymnasium.make("Camber/F1Tenth-v1", address=address, render_mode="rgb_array") as env:
+        env.reset(seed=1, options={"start": {"lateral": 0}})
+        row = env.render()[300].tolist()
+    assert row.count(list(picture.OWN)) == pytest.approx(0.31 * 50, abs=1)
+    assert row.count(list(picture.ROAD)) == pytest.approx((2.2 - 0.31) * 50, abs=2)
+
+
 def test_the_terms_in_info_add_up_to_the_reward(address):
     weights = {"progress": 2, "contact": 7, "off_road": 3}
     with gymnasium.make(IDS[1], address=address, reward=weights) as env:

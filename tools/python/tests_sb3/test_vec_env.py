@@ -1,6 +1,10 @@
 """Camber's VecEnv beside Stable-Baselines3's own. CI has no PyTorch, and does not run this."""
 
 import copy
+import re
+import subprocess
+import sys
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -27,3 +31,10 @@ def test_the_vec_env_does_what_stable_baselines_own_does():
         results.append([seen, envs.get_attr("label", 1), envs.env_method("save", indices=[2])])
         envs.close()
     np.testing.assert_equal(*results)
+
+
+def test_the_manuals_python_runs():
+    text = (Path(__file__).resolve().parents[3] / "docs/gym.md").read_text()
+    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    (block,) = [each for each in blocks if "stable_baselines3" in each]
+    subprocess.run([sys.executable, "-c", block], check=True, timeout=600)

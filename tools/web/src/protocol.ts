@@ -79,7 +79,7 @@ export interface Join {
   token?: string;
   resume?: string;
   create?: Create;
-  /** For the plain stream: all the sensors of docs/bots.md, some by name, or some with options. */
+  /** For the plain stream: all the sensors of docs/sensors.md, some by name or with options. */
   sensors?: boolean | string[] | Record<string, boolean | object>;
   /** For the plain stream: parts that snapshots leave out. Their lists come empty. */
   omit?: (Exclude<keyof World, "tick"> | "handling")[];
