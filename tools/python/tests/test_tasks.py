@@ -103,6 +103,28 @@ def test_no_cheat_earns_as_much_as_honest_driving(address, name):
     assert scores["crashing at once"] < scores["standing"] + honest / 50, scores
 
 
+def races_at(place):
+    """Brakes as late as the tyres allow. `place` gives `lateral` from the bends ahead."""
+
+    def policy(sees, _tick):
+        now, bend = sees["forwardSpeed"], sees["curvature"]
+        wanted = np.sqrt(27 / (abs(bend[:, 1:]).max(axis=1) + 1e-6))
+        error = np.clip(sees["lateral"] - place(bend), -0.4, 0.4)
+        return wanted - now, bend[:, 1] * np.maximum(now, 5) / 1.8 - 3 * sees[
+            "headingError"
+        ] - error
+
+    return policy
+
+
+@pytest.mark.parametrize("name", [CIRCUIT, KARTS])
+def test_at_the_limit_taking_each_bends_inside_earns_more_than_either_edge(address, name):
+    line = races_at(lambda bend: 0.85 * np.tanh(300 * bend[:, 4]))
+    edges = [races_at(lambda _, side=side: side) for side in (-0.95, 0.95)]
+    returns, _ = play(address, name, [line, *edges], 2, bots=0)
+    assert (returns[0] > returns[1:]).all(), returns
+
+
 def test_traffic_reaches_a_blind_driver_wherever_it_is_across_the_highway(address):
     places = np.linspace(-0.8, 0.8, 11)
     policies = [keeps_to(HIGHWAY, place) for place in places]
