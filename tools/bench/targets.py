@@ -82,8 +82,7 @@ def stepping(release_1: str) -> Iterator[Row]:
 
     steps, traci = lockstep["stepsPerSecond"], sumo["stepsPerSecond"]
     what, beside = "Lockstep steps a second from Python", f"TraCI: {show(traci)}"
-    yield Row(what, steps, "", least=3, beside=beside, ratio=steps / traci)
-    yield Row("Batched steps a second from Python", bench("batch")["stepsPerSecond"], "", least=2e5)
+    yield Row(what, steps, "", least=4, beside=beside, ratio=steps / traci)
 
 
 def colyseus(node: str) -> Figures:

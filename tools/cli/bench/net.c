@@ -207,18 +207,19 @@ static bool net_try_crowd(const bench_settings *settings, camber_buffer *figures
     bool served = net_light(settings, &tried, error);
     camber_close(&tried, map);
     served = served && net_is_punctual(camber_value_in(&tried), error);
-    if (served)
+    if (served && figures)
         CAMBER_EACH (figure, camber_value_in(&tried))
             camber_put(figures, figure.key, figure.value);
     camber_buffer_free(&tried);
     return served;
 }
 
-/* It works downward, since a crowd that is far too large is soon refused. */
+/* It works downward, since a crowd that is far too large is soon refused. A count must pass
+ * twice, or the luckiest of the tries would give the figure. */
 static bool net_crowd(const bench_settings *settings, camber_buffer *figures, camber_error *error) {
     int64_t step = (settings->size + NET_CROWD_TRIES - 1) / NET_CROWD_TRIES;
     for (bench_settings fewer = *settings; fewer.size > 0; fewer.size -= step) {
-        if (net_try_crowd(&fewer, figures, error))
+        if (net_try_crowd(&fewer, NULL, error) && net_try_crowd(&fewer, figures, error))
             return true;
         if (error->status != CAMBER_ENVIRONMENT)
             break;
