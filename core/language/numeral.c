@@ -52,9 +52,8 @@ static void numeral_of_bits(digit_string *n, uint64_t bits, bool midpoint) {
     numeral_expand(n, 2 * whole + midpoint, (exponent ? exponent : 1) - 1076);
 }
 
+/* Neither may be zero. */
 static int numeral_compare(const digit_string *a, const digit_string *b) {
-    if (!a->count || !b->count)
-        return a->count - b->count;
     if (a->point != b->point)
         return a->point - b->point;
     int order = memcmp(a->digits, b->digits, (size_t)(a->count < b->count ? a->count : b->count));

@@ -40,9 +40,9 @@ class Build:
     def json(self, *words: object, cwd: Path | None = None) -> Any:
         return json.loads(self.output(*words, "--json", cwd=cwd))
 
-    def trace(self, recording: Path, every: int, *words: object) -> str:
+    def trace(self, recording: Path, every: int, *words: object, sensors: object = SENSORS) -> str:
         """Every event of a run, and all else that can be read from it at every so many ticks."""
-        extras = ("--inputs", "--sensors", json.dumps(SENSORS))
+        extras = ("--inputs", "--sensors", json.dumps(sensors))
         return self.output("replay", "trace", recording, "--every", every, *extras, *words)
 
     @contextmanager

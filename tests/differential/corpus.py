@@ -1,35 +1,65 @@
-"""Holds a build to the corpus. It needs no build of release 1, except to pin.
+"""Holds a build to the corpus. It needs no build of release 1, except to record.
 
 corpus.py check NAME...   prints how the build that $CAMBER names departs from these runs
-corpus.py pin             has release 1 write the digests of all runs, and its keys
+corpus.py record          records and pins each run of a runs.txt that has no file
+
+A run is never recorded again: that every later build replays it is the whole point. A change to
+what a step computes needs new rules instead.
 """
 
 import hashlib
 import json
 import os
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from builds import CURRENT, RELEASE_1, ROOT, Build
+from builds import CURRENT, RELEASE_1, ROOT, SENSORS, Build
 from difference import exact_lines
 
 FOLDER = ROOT / "replays/corpus"
-KEYS, DIGESTS = FOLDER / "pinned/keys.json", FOLDER / "pinned/digests.json"
 EVERY = 13  # ticks between snapshots; a prime keeps step with no period of the simulation
 
 Keys = dict[str, set[str]]  # from a place in a snapshot, such as "race.standings", to its keys
 
 
-def runs() -> dict[str, list[str]]:
-    """The words that `camber run` recorded each run with."""
-    lines = map(str.split, (FOLDER / "runs.txt").read_text().splitlines())
-    return {words[0]: words[2:] for words in lines if words and words[0][0] != "#"}
+class Shelf(NamedTuple):
+    """The runs of one set of rules."""
+
+    rules: int
+    folder: Path
+    recorder: Build
+    sensors: list[str] | bool
 
 
-def recording(name: str) -> Path:
-    return FOLDER / f"{name}.db"
+SHELVES = [Shelf(1, FOLDER, RELEASE_1, SENSORS), Shelf(2, FOLDER / "rules-2", CURRENT, True)]
+
+
+class Run(NamedTuple):
+    shelf: Shelf
+    name: str
+    first_tick: str  # that is kept
+    words: list[str]  # of `camber run`
+
+    @property
+    def recording(self) -> Path:
+        return self.shelf.folder / f"{self.name}.db"
+
+    def trace(self, build: Build) -> list[Any]:
+        return exact_lines(build.trace(self.recording, EVERY, sensors=self.shelf.sensors))
+
+
+def runs() -> dict[str, Run]:
+    """By their paths in the corpus, such as "highway" and "rules-2/karts"."""
+    return {
+        str((shelf.folder / name).relative_to(FOLDER)): Run(shelf, name, first_tick, words)
+        for shelf in SHELVES
+        for line in (shelf.folder / "runs.txt").read_text().splitlines()
+        if line and not line.startswith("#")
+        for name, first_tick, *words in [line.split()]
+    }
 
 
 def place_of(item: Any, place: str) -> str:
@@ -66,12 +96,43 @@ def digests_of(trace: list[Any], keys: Keys) -> dict[str, str]:
     }
 
 
-def pin() -> None:
-    traces = {name: exact_lines(RELEASE_1.trace(recording(name), EVERY)) for name in runs()}
-    keys: Keys = {}
-    gather_keys(list(traces.values()), "", keys)
-    write_rows(KEYS, {place: sorted(keys[place]) for place in keys})
-    write_rows(DIGESTS, {name: digests_of(trace, keys) for name, trace in traces.items()})
+def simulate(build: Build, run: Run, *more: object) -> Any:
+    """A game's script may fail on purpose, which the status would tell."""
+    rules = ["--rules", run.shelf.rules] if build != RELEASE_1 else []
+    done = build.attempt("run", *run.words, *rules, *more, "--json", cwd=run.shelf.folder)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+def record(run: Run) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        build, whole = run.shelf.recorder, Path(scratch, "whole.db")
+        simulate(build, run, "--db", whole)
+        build.output("replay", "export", whole, "--from", run.first_tick, "-o", run.recording)
+
+
+def add_missing(shelf: Shelf) -> None:
+    """What is pinned stays as it is, even if the recorder has learnt more keys since."""
+    own = [run for run in runs().values() if run.shelf == shelf]
+    fresh = [run for run in own if not run.recording.exists()]
+    for run in fresh:
+        record(run)
+    traces = {run.name: run.trace(shelf.recorder) for run in fresh}
+    keys, digests = pinned(shelf) if len(fresh) < len(own) else ({}, {})
+    seen: Keys = {}
+    gather_keys(list(traces.values()), "", seen)
+    keys = seen | keys
+    digests |= {name: digests_of(trace, keys) for name, trace in traces.items()}
+    write_rows(shelf.folder / "pinned/keys.json", {place: sorted(keys[place]) for place in keys})
+    write_rows(shelf.folder / "pinned/digests.json", digests)
+
+
+def pinned(shelf: Shelf) -> tuple[Keys, dict[str, dict[str, str]]]:
+    keys, digests = (
+        json.loads((shelf.folder / f"pinned/{name}.json").read_text())
+        for name in ("keys", "digests")
+    )
+    return {place: set(names) for place, names in keys.items()}, digests
 
 
 def write_rows(path: Path, rows: dict[str, Any]) -> None:
@@ -81,22 +142,21 @@ def write_rows(path: Path, rows: dict[str, Any]) -> None:
 
 def departure(build: Build, name: str) -> str | None:
     """The first way in which a build departs from a run, if there is one."""
-    verified = build.attempt("replay", "verify", recording(name), "--threads", 1, "--json")
+    run = runs()[name]
+    verified = build.attempt("replay", "verify", run.recording, "--threads", 1, "--json")
     if not verified.stdout:
         return f"verify: {verified.stderr.strip()}"
     [verdict] = json.loads(verified.stdout)
     if not verdict["ok"]:
         return f"verify: {verdict.get('error') or 'diverged at tick ' + str(verdict['divergedAt'])}"
 
-    keys = {place: set(names) for place, names in json.loads(KEYS.read_text()).items()}
-    pinned = json.loads(DIGESTS.read_text())[name]
-    found = digests_of(exact_lines(build.trace(recording(name), EVERY)), keys)
-    if parts := [part for part in pinned | found if pinned.get(part) != found.get(part)]:
+    keys, digests = pinned(run.shelf)
+    wanted, found = digests[run.name], digests_of(run.trace(build), keys)
+    if parts := [part for part in wanted | found if wanted.get(part) != found.get(part)]:
         return f"trace: other {', '.join(parts)}"
 
     # A recording holds its track's points and its bots' inputs, so only this draws them again.
-    again = build.json("run", *runs()[name], "--rules", 1, cwd=FOLDER)
-    if again["hash"] != verdict["hash"]:
+    if simulate(build, run)["hash"] != verdict["hash"]:
         return "run: the same words end in another hash"
     return None
 
@@ -116,7 +176,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["check", *names] if names:
             check(CURRENT, names)
-        case ["pin"]:
-            pin()
+        case ["record"]:
+            for each in SHELVES:
+                add_missing(each)
         case _:
             sys.exit(__doc__)

@@ -1,4 +1,4 @@
-"""Changes rules 1's step in a copy of the tree, and says which runs of the corpus notice.
+"""Changes the step in a copy of the tree, and says which runs of the corpus notice.
 
 mutants.py                 the mutants below
 mutants.py constants       every real constant of the step, a tenth smaller

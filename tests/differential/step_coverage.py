@@ -1,4 +1,4 @@
-"""Fails unless the corpus runs every line of rules 1's step, but for those in unreached.txt.
+"""Fails unless the corpus runs every line of the step, but for those in unreached.txt.
 
 step_coverage.py BUILD    where BUILD is a folder that make filled with CFLAGS='-O0 --coverage'
 
@@ -22,7 +22,6 @@ ROOTS = [
     *("camber_world_next", "camber_world_next_slab", "camber_world_race", "camber_world_standing"),
 ]
 UNREACHED = Path(__file__).with_name("unreached.txt")
-RELEASE_1_CORE = ROOT / "build/release-1/core"
 
 
 class Line(NamedTuple):
@@ -102,29 +101,6 @@ def line_counts(objects: list[Path]) -> Counter[Line]:
     return counts
 
 
-def of_rules_1(counts: Counter[Line]) -> set[str]:
-    """A function that the corpus never enters is for later rules if release 1 never had it, or if
-    rules 1 now have one of that name with _1."""
-    released = "".join(path.read_text() for path in RELEASE_1_CORE.rglob("*.[ch]"))
-    assert released, "run make release-1 first"
-    entered = {line.function for line, count in counts.items() if count}
-    others = {line.function for line in counts} - entered
-    return entered | {
-        name for name in others if f"{name}(" in released and f"{name}_1" not in entered
-    }
-
-
-def replaced(counts: Counter[Line]) -> set[Line]:
-    """The lines of functions that only share a name with one that rules 1 run in a _1 file."""
-    entered = {(line.file, line.function) for line, count in counts.items() if count}
-    return {
-        line
-        for line in counts
-        if (line.file, line.function) not in entered
-        and (line.file.removesuffix(".c") + "_1.c", line.function) in entered
-    }
-
-
 def read_entries() -> list[Entry]:
     """An entry is indented, under the paragraph that gives its reason."""
     entries, has_reason = [], False
@@ -159,8 +135,8 @@ def main(folder: Path) -> int:
     objects = [folder / "obj" / path.relative_to(ROOT).with_suffix(".o") for path in sources]
     play_corpus(folder)
     counts = line_counts(objects)
-    held = linked_functions(folder, objects) & of_rules_1(counts)
-    lines = sorted(line for line in counts.keys() - replaced(counts) if line.function in held)
+    held = linked_functions(folder, objects)
+    lines = sorted(line for line in counts if line.function in held)
     missed = [line for line in lines if not counts[line]]
     faults = judge(missed, read_entries())
     print(*faults, sep="\n", end="\n" if faults else "")

@@ -1,4 +1,4 @@
-"""The corpus holds this build to what release 1 computed, and leaves none of its names out."""
+"""The corpus holds this build to what each release computed, and leaves none of their names out."""
 
 import json
 import sqlite3
@@ -8,9 +8,11 @@ from contextlib import closing
 
 import pytest
 
-from harness import CAMBER, ROOT, TIMEOUT, camber_json, camber_lines
+from harness import CAMBER, ROOT, TIMEOUT, camber_lines
 
-RUNS = sorted((ROOT / "replays/corpus").glob("*.db"))
+CORPUS = ROOT / "replays/corpus"
+RUNS = sorted(CORPUS.glob("*.db"))
+NAMES = [str(run.relative_to(CORPUS).with_suffix("")) for run in sorted(CORPUS.rglob("*.db"))]
 
 
 def components_of(run):
@@ -27,8 +29,8 @@ def names_of_rules_1(kind):
     return {words[1] for words in promises if words[0] == kind and words != ["event", "codes"]}
 
 
-@pytest.mark.parametrize("name", [run.stem for run in RUNS])
-def test_a_run_gives_the_hashes_events_and_derived_values_of_release_1(name, monkeypatch):
+@pytest.mark.parametrize("name", NAMES)
+def test_a_run_gives_the_hashes_events_and_derived_values_of_its_release(name, monkeypatch):
     monkeypatch.setenv("CAMBER", CAMBER)
     check = [sys.executable, ROOT / "tests/differential/corpus.py", "check", name]
     done = subprocess.run(check, capture_output=True, text=True, timeout=TIMEOUT, check=False)
@@ -41,8 +43,8 @@ def test_the_corpus_has_every_component_command_and_event_of_rules_1():
         seen["component"] |= components_of(run)
         for line in camber_lines("replay", "trace", run, "--every", 100):
             seen["event"] |= {event["type"] for event in line["events"]}
-    for script in (ROOT / "replays/corpus").glob("*.jsonl"):
-        assert script.name in (ROOT / "replays/corpus/runs.txt").read_text()
+    for script in CORPUS.glob("*.jsonl"):
+        assert script.name in (CORPUS / "runs.txt").read_text()
         lines = map(json.loads, script.read_text().splitlines())
         seen["command"] |= {line.get("command") for line in lines}
     for kind, names in seen.items():
@@ -54,9 +56,8 @@ def test_the_corpus_has_every_component_command_and_event_of_rules_1():
     ("game", "played"),
     [("karts", {"item.used", "spun", "car.landed"}), ("combat", {"kill", "hurt", "race.ranked"})],
 )
-def test_a_recorded_game_replays_to_its_end(game, played):
-    run = ROOT / f"replays/corpus/games/{game}.db"
-    assert camber_json("replay", "verify", run)[0]["ok"]
+def test_a_recorded_game_is_played_to_its_end(game, played):
+    run = CORPUS / f"rules-2/{game}.db"
     lines = camber_lines("replay", "trace", run, "--every", 1000)
     seen = {event.get("name", event["type"]) for line in lines for event in line["events"]}
     assert played | {"race.over"} <= seen and "game.error" not in seen

@@ -28,7 +28,7 @@ def test_only_a_games_own_data_has_no_type(serve):
 def test_the_corpus_emits_each_event_with_its_declared_keys_and_types(serve):
     declared = fetch(serve(), "/catalogue").json["events"]
     seen = set()
-    for recording in sorted((ROOT / "replays/corpus").glob("*.db")):
+    for recording in sorted((ROOT / "replays/corpus").rglob("*.db")):
         for event in json.loads(camber("replay", "events", recording, "--json").stdout):
             name, _ = event.pop("type"), event.pop("tick")
             table = declared[name]
@@ -38,4 +38,4 @@ def test_the_corpus_emits_each_event_with_its_declared_keys_and_types(serve):
             for key, value in event.items():
                 assert fits(value, table["types"].get(key, "any")), (name, key, value)
             assert "reasons" not in table or event["reason"] in table["reasons"], (name, event)
-    assert seen >= {name for name, table in declared.items() if "since" not in table}
+    assert seen == set(declared)

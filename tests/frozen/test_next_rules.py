@@ -80,7 +80,7 @@ def write_case(scene, *lines):
 
 
 def test_the_corpus_still_replays_with_the_run_that_used_mass_vars_and_game(later):
-    runs = sorted((ROOT / "replays/corpus").glob("*.db"))
+    runs = sorted((ROOT / "replays/corpus").rglob("*.db"))
     assert "later-names.db" in [run.name for run in runs]
     for run in runs:
         later("replay", "verify", run)
