@@ -1,6 +1,7 @@
 """Measures steps a second from Python, for `camber bench`. Each figure is a median of rounds."""
 
 import argparse
+import itertools
 import json
 import statistics
 import sys
@@ -21,6 +22,7 @@ from camber.tasks import SENSORS, TASKS
 ROUNDS = 5
 BATCH_SENSORS = (*SENSORS, "progress", "waypoints")  # all that release 1 had
 STEERED_BY = ("speed", "headingError", "lateral")
+THROTTLES = (0.1, 0.2, 0.3, 0.4, 0.5)  # in turn, as TraCI's loop sets a new speed at each step
 TRAFFIC = 12
 WARMING_TICKS = 600  # for the traffic to come out
 SCENERY = ["slabs", "patches", "obstacles", "triggers", "props", "handling"]
@@ -58,7 +60,8 @@ def room_rate(
         room.step(ticks=WARMING_TICKS)
         if read and asked.seats > 1 and len(read(room)) < asked.seats + TRAFFIC - 1:
             sys.exit(f"the room has only {len(read(room))} cars")
-        return rate(asked.seconds, lambda: (room.step(), read and read(room)))
+        throttles = itertools.cycle(THROTTLES)
+        return rate(asked.seconds, lambda: (room.step(next(throttles)), read and read(room)))
 
 
 def batch_rate(asked: argparse.Namespace, scene: str, parts: int) -> float:
