@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from gymnasium.spaces import flatten_space
 from gymnasium.utils import seeding
+from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
 from camber.batch import TERMS
@@ -50,6 +52,7 @@ class ParallelEnv(_Base):  # type: ignore[misc]
         self._last_seat = 0  # to have ended
         self.observation_spaces = {car: self.spaces.observation_space() for car in self.batch.cars}
         self.action_spaces = {car: self.spaces.action_space() for car in self.batch.cars}
+        self.state_space = flatten_space(batch_space(self.spaces.observation_space(), drivers))
         self.render_mode = render_mode
         self.metadata = settings.metadata(self.batch) | {"name": task, "is_parallelizable": True}
         self.np_random, _ = seeding.np_random(int(self.batch.seeds[0]))
@@ -108,15 +111,12 @@ class ParallelEnv(_Base):  # type: ignore[misc]
         for ending in step.seats_ended:
             infos[ending.seat] |= {"reason": ending.reason, "tick": ending.tick}
             infos[ending.seat] |= {"run": step.ended[0].run} if step.ended else {}
-        results = (
-            self._by_agent(self.spaces.seen(step.observations[0])),
-            self._by_agent(step.rewards[0].tolist()),
-            self._by_agent(step.seat_terminated[0].tolist()),
-            self._by_agent(step.seat_truncated[0].tolist()),
-            self._by_agent(infos),
-        )
-        for ending in step.seats_ended:
-            self.agents = [car for car in self.agents if car != self.batch.cars[ending.seat]]
+        terminated = self._by_agent(step.seat_terminated[0].tolist())
+        truncated = self._by_agent(step.seat_truncated[0].tolist())
+        seen = self._by_agent(self.spaces.seen(step.observations[0]))
+        rewards = self._by_agent(step.rewards[0].tolist())
+        results = seen, rewards, terminated, truncated, self._by_agent(infos)
+        self.agents = [car for car in self.agents if not (terminated[car] or truncated[car])]
         if step.seats_ended:
             self._last_seat = max(step.seats_ended, key=lambda ending: ending.tick).seat
         return results

@@ -15,6 +15,7 @@ def test_a_parallel_env_answers_for_just_its_living_agents_until_none_is_left(ta
         seen, infos = env.reset(seed=0, options={"options": 1})
     assert list(seen) == list(infos) == env.agents == env.possible_agents and env.num_agents == 3
     assert env.unwrapped is env and env.state().shape == (3 * env.layout.size,)
+    assert env.state() in env.state_space
     first, second, third = env.agents
     moves = {first: [-1, 0, 1], second: [0, 1, 0], third: [0, 1, 0]}
     actions = {car: np.resize([*move, 0, 0], env.batch.action_size) for car, move in moves.items()}
@@ -48,3 +49,17 @@ def test_a_parallel_env_follows_from_its_seed():
         return results
 
     np.testing.assert_equal(episodes(), episodes())
+
+
+@pytest.mark.filterwarnings("ignore:the Camber server logged")
+def test_agents_that_end_in_a_step_whose_script_fails_still_leave():
+    game = {"source": 'on("tick", () => tick > 200 ? seats()[9].x : null);', "match": True}
+    car = {"tags": ["player"], "components": {"CarDrive": {}}}
+    scene = {"Car": car, "Match": {"components": {"Game": game}}}
+    env = camber.ParallelEnv(scene=scene, ticks=60, max_episode_steps=1)
+    env.reset(seed=0)
+    actions = dict.fromkeys(env.agents, (0, 0, 0))
+    with pytest.raises(camber.ScriptError):
+        env.step(actions)
+    assert env.step(actions)[3] == dict.fromkeys(actions, True) and not env.agents
+    env.close()
