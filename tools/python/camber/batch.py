@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from camber.client import Client, Message, Sensors, Vars
 from camber.errors import CamberError, ScriptErrors, ScriptWatch
 from camber.layout import Floats, Layout
-from camber.scenes import Scene, prepare_scene
+from camber.scenes import Scene, prepare_scenes
 from camber.server import StrPath
 
 Seeds = int | Literal["random"] | Sequence[int | None]
@@ -75,19 +75,6 @@ def _camel(name: str) -> str:
     return re.sub("_(.)", lambda match: match[1].upper(), name)
 
 
-def _prepare_scenes(scenes: Sequence[Scene], *, private: bool) -> tuple[list[Any], Scene | None]:
-    """What to send for each, and a file in the one folder that a private server is to read."""
-    prepared = [prepare_scene(scene, private=private) for scene in scenes]
-    served = next((folder / name for name, folder in prepared if folder), None)
-    sent = [
-        prepare_scene(folder / each, private=False)[0]
-        if served and folder and folder != served.parent
-        else each
-        for each, folder in prepared
-    ]
-    return sent, served
-
-
 def _array(packed: bytes, dtype: np.dtype[Any], *shape: int) -> NDArray[Any]:
     return np.ndarray(shape, dtype, bytearray(packed))  # the caller's to change
 
@@ -138,8 +125,8 @@ class Batch(Client):
         self._script = ScriptWatch(script_errors)
         if isinstance(tracks, str | os.PathLike | Mapping):
             raise ValueError("tracks: must be a list, even of one")
-        sent, served = _prepare_scenes(
-            [scene, *([] if tracks is None else tracks)], private=address is None
+        sent, served = prepare_scenes(
+            [scene, *([] if tracks is None else tracks)], rules, private=address is None
         )
         super().__init__(address, scene=served, db=db, threads=threads)
         self.scene = sent[0]

@@ -58,7 +58,7 @@ class Client:
 
     `db` and `threads` are for that server. `scene` is made fit to send, as the attribute `scene`:
     it is a name that the server knows, a scene map, the path of a scene or circuit file, or the
-    points of a track.
+    points of a track, for a world of these `rules`.
     """
 
     def __init__(
@@ -66,13 +66,14 @@ class Client:
         address: str | None = None,
         *,
         scene: Scene | None = None,
+        rules: int | None = None,
         db: StrPath | None = None,
         threads: int | None = None,
     ) -> None:
         self._server: Server | None = None
         if address is not None and (db or threads):
             raise ValueError("db and threads are for a private server, so give no address")
-        self.scene, folder = prepare_scene(scene, private=address is None)
+        self.scene, folder = prepare_scene(scene, rules, private=address is None)
         if address is None:
             self._server = Server(db=db, scenes=folder, threads=threads)
             address = self._server.address
@@ -188,7 +189,7 @@ class Room(Client):
     ) -> None:
         self._script = ScriptWatch(script_errors)
         self._bot_errors: list[Message] = []
-        super().__init__(address, scene=scene, db=db)
+        super().__init__(address, scene=scene, rules=rules, db=db)
         create = {"scene": self.scene, "seed": seed, "seats": seats, "bots": bots, "rules": rules}
         create |= {"clock": "lockstep", "record": record, "stallSeconds": stall_seconds}
         create |= {"botClasses": bot_classes, "vars": vars}

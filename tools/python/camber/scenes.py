@@ -25,16 +25,31 @@ def _path_of(scene: Scene | None) -> Path | None:
     return Path(scene) if isinstance(scene, os.PathLike) else None
 
 
-def _read_here(path: Path) -> Any:
+def _is_geojson(document: Any) -> bool:
+    return isinstance(document, dict) and isinstance(document.get("type"), str)
+
+
+def is_circuit(scene: Scene) -> bool:
+    """Whether it is a track's file or points, as against a whole scene with its cars."""
+    if not isinstance(scene, str | os.PathLike):
+        return not isinstance(scene, Mapping)
+    path = Path(scene)
+    if path.suffix.lower() != ".json":
+        return bool(path.suffix)
+    try:
+        return _is_geojson(json.loads(path.read_bytes()))
+    except (OSError, ValueError):  # the server finds it, or says what is wrong with it
+        return False
+
+
+def _read_here(path: Path, rules: int | None) -> Any:
     """A file that a server elsewhere cannot see, or else its name in that server's --scenes."""
     if not path.is_file():
         return path.name
-    if path.suffix.lower() == ".json":
-        document = json.loads(path.read_bytes())
-        if not (isinstance(document, dict) and isinstance(document.get("type"), str)):  # GeoJSON
-            return document
+    if path.suffix.lower() == ".json" and not _is_geojson(scene := json.loads(path.read_bytes())):
+        return scene
     try:
-        scene = track_scene(path)
+        scene = track_scene(path, rules=rules)
     except CamberError as error:
         if error.code == "binary":
             return path.name
@@ -43,15 +58,33 @@ def _read_here(path: Path) -> Any:
     return path.name if len(track.get("points", ())) > _MOST_SENT_POINTS else scene
 
 
-def prepare_scene(scene: Scene | None, *, private: bool) -> tuple[Any, Path | None]:
+def prepare_scene(
+    scene: Scene | None, rules: int | None, *, private: bool
+) -> tuple[Any, Path | None]:
     """What to send, and the folder that a private server must be given for that."""
     if path := _path_of(scene):
         if path.suffix.lower() not in _SERVED and (private or path.suffix.lower() == ".npy"):
-            return track_scene(path.resolve(strict=True)), None
+            return track_scene(path.resolve(strict=True), rules=rules), None
         if not private:
-            return _read_here(path), None
+            return _read_here(path, rules), None
         file = path.resolve(strict=True)
         return file.name, file.parent
     if scene is None or isinstance(scene, str | Mapping):
         return scene, None
-    return track_scene(scene), None
+    return track_scene(scene, rules=rules), None
+
+
+def prepare_scenes(
+    scenes: Sequence[Scene], rules: int | None, *, private: bool
+) -> tuple[list[Any], Path | None]:
+    """What to send for each, and a file in the one folder that a private server is to read."""
+    sent, served = [], None
+    for scene in scenes:
+        each, folder = prepare_scene(scene, rules, private=private)
+        served = served or (folder and folder / each)
+        if folder and served and folder != served.parent:
+            each = _read_here(folder / each, rules)
+            if isinstance(each, str):  # which the server would seek in the wrong folder
+                raise ValueError(f"{folder / each}: is too big to send; put it in {served.parent}")
+        sent.append(each)
+    return sent, served

@@ -1,11 +1,11 @@
 """The `-v1` tasks: what each one's id stands for."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from camber.batch import Batch
+from camber.scenes import is_circuit
 from camber.spaces import FULL_SIZE, Typical
 
 Options = dict[str, Any]
@@ -25,14 +25,6 @@ _ITEMS = [f"item={item}" for item in ("boost", "oil", "shield", "shot")]
 _HONEST_METRES = {"progress": 1, "contact": 50, "off_road": 0, "on_road_only": True}
 
 
-def _is_whole_scene(scene: Any) -> bool:
-    """As against a circuit's file or points, which bring no car."""
-    if not isinstance(scene, str | os.PathLike):
-        return isinstance(scene, Mapping)
-    suffix = os.path.splitext(scene)[1].lower()
-    return suffix == ".json" or not suffix
-
-
 @dataclass(frozen=True)
 class Task:
     steps: int  # of an episode, at TICKS each
@@ -49,8 +41,8 @@ class Task:
             **given,
         }
         options["reward"] = {**self.options["reward"], **(given.get("reward") or {})}
-        if not _is_whole_scene(options["scene"]):
-            if given.get("tracks"):
+        if is_circuit(options["scene"]):
+            if given.get("tracks") is not None:
                 raise ValueError("scene: is a circuit, so put it among the tracks")
             options |= {"scene": self.options["scene"], "tracks": [options["scene"]]}
         return options

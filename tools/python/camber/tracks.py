@@ -45,7 +45,11 @@ def _load(path: Path) -> ArrayLike:
 
 
 def track_scene(
-    points: ArrayLike | StrPath, width: float | None = None, *, scale: float | None = None
+    points: ArrayLike | StrPath,
+    width: float | None = None,
+    *,
+    scale: float | None = None,
+    rules: int | None = None,
 ) -> dict[str, Any]:
     """The race that `camber run` makes of a circuit, as a scene that any server takes.
 
@@ -55,7 +59,8 @@ def track_scene(
     - x, y, and the widths to the right and the left
     - x, y of the centre, the inner edge and the outer edge, as DeepRacer has them
 
-    `width` is the lane's: by default its own, or else 12. `scale` multiplies all else.
+    `width` is the lane's: by default its own, or else 12. `scale` multiplies all else. `rules` are
+    those that it will run under, by default the newest.
     """
     table = None
     if not isinstance(points, str | os.PathLike):
@@ -67,11 +72,13 @@ def track_scene(
     command = [find_binary(), "track", source, "--scene", "-"]
     command += [] if width is None else [f"--width={float(width)!r}"]
     command += [] if scale is None else [f"--scale={float(scale)!r}"]
+    command += [] if rules is None else [f"--rules={rules}"]
     done = subprocess.run(
         command, input=table or "", capture_output=True, encoding="utf-8", env=private_environment()
     )
     if done.returncode:
-        cause = done.stderr.strip().removeprefix("camber: ").replace("--width", "width")
+        cause = done.stderr.strip().removeprefix("camber: ")
+        cause = re.sub("--(width|rules)", r"\1", cause)
         if table:
             cause = re.sub(
                 r"^/dev/stdin: line (\d+)", lambda at: f"points[{int(at[1]) - 2}]", cause

@@ -67,6 +67,42 @@ def test_arrays_and_files_are_scenes_here_and_on_a_server_elsewhere(tmp_path, mo
             assert sum(env.step([1, 0, 0])[1] for _ in range(10)) > 0
 
 
+def test_a_narrow_lane_is_read_under_the_rules_that_it_runs_under(tmp_path):
+    rows = np.hstack([20 * CIRCLE, np.full_like(CIRCLE, 0.55)])
+    file = tmp_path / "narrow.csv"
+    np.savetxt(file, rows, delimiter=",", header="x_m,y_m,w_tr_right_m,w_tr_left_m")
+
+    def hashes(scene, **options):
+        with (
+            camber.Room(scene, **options) as room,
+            camber.Batch(scene, hashes=True, **options) as batch,
+        ):
+            return room.step(1, ticks=240)["hash"], batch.hashes
+
+    with camber.Server() as server:
+        for rules in (1, 2):
+            wanted = hashes(file, rules=rules)
+            for scene in (file, rows):
+                assert hashes(scene, rules=rules, address=server.address) == wanted
+
+
+def test_geojson_in_a_json_file_takes_the_place_of_just_a_tasks_track(tmp_path):
+    line = {"type": "LineString", "coordinates": (CIRCLE / 1000).tolist()}
+    (tmp_path / "ring.json").write_text(json.dumps(line))
+    with camber.TASKS["Camber/F1Tenth-v1"].batch(scene=tmp_path / "ring.json") as batch:
+        assert batch.tick_rate == 100 and batch.look()["race"]["distance"] > 1300
+
+
+def test_a_track_too_big_to_send_is_not_taken_for_its_namesake(tmp_path, monkeypatch):
+    monkeypatch.setattr(camber.scenes, "_MOST_SENT_POINTS", 10)
+    (tmp_path / "other").mkdir()
+    files = [tmp_path / "a.csv", tmp_path / "other/a.csv"]
+    for file in files:
+        np.savetxt(file, 100 * CIRCLE, delimiter=",")
+    with pytest.raises(ValueError, match=r"other/a\.csv: is too big to send"):
+        camber.Batch("circuit", tracks=files)
+
+
 def test_a_file_that_is_not_here_is_sought_in_the_servers_folder(tmp_path):
     (tmp_path / "far.gpx").write_text(
         '<gpx><rte><rtept lon="9" lat="0"/><rtept lon="9.001" lat="0"/><rtept lon="9.002" lat="0"/>'
