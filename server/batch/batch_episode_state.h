@@ -44,6 +44,7 @@ typedef struct episode {
     uint32_t track;
     bool fresh; /* the world is as its seed made it */
     bool truncated, crashed, race_over;
+    bool grace_over;        /* the race has ended for those who were still on their way */
     script_failure failure; /* since the caller last cleared it, perhaps in an earlier episode */
     uint64_t failure_seed;
 } episode;

@@ -71,7 +71,10 @@ static void referee_hear_about(episode *self, episode_seat *seat, const camber_e
 
 void referee_hear(episode *self, const camber_event *event) {
     bool ends = self->stage->plan.ends_on[event->code];
-    self->race_over |= event->code == EVENT_RACE_OVER;
+    if (event->code == EVENT_RACE_OVER) {
+        self->race_over = true;
+        self->grace_over = strcmp(camber_text(camber_get(event->body, "reason")), "grace") == 0;
+    }
     if (event->code == EVENT_GAME)
         referee_hear_game(self, event->body);
     if (!ends && event->code != EVENT_CAR_CONTACT && event->code != EVENT_RACE_FINISHED)
@@ -102,7 +105,8 @@ static void referee_reckon_road(episode *self, episode_seat *seat) {
     seat->on_road = footing.on_road;
 }
 
-/* A finisher is paid once for the metres that the time left would have added at its mean speed. */
+/* A driver that finishes, or that another's finish cuts short, is paid once for the metres that
+ * the time left would have added at its mean speed. */
 static void referee_reckon_finish(const episode *self, episode_seat *seat) {
     const batch_plan *plan = &self->stage->plan;
     double seconds = (double)(camber_world_tick(self->world) - self->first_tick) * self->world->dt;
@@ -125,7 +129,7 @@ static void referee_reckon_variables(episode *self, episode_seat *seat) {
 static void referee_reckon(episode *self) {
     EACH_DRIVER (seat, self) {
         referee_reckon_road(self, seat);
-        if (seat->finished)
+        if (seat->finished || (self->grace_over && !isnan(seat->progress)))
             referee_reckon_finish(self, seat);
         referee_reckon_variables(self, seat);
     }

@@ -145,6 +145,21 @@ def test_a_race_pays_the_mean_speed_times_the_time_limit_whether_it_is_finished_
     np.testing.assert_allclose(returns, [[15 * 180] * 2, [22 * 180] * 2], rtol=0.04)
 
 
+def test_a_race_that_rivals_cut_short_pays_the_same(address):
+    returns, reasons = play(address, KARTS, [keeps_to(KARTS, 0, 12)], 2, reward={"vars": {}})
+    assert (reasons == "race.over").all()
+    np.testing.assert_allclose(returns, 12 * 210, rtol=0.1)
+
+
+def test_stopping_until_the_race_is_called_off_pays_no_more(address):
+    def sprint(sees, tick):
+        return keeps_to(CIRCUIT, 0, 15 if tick < 780 else -0.1)(sees, tick)
+
+    returns, reasons = play(address, CIRCUIT, [sprint], 2)
+    assert (reasons == "race.over").all()
+    np.testing.assert_allclose(returns, 15 * 10, rtol=0.15)
+
+
 @pytest.mark.parametrize("name", camber.TASKS)
 @pytest.mark.parametrize("bots", [1, 7])
 def test_a_learner_that_has_not_moved_is_not_rammed(address, name, bots):
