@@ -16,6 +16,7 @@ typedef struct episode_seat {
     const char *ending; /* its own, if each seat has one; NULL while it goes on */
     uint64_t last_tick; /* 0 until the tick of that ending is over */
     bool truncated, finished, on_road;
+    bool gone; /* it had been eliminated, and so had ended, in the state that was restored */
     uint32_t delay;
     field_text id;
     camber_bot bot;

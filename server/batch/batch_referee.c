@@ -140,9 +140,10 @@ static const char *referee_why_done(const episode *self, const episode_seat *sea
     camber_standing standing;
     if (seat->finished)
         return event_types[EVENT_RACE_FINISHED].name;
-    if (isnan(seat->progress) &&
-        camber_world_standing(self->world, episode_number_of(self, seat), &standing) &&
-        standing.eliminated)
+    if (seat->gone ||
+        (isnan(seat->progress) &&
+         camber_world_standing(self->world, episode_number_of(self, seat), &standing) &&
+         standing.eliminated))
         return event_types[EVENT_SEAT_ELIMINATED].name;
     return self->race_over ? event_types[EVENT_RACE_OVER].name : NULL;
 }
@@ -211,6 +212,8 @@ void referee_begin(episode *self) {
         seat->earned = (batch_terms){0};
         seat->metres = 0;
         seat->ending = NULL;
+        seat->gone = !self->fresh && isnan(seat->progress) &&
+                     self->stage->plan.ends_on[EVENT_SEAT_ELIMINATED];
         seat->finished =
             camber_world_standing(self->world, episode_number_of(self, seat), &standing) &&
             standing.finished;

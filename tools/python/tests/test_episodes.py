@@ -210,6 +210,15 @@ def test_a_seat_ends_by_itself_and_leaves_the_world_to_the_rest(tmp_path):
     assert camber.read_run(tmp_path / "runs.db", last.ended[0].run).hash == last.ended[0].hash
 
 
+@pytest.mark.parametrize("scene", ["freeway", "circuit"])
+def test_a_seat_that_had_ended_in_a_state_ends_at_once(address, scene):
+    with camber.Batch(scene, address=address, seats=2, each_seat=True) as batch:
+        batch.reset(commands=[{"command": "seat.eliminate", "entityId": batch.cars[1]}])
+        batch.reset(state=batch.save())
+        ended = batch.step([[STAY, STAY]]).seats_ended
+    assert [(each.seat, each.reason) for each in ended] == [(1, "seat.eliminated")]
+
+
 def test_each_finisher_ends_as_it_crosses_the_line(address):
     with camber.TASKS["Camber/Circuit-v1"].batch(
         address=address, seats=3, each_seat=True, auto_reset=False
