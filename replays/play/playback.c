@@ -144,13 +144,17 @@ static bool playback_skip_to(playback *cursor, uint64_t tick) {
     return false;
 }
 
-/* Damage costs more than its own ticks, since nothing can be played until the next keyframe. */
-static void playback_name_loss(camber_error *error, uint64_t from, uint64_t to) {
-    if (!error || from > to)
-        return;
-    camber_error cause = *error;
-    error_set(error, cause.status, "%s; so ticks %" PRIu64 " to %" PRIu64 " cannot be played",
-              cause.message, from, to);
+/* Passes the damage that `error` describes, and adds what it costs: nothing can be played from
+ * `first_lost` until the next keyframe. Returns false if there is none. */
+static bool playback_pass_damage(playback *cursor, uint64_t first_lost, camber_error *error) {
+    bool skipped = playback_skip_to(cursor, first_lost + (first_lost == cursor->run.first_tick));
+    uint64_t last_lost = skipped ? cursor->chunk.tick - 1 : cursor->run.last_tick;
+    if (error && first_lost <= last_lost) {
+        camber_error cause = *error;
+        error_set(error, cause.status, "%s; so ticks %" PRIu64 " to %" PRIu64 " cannot be played",
+                  cause.message, first_lost, last_lost);
+    }
+    return skipped;
 }
 
 /* Goes on from where there is no frame: at the opening, at the gap `lost`, or after a failure. */
@@ -170,9 +174,7 @@ static playback_move playback_leap(playback *cursor, gap lost, camber_error *err
     if (!damaged)
         return PLAYBACK_FAILED;
     uint64_t first_lost = cursor->world ? cursor->chunk.tick + 1 : run->first_tick;
-    bool skipped = playback_skip_to(cursor, first_lost + !cursor->world);
-    playback_name_loss(error, first_lost, skipped ? cursor->chunk.tick - 1 : run->last_tick);
-    return skipped ? PLAYBACK_SKIPPED : PLAYBACK_FAILED;
+    return playback_pass_damage(cursor, first_lost, error) ? PLAYBACK_SKIPPED : PLAYBACK_FAILED;
 }
 
 playback_move playback_step(playback *cursor, const camber_listener *listener,
@@ -249,6 +251,14 @@ static bool playback_simulate_to(playback *cursor, uint64_t tick, const camber_l
     return true;
 }
 
+/* A scout does the passing, so that the cursor stays short of the damage. */
+static void playback_name_loss(const playback *cursor, uint64_t sought, camber_error *error) {
+    playback scout = {.store = cursor->store, .run = cursor->run, .scene = cursor->scene};
+    bool set_out = cursor->world && cursor->chunk.tick < sought;
+    playback_pass_damage(&scout, set_out ? cursor->chunk.tick + 1 : cursor->run.first_tick, error);
+    camber_world_destroy(scout.world);
+}
+
 bool playback_seek(playback *cursor, uint64_t tick, const camber_listener *listener,
                    camber_error *error) {
     const run_info *run = &cursor->run;
@@ -263,7 +273,11 @@ bool playback_seek(playback *cursor, uint64_t tick, const camber_listener *liste
         return true;
     camber_error why;
     playback_check(cursor, &why);
-    return playback_restart(cursor, tick, NULL) || error_set(error, why.status, "%s", why.message);
+    if (playback_restart(cursor, tick, NULL))
+        return true;
+    if (error && why.status == CAMBER_DAMAGED)
+        playback_name_loss(cursor, tick, &why);
+    return error_set(error, why.status, "%s", why.message);
 }
 
 bool playback_reach(playback *cursor, uint64_t tick, const camber_listener *listener,

@@ -5,6 +5,7 @@
 #include "core/surface/patch.h"
 #include "replays/view/series.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 typedef struct telemetry {
@@ -115,6 +116,12 @@ static bool telemetry_gather(telemetry *self, const telemetry_order *asked, uint
 
 bool telemetry_write(playback *cursor, const telemetry_order *asked, camber_buffer *out,
                      camber_error *error) {
+    uint64_t most = (uint64_t)TELEMETRY_MAX_SECONDS * playback_run(cursor)->tick_rate;
+    if (asked->to - asked->from > most)
+        return error_set(error, CAMBER_INVALID,
+                         "`from` and `to` may be %" PRIu64 " ticks apart (TELEMETRY_MAX_SECONDS), "
+                         "got %" PRIu64 " and %" PRIu64,
+                         most, asked->from, asked->to);
     uint64_t every = (asked->to - asked->from) / asked->samples + 1;
     telemetry self = {.cursor = cursor,
                       .series.samples = (uint32_t)((asked->to - asked->from) / every) + 1};

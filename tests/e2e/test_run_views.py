@@ -99,6 +99,15 @@ def test_a_wrong_query_is_named(serve, query, words):
     assert refused.status == 400 and words in refused.json["message"]
 
 
+def test_telemetry_is_of_an_hour_at_most(serve):
+    Path("scene.json").write_text(json.dumps(PAD))
+    run = camber_json("run", "scene.json", "--ticks", 216001, "--db", "camber.db")["run"]
+    server, path = serve(), f"/runs/{run}/telemetry?car=Car&samples=1"
+    refused = fetch(server, path)
+    assert refused.status == 400 and "216000 ticks" in refused.json["message"]
+    assert fetch(server, f"{path}&from=1").json["every"] == 216001
+
+
 def test_damage_is_listed_as_all_that_cannot_be_played(serve):
     run = record("--ticks", 7500)
     server = serve()
@@ -109,6 +118,9 @@ def test_damage_is_listed_as_all_that_cannot_be_played(serve):
     assert "ticks 601 to 660 are damaged" in first["trouble"]
     assert "ticks 601 to 3599 cannot be played" in first["trouble"]
     assert "ticks 7261 to 7500 cannot be played" in last["trouble"]
+    for tick, loss in ((630, first), (2000, first), (7400, last)):
+        shown = camber("replay", "show", "camber.db", "--run", run, "--at", tick, status=1)
+        assert loss["trouble"] in shown.stderr
     speed = series(fetch(server, f"/runs/{run}/telemetry?car=Car&samples=6").json)[0]["speed"]
     assert [each is None for each in speed["low"]] == [False, True, False, False, False, False]
 
