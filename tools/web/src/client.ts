@@ -218,10 +218,8 @@ export class Client extends Bus {
   }
 
   async follow(car: string): Promise<void> {
-    await this.#request(
-      { type: "follow", car },
-      this.welcome.playback?.paused ? "snapshot" : undefined,
-    );
+    const sequel = this.welcome.playback?.paused ? "snapshot" : undefined;
+    await joined(this.#link).request({ type: "follow", car }, undefined, sequel);
     this.#followed = car;
   }
 
@@ -458,7 +456,8 @@ export class Client extends Bus {
       this.tell(event.type, event);
     }
     this.tell("snapshot", snapshot);
-    this.#link?.deliver("snapshot", snapshot);
+    // A playback room sends a client that is behind one snapshot for all that it has asked.
+    this.#link?.deliver("snapshot", snapshot, Boolean(this.#welcome?.playback));
   }
 
   /** Sends what is due, and sleeps until more is. */

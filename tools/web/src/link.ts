@@ -17,6 +17,8 @@ interface Pending {
   reject(error: CamberError): void;
   /** The type of a message that answers it without echoing its id. */
   awaits?: string;
+  /** What it awaits once its id has been echoed. */
+  sequel?: string;
 }
 
 export class Link {
@@ -57,28 +59,33 @@ export class Link {
     else this.#socket.send(bytes);
   }
 
-  request<Reply>(message: Message, awaits?: string): Promise<Reply> {
+  request<Reply>(message: Message, awaits?: string, sequel?: string): Promise<Reply> {
     this.send(pack({ ...message, id: this.#lastId + 1 }));
-    return this.expect(awaits);
+    return this.expect(awaits, sequel);
   }
 
   /** Waits under the next id: for its echo, or else for a message of the type `awaits`. */
-  expect<Reply>(awaits?: string): Promise<Reply> {
+  expect<Reply>(awaits?: string, sequel?: string): Promise<Reply> {
     return new Promise((resolve, reject) => {
       if (this.#ended) reject(this.#ended);
-      else this.#pending.set(++this.#lastId, { resolve, reject, awaits } as Pending);
+      else this.#pending.set(++this.#lastId, { resolve, reject, awaits, sequel } as Pending);
     });
   }
 
-  /** Answers the oldest request that awaits a message of this type. */
-  deliver(type: string, reply: unknown): void {
-    const [id] = [...this.#pending].find(([, { awaits }]) => awaits === type) ?? [];
-    this.#take(id)?.resolve(reply);
+  /** Answers the oldest request that awaits a message of this type, or `all` of them. */
+  deliver(type: string, reply: unknown, all = false): void {
+    for (const [id, { awaits }] of this.#pending) {
+      if (awaits !== type) continue;
+      this.#take(id)?.resolve(reply);
+      if (!all) return;
+    }
   }
 
   /** Answers the request whose id the message echoes. */
   answer(reply: Message): void {
-    if (!this.#pending.get(reply.id as number)?.awaits) this.#take(reply.id)?.resolve(reply);
+    const pending = this.#pending.get(reply.id as number);
+    if (pending?.sequel) pending.awaits = pending.sequel;
+    else if (!pending?.awaits) this.#take(reply.id)?.resolve(reply);
   }
 
   /** Rejects the request with this id. Returns false if there is none. */

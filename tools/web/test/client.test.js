@@ -205,6 +205,19 @@ test("following another car in a paused recording brings its road", async (t) =>
   await client.follow("Car#2");
   const { origin, slabs } = client.view();
   assert.ok(origin.z > 300 && slabs.some(({ z }) => Math.abs(z) < 20));
+
+  // So many at once get fewer snapshots than they ask for, and none answers a wrong one.
+  const hasty = await joined(t, address, { stream: "plain", create: { replay: run } });
+  await hasty.playback({ paused: true });
+  const cars = [...Array(500).fill("Car"), "Van", "Car#2"];
+  const asked = [hasty.playback({ seek: 1100 }), ...cars.map((car) => hasty.follow(car))];
+  let outcomes;
+  Promise.allSettled(asked).then((all) => {
+    outcomes = all.map(({ status }) => status);
+  });
+  await until("each is answered", () => outcomes);
+  assert.deepEqual(outcomes.slice(-3), ["fulfilled", "rejected", "fulfilled"]);
+  assert.deepEqual([hasty.view().tick, hasty.view().car.id], [1100, "Car#2"]);
 });
 
 test("a rematch starts a mirror anew, with its inputs on the new run's ticks", async (t) => {
