@@ -152,23 +152,27 @@ test("the tutorial leads from a built clone to a race and its replay", async (t)
   const page = await browse(t, `http://${site}/`);
   const says = (text) => page.locator("pre", { hasText: text }).waitFor();
   const shows = (...colours) => until("it is drawn", () => page.evaluate(hasColours, colours));
+  const bundle = async () => (await fetch(`http://${site}/game.js`)).text();
+  // For a quarter of a second, esbuild serves its last build without looking for edits.
+  const editAndReload = async (...titles) => {
+    const stale = await bundle();
+    for (const title of titles) await reader.follow(title);
+    await until("the edit is served", async () => (await bundle()) !== stale);
+    await page.reload();
+  };
   const [grey, black] = [128, 0].map((level) => [level, level, level]);
   const [red, white] = [0, 255].map((level) => [255, level, level]);
   await says("You drive Car");
 
-  await reader.follow("Draw the world");
-  await page.reload();
+  await editAndReload("Draw the world");
   await shows(grey, black, red, white);
 
-  await reader.follow("Get ready");
-  await page.reload();
+  await editAndReload("Get ready");
   await says("On the grid: Ada, a bot, a bot, a bot");
   await page.keyboard.press("Enter");
   await says("Get set");
 
-  await reader.follow("Drive");
-  await reader.follow("Show the results");
-  await page.reload();
+  await editAndReload("Drive", "Show the results");
   await says("Press Enter when you are ready");
   await page.keyboard.press("Enter");
   await driveTheRace(t, page, server);
