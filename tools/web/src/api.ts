@@ -92,6 +92,11 @@ export interface FollowOptions {
   onTrouble?(cause: CamberError): void;
 }
 
+interface Abortable {
+  /** Gives up a long read, which the server then stops. */
+  signal?: AbortSignal;
+}
+
 interface Call {
   method?: "POST" | "PUT" | "PATCH" | "DELETE";
   query?: Record<string, string | number | undefined>;
@@ -243,9 +248,13 @@ export class Api {
     return this.#json(`runs/${step(run)}/results`);
   }
 
-  async runEvents(run: string, types: string[] = [], clip: Clip = {}): Promise<WorldEvent[]> {
+  async runEvents(
+    run: string,
+    types: string[] = [],
+    { signal, ...clip }: Clip & Abortable = {},
+  ): Promise<WorldEvent[]> {
     const query = { ...clip, type: types.join() || undefined };
-    return this.#json(`runs/${step(run)}/events`, { query });
+    return this.#json(`runs/${step(run)}/events`, { query, signal });
   }
 
   /** Who came and went, in order. */
@@ -260,9 +269,9 @@ export class Api {
   /** One car's inputs, handling, surfaces, Vars and network, as series to plot. */
   async telemetry(
     run: string,
-    query: Clip & { car: string; samples?: number },
+    { signal, ...query }: Clip & Abortable & { car: string; samples?: number },
   ): Promise<Telemetry> {
-    return this.#json(`runs/${step(run)}/telemetry`, { query });
+    return this.#json(`runs/${step(run)}/telemetry`, { query, signal });
   }
 
   /** Where the state that a desync uploaded differs from the run's. */

@@ -41,7 +41,10 @@ test("M marks at once, asks what was odd, and saves a whole report with its afte
   assert.deepEqual(stored(), [[tick, "Ada", null]]);
 
   await page.keyboard.type(`wmt ${MARKUP}`);
-  const file = await downloaded(page, () => page.keyboard.press("Enter"));
+  await page.route(/mark=1$/, (download) => download.abort(), { times: 1 });
+  await page.keyboard.press("Enter");
+  await sees(page, ".report .problem", "The server cannot be reached");
+  const file = await downloaded(page, () => press(page, "Save the report"));
   const [report] = list(file);
   assert.deepEqual([report.state, report.to], ["finished", tick + 120]);
   assert.deepEqual(stored(), [[tick, "Ada", `wmt ${MARKUP}`]]);

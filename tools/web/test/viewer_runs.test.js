@@ -67,6 +67,21 @@ test("runs are listed in pages and by search, with their results at any tick and
   await page.goto(`http://${address}/#replay=${long}&tick=216100`);
   await page.getByTitle("game.emit · late (tick 216500)").waitFor();
 
+  // The hour's telemetry is never answered here, so only the page can end the wait for it.
+  const isAnHour = ({ searchParams: query }) => query.get("to") - query.get("from") === 216000;
+  const hours = [];
+  await page.route(isAnHour, (route) => hours.push(route.request()));
+  const span = page.getByLabel("Plotted span");
+  for (const leave of [
+    () => span.selectOption("4 s"),
+    () => page.getByAltText("All rooms").click(),
+  ]) {
+    await span.selectOption("1 h");
+    const read = await until("an hour is asked for", () => hours.pop());
+    await leave();
+    await until("the read is given up", () => read.failure());
+  }
+
   await page.goto(`http://${address}/#replay=${damaged}&tick=700`);
   await says(page, "ticks 601 to 3599 cannot be played");
   await standsAt(page, 3600);

@@ -56,6 +56,8 @@ export class ReportForm {
     ),
   );
   #marked?: Promise<Marked>;
+  /** Kept for a second try at saving, since a mark takes its note only once. */
+  #noted?: { asked: Promise<Marked>; note: string; marked: Marked };
 
   constructor(private readonly client: Client) {
     this.#note.onkeydown = (event) => {
@@ -101,7 +103,10 @@ export class ReportForm {
     this.#note.blur();
     this.#say("Recording what comes next…");
     try {
-      const marked = await this.#addNote(await asked, this.#note.value.trim());
+      const note = this.#note.value.trim();
+      if (this.#noted?.asked !== asked || this.#noted.note !== note)
+        this.#noted = { asked, note, marked: await this.#addNote(await asked, note) };
+      const { marked } = this.#noted;
       await aftermath(this.client, marked);
       const { run, tick, mark } = marked;
       download(await api().report(run, { mark }), fileName(run, tick));

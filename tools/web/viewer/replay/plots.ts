@@ -9,7 +9,8 @@ import type { Transport } from "./transport.js";
 
 /** The most that the server gives. The usual window then has one for each tick. */
 const SAMPLES = 2000;
-const WINDOWS_S = { "4 s": 4, "20 s": 20, "2 min": 120, "Whole run": Infinity };
+/** The last is the longest that it gives. */
+const WINDOWS_S = { "4 s": 4, "20 s": 20, "2 min": 120, "1 h": 3600 };
 
 export class Plots {
   readonly zoom = h(
@@ -22,10 +23,7 @@ export class Plots {
   readonly #marks = h("div");
   readonly #over = h("div", "over", this.#marks, this.#cursor);
   readonly element = h("div", "plots", this.#rows, this.#over);
-  readonly #loader = new Loader((cause) => {
-    this.#lanes = [];
-    this.#rows.replaceChildren(h("p", "problem", explainInOneLine(cause)));
-  });
+  readonly #loader: Loader;
   /** The ticks that are wanted. */
   window = { from: 0, to: -1 };
   #telemetry?: Telemetry;
@@ -34,7 +32,10 @@ export class Plots {
   constructor(
     private readonly client: Client,
     private readonly transport: Transport,
+    signal: AbortSignal,
   ) {
+    this.#loader = new Loader((cause) => this.#fail(cause), signal);
+    this.zoom.onchange = () => this.#loader.giveUp();
     this.#over.onclick = ({ clientX }) => {
       const { left, width } = this.#over.getBoundingClientRect();
       const { from, to } = this.#telemetry ?? this.window;
@@ -46,14 +47,19 @@ export class Plots {
     this.#frame(tick);
     if (this.element.hidden || !car) return;
     const query = { car, ...this.window, samples: SAMPLES };
-    this.#loader.want(JSON.stringify(query), async () =>
-      this.#draw(await api().telemetry(this.transport.playback.run, query)),
+    this.#loader.want(JSON.stringify(query), async (signal) =>
+      this.#draw(await api().telemetry(this.transport.playback.run, { ...query, signal })),
     );
     if (!this.#telemetry) return;
     const { from, every, car: plotted } = this.#telemetry;
     const sample = plotted === car ? Math.floor((tick - from) / every) : -1;
     this.#place(this.#cursor, tick);
     for (const [lane, value] of this.#lanes) setText(value, lane.read(sample));
+  }
+
+  #fail(cause: unknown): void {
+    this.#lanes = [];
+    this.#rows.replaceChildren(h("p", "problem", explainInOneLine(cause)));
   }
 
   #frame(tick: number): void {

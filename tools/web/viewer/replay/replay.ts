@@ -37,7 +37,7 @@ export class Replay {
   readonly results = sheet("Results", "results", this.#table);
   /** For the header: the run that this one branched from. */
   readonly origin = h("small");
-  readonly #events = new Loader(complain);
+  readonly #events: Loader;
   readonly #pinnedFrom = new Set<number>();
   #lastTick = Infinity;
 
@@ -52,6 +52,7 @@ export class Replay {
       button("Copy link", () => copyLink(this.#place), "share"),
       requestButton("Take over here", () => this.#takeOver(), "primary"),
     ];
+    this.#events = new Loader(complain, signal);
     this.#transport = new Transport(client);
     this.#marks = inOrder(this.#transport.playback.marks.map(momentOfMark));
     this.#markCard = new MomentCard(client, visit);
@@ -138,10 +139,11 @@ export class Replay {
     const ticks = PINNED_S * this.client.welcome.tickRate;
     const from = tick - ((tick - first) % ticks);
     if (this.#pinnedFrom.has(from)) return;
-    this.#events.want(String(from), async () => {
+    this.#events.want(String(from), async (signal) => {
       const events = await api().runEvents(run, Object.keys(EVENT_KINDS), {
         from,
         to: from + ticks - 1,
+        signal,
       });
       this.#pinnedFrom.add(from);
       this.#addMoments(momentsOfEvents(this.client, events));

@@ -38,7 +38,7 @@ export class Timeline {
     signal: AbortSignal,
   ) {
     this.#pins = new Pins(transport, visit);
-    this.plots = new Plots(client, transport);
+    this.plots = new Plots(client, transport, signal);
     this.#slider.oninput = () => transport.seek(this.#slider.valueAsNumber);
     this.#speed.onchange = () => transport.control({ speed: Number.parseFloat(this.#speed.value) });
     this.element.onchange = ({ target }) =>
