@@ -34,6 +34,8 @@ class Row:
         bound = f"≥ {show(self.least, unit)}" if self.least > 0 else f"≤ {show(self.most, unit)}"
         ratio = "" if self.ratio is None else show(self.ratio, TIMES)
         verdict = "met" if self.met() else "missed"
+        if self.least <= 0 and self.most == math.inf:  # it has no target
+            bound = verdict = ""
         return [self.what, show(self.figure, self.unit), self.beside, ratio, bound, verdict]
 
 
@@ -83,6 +85,26 @@ def stepping(release_1: str) -> Iterator[Row]:
     steps, traci = lockstep["stepsPerSecond"], sumo["stepsPerSecond"]
     what, beside = "Lockstep steps a second from Python", f"TraCI: {show(traci)}"
     yield Row(what, steps, "", least=4, beside=beside, ratio=steps / traci)
+
+
+def batches(release_1: str) -> Iterator[Row]:
+    """Release 1 has its own Python package too."""
+    package = f"PYTHONPATH={Path(release_1).parents[1] / 'tools/python'}"
+    its_bench = ("env", package, f"CAMBER={release_1}", os.environ["PYTHON"], "-m", "camber.bench")
+    ours, theirs, scan = in_turns(
+        lambda: bench("batch"),
+        lambda: run(*its_bench, "batch", "--seconds", 3, "--json"),
+        lambda: bench("scan"),
+    )
+    for what, key, their_key in (
+        ("Batched steps a second from Python, in halves", "stepsPerSecond", "stepsPerSecond"),
+        ("The same, all worlds at once", "wholeStepsPerSecond", "stepsPerSecond"),
+        ("The same in halves, on `circuit`", "circuitStepsPerSecond", "circuitStepsPerSecond"),
+    ):
+        beside = f"release 1: {show(theirs[their_key])}"
+        ratio, least = ours[key] / theirs[their_key], 2 if key == "stepsPerSecond" else 0
+        yield Row(what, ours[key], "", least=least, beside=beside, ratio=ratio)
+    yield Row("The same on `F1Tenth-v1`, with 1,080 rays", scan["stepsPerSecond"], "")
 
 
 def colyseus(node: str) -> Figures:
@@ -139,7 +161,7 @@ def recording() -> Iterator[Row]:
 
 def main(echo: str, node: str, release_1: str) -> int:
     [floor] = in_turns(lambda: run(echo))
-    rows = [*stepping(release_1), *serving(node), *games(), *recording()]
+    rows = [*stepping(release_1), *batches(release_1), *serving(node), *games(), *recording()]
     print_head("Workload", "Camber", "Beside", "Ratio", "Target", "Verdict")
     for row in rows:
         print_row(*row.cells())
