@@ -1,5 +1,6 @@
 #include "server/batch/batch.h"
 
+#include "core/world/world.h"
 #include "server/batch/batch_referee.h"
 #include "server/batch/batch_state.h"
 #include "server/load/first_vars.h"
@@ -12,6 +13,17 @@ enum { BATCH_SMALL_WORLD_BYTES = 128 << 10, BATCH_RECYCLED_BYTES = 4 << 20 };
 
 /* ---- Its life ---- */
 
+/* A listed track brings no car of its own, so the scene's may be far too big for it. */
+static bool batch_check_lane(const camber_world *sample, camber_error *error) {
+    const entity *car = world_entity(sample, 0);
+    double lane_m = car->road.right - car->road.left, car_m = 2 * car->hull.half_width;
+    return car_m <= lane_m ||
+           error_set(error, CAMBER_INVALID,
+                     "the lane is %.3g m wide and the scene's car %.3g m; scale the track up, or "
+                     "take a scene with a smaller car",
+                     lane_m, car_m);
+}
+
 /* Sizes the batch up by a world of each track, which is one block of memory, and checks its names
  * by the first. */
 static bool batch_sample(batch *self, uint32_t track, camber_value first_vars,
@@ -20,8 +32,11 @@ static bool batch_sample(batch *self, uint32_t track, camber_value first_vars,
     camber_scene *scene = self->stage.tracks.scenes[track];
     camber_world *sample =
         camber_world_create(scene, &(camber_world_options){.seats = plan->seats}, error);
-    if (!sample)
-        return self->stage.tracks.listed && error_prefix(error, "tracks[%u]", track);
+    bool listed = self->stage.tracks.listed;
+    if (!sample || (listed && !batch_check_lane(sample, error))) {
+        camber_world_destroy(sample);
+        return listed && error_prefix(error, "tracks[%u]", track);
+    }
     bool drawn = camber_scene_about(scene).seeded_track;
     size_t bytes = malloc_usable_size(sample) + (drawn ? batch_tracks_bytes_of(scene) : 0);
     self->world_bytes = bytes > self->world_bytes ? bytes : self->world_bytes;

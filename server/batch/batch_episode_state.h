@@ -40,8 +40,9 @@ typedef struct episode {
     episode_seat *seats;
     camber_world *world;
     recording *recording;
-    uint64_t first_tick; /* past the countdown and the set-up */
-    const char *ending;  /* NULL while it goes on */
+    uint64_t first_tick;   /* past the countdown and the set-up */
+    double raced_before_s; /* that tick, as in a restored state */
+    const char *ending;    /* NULL while it goes on */
     uint32_t track;
     bool fresh; /* the world is as its seed made it */
     bool truncated, crashed, race_over;

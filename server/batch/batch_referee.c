@@ -106,13 +106,14 @@ static void referee_reckon_road(episode *self, episode_seat *seat) {
 }
 
 /* A driver that finishes, or that another's finish cuts short, is paid once for the metres that
- * the time left would have added at its mean speed. */
+ * the time left would have added at its mean speed. The time that a restored race had run is not
+ * left. */
 static void referee_reckon_finish(const episode *self, episode_seat *seat) {
     const batch_plan *plan = &self->stage->plan;
     double seconds = (double)(camber_world_tick(self->world) - self->first_tick) * self->world->dt;
-    if (seconds > 0 && seconds < plan->finish_seconds)
-        seat->earned.game +=
-            plan->weights.progress * seat->metres * (plan->finish_seconds / seconds - 1);
+    double left = plan->finish_seconds - self->raced_before_s - seconds;
+    if (seconds > 0 && left > 0)
+        seat->earned.game += plan->weights.progress * seat->metres * left / seconds;
     seat->metres = 0;
 }
 
@@ -202,10 +203,11 @@ void referee_judge(episode *self) {
 }
 
 void referee_begin(episode *self) {
-    camber_race now;
+    camber_race now = {0};
     camber_standing standing;
     self->first_tick = camber_world_tick(self->world);
     self->race_over = camber_world_race(self->world, &now) && now.phase == CAMBER_RACE_OVER;
+    self->raced_before_s = now.phase == CAMBER_RACE_RUNNING ? now.seconds : 0;
     referee_reckon(self);
     self->ending = NULL;
     EACH_DRIVER (seat, self) {

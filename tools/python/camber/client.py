@@ -21,6 +21,7 @@ Vars = Mapping[str, Any]
 Sensors = bool | Sequence[str] | Mapping[str, Any]
 
 _Self = TypeVar("_Self", bound="Client")
+_WIDTH = "width to camber.track_scene"  # stands for the flag that a circuit's error names
 _READ_BYTES = 1 << 20
 _LEAVE_SECONDS = 2
 _TLS = "tls://"
@@ -127,7 +128,7 @@ class Client:
         while True:
             reply: Message = self._next()
             if reply["type"] == "error" and reply.get("id", self._asked) == self._asked:
-                raise CamberError(reply["code"], reply["message"])
+                raise CamberError(reply["code"], reply["message"].replace("--width", _WIDTH))
             if reply.get("id") == self._asked:
                 return reply
             self._overhear(reply)

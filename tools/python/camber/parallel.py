@@ -96,6 +96,8 @@ class ParallelEnv(_Base):  # type: ignore[misc]
 
     def step(self, actions: Mapping[str, ArrayLike]) -> _Results:
         """Takes an action for each of `agents`, and passes over any for those that have ended."""
+        if not isinstance(actions, Mapping):
+            raise TypeError(f"actions: must map each agent to its action, got {actions!r}")
         if unknown := actions.keys() - self.possible_agents:
             raise ValueError(f"actions: no agent is called {unknown.pop()!r}")
         if missing := [agent for agent in self.agents if agent not in actions]:

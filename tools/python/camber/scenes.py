@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from camber.errors import CamberError
 from camber.server import StrPath
-from camber.tracks import track_scene
+from camber.tracks import Circuit, track_scene
 
 Scene = StrPath | Mapping[str, Any] | NDArray[Any] | Sequence[Sequence[float]]
 
@@ -32,7 +32,7 @@ def _is_geojson(document: Any) -> bool:
 def is_circuit(scene: Scene) -> bool:
     """Whether it is a track's file or points, as against a whole scene with its cars."""
     if not isinstance(scene, str | os.PathLike):
-        return not isinstance(scene, Mapping)
+        return isinstance(scene, Circuit) or not isinstance(scene, Mapping)
     path = Path(scene)
     if path.suffix.lower() != ".json":
         return bool(path.suffix)

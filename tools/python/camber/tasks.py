@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from camber.batch import Batch
 from camber.scenes import is_circuit
-from camber.spaces import FULL_SIZE, Typical
+from camber.spaces import FULL_SIZE, Spaces, Typical
 
 Options = dict[str, Any]
 
@@ -48,9 +50,16 @@ class Task:
         return options
 
     def batch(self, worlds: int = 1, **given: Any) -> Batch:
-        """A batch of this task, with its time limit. Step it with `ticks=4`."""
-        options = self.with_options(**given)
+        """A batch of this task, with its time limit. Step it with `ticks=4`. Self-play has no bots
+        unless asked."""
+        options = self.with_options(**({"bots": 0} if given.get("each_seat") else {}) | given)
         return Batch(worlds=worlds, **{"max_ticks": self.steps * TICKS, **options})
+
+    def spaces(
+        self, batch: Batch, *, scaled: bool = False, discrete: bool | ArrayLike = False
+    ) -> Spaces:
+        """What an environment with these keywords does to observations and actions."""
+        return Spaces(batch, self.typical if scaled else None, discrete)
 
 
 TASKS = {

@@ -20,6 +20,10 @@ _SHAPES = (
 )
 
 
+class Circuit(dict[str, Any]):
+    """A scene that stands for its track, so a task takes only that and keeps its own car."""
+
+
 def _table(points: ArrayLike) -> str:
     try:
         rows = np.asarray(points, dtype=float)
@@ -50,7 +54,7 @@ def track_scene(
     *,
     scale: float | None = None,
     rules: int | None = None,
-) -> dict[str, Any]:
+) -> Circuit:
     """The race that `camber run` makes of a circuit, as a scene that any server takes.
 
     `points` is the path of a circuit file or a .npy file, or rows in metres of one of these:
@@ -84,5 +88,4 @@ def track_scene(
                 r"^/dev/stdin: line (\d+)", lambda at: f"points[{int(at[1]) - 2}]", cause
             )
         raise CamberError("invalid", cause.replace("/dev/stdin", "points"))
-    scene: dict[str, Any] = json.loads(done.stdout)
-    return scene
+    return Circuit(json.loads(done.stdout))

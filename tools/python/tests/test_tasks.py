@@ -194,3 +194,36 @@ def test_a_circuit_file_keeps_the_small_car_and_gets_walls_at_its_edges(tmp_path
     assert scan[beside].std() == pytest.approx(0.01, rel=0.4)
     assert scan[ahead] == pytest.approx(math.sqrt(21.1**2 - 20**2), abs=0.2)
     assert sees["steeringAngle"] == pytest.approx(0.4189)
+
+
+def test_a_restored_race_pays_for_its_finish_as_the_whole_race_did(address):
+    with camber.TASKS[CIRCUIT].batch(address=address, auto_reset=False) as batch:
+        batch.autopilot(3600)
+        state, paid = batch.save(), []
+        for _ in range(2):
+            paid.append(sum(batch.autopilot(3600).rewards[0, 0] for _ in range(2)))
+            batch.reset(state=state)
+    assert paid[1] == pytest.approx(paid[0], rel=0.02)
+
+
+def ring(radius):
+    turns = np.linspace(0, math.tau, 200, endpoint=False)
+    return radius * np.column_stack([np.cos(turns), np.sin(turns)])
+
+
+def test_a_track_with_a_width_of_ones_own_keeps_the_tasks_car(address):
+    scene = camber.track_scene(ring(20), width=2.2)
+    with camber.TASKS[F1TENTH].batch(scene=scene, address=address) as batch:
+        for _ in range(5):
+            sees = batch.layout.split(batch.step([[1, 0, 1]], TICKS).observations)
+    assert sees["steeringAngle"] == pytest.approx(0.4189)
+
+
+def test_a_lane_that_is_narrower_than_the_tasks_car_is_refused(address):
+    with pytest.raises(camber.CamberError, match=r"tracks\[0\]: the lane is 0.6 m wide .* scale"):
+        camber.TASKS[CIRCUIT].batch(scene=camber.track_scene(ring(20), width=0.6), address=address)
+
+
+def test_self_play_in_a_batch_has_every_seat_driven(address):
+    with camber.TASKS[KARTS].batch(seats=4, each_seat=True, address=address) as batch:
+        assert batch.drivers == 4
