@@ -3,7 +3,7 @@
 # in the user's cache if need be. Their versions are pinned, so that a new rule never fails an old
 # commit.
 set -eu
-set -- ruff==0.16.9 mypy==2.3.0 gymnasium==1.2.3 numpy==2.2.6 pytest==8.4.2 setuptools==84.0.0
+set -- ruff==0.16.9 mypy==2.3.0 gymnasium==1.2.3 numpy==2.2.6 pytest==8.4.2
 home=${XDG_CACHE_HOME:-$HOME/.cache}/camber/python-$(echo "$*" | cksum | cut -d ' ' -f 1)
 
 # Two checkouts may ask at once.
