@@ -41,7 +41,7 @@ typedef struct episode {
     camber_world *world;
     recording *recording;
     uint64_t first_tick;   /* past the countdown and the set-up */
-    double raced_before_s; /* that tick, as in a restored state */
+    double raced_before_s; /* by the state that it was restored from */
     const char *ending;    /* NULL while it goes on */
     uint32_t track;
     bool fresh; /* the world is as its seed made it */

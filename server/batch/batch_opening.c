@@ -155,6 +155,6 @@ bool opening_open(episode *self, const opening *how, uint64_t seed, camber_error
     }
     episode_close(self);
     *self = next;
-    referee_begin(self);
+    referee_begin(self, how->state.at);
     return true;
 }

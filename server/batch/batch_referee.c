@@ -202,12 +202,12 @@ void referee_judge(episode *self) {
         referee_close_seats(self);
 }
 
-void referee_begin(episode *self) {
+void referee_begin(episode *self, bool restored) {
     camber_race now = {0};
     camber_standing standing;
     self->first_tick = camber_world_tick(self->world);
     self->race_over = camber_world_race(self->world, &now) && now.phase == CAMBER_RACE_OVER;
-    self->raced_before_s = now.phase == CAMBER_RACE_RUNNING ? now.seconds : 0;
+    self->raced_before_s = restored && now.phase == CAMBER_RACE_RUNNING ? now.seconds : 0;
     referee_reckon(self);
     self->ending = NULL;
     EACH_DRIVER (seat, self) {

@@ -5,7 +5,7 @@
 #include "server/batch/batch_episode_state.h"
 
 /* Counts from the world as it stands. */
-void referee_begin(episode *self);
+void referee_begin(episode *self, bool restored);
 
 /* Call the first with each event of a tick, and the second after it. */
 void referee_hear(episode *self, const camber_event *event);
