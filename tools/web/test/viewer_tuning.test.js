@@ -107,3 +107,32 @@ test("with a secret the room's maker tunes, and another player is told that they
   await tune();
   await until("it applies", () => watcher.snapshot.cars[0]?.handling.maxSpeed === 55);
 });
+
+test("the saved scene has what others have tuned, each in the class of their car", async (t) => {
+  const { address } = await serve(t);
+  const api = new Api(address);
+  await api.createRoom({ room: "k", scene: "karts", seats: 3, lobbySeconds: 300 });
+  const set = (entityId, component, props) => api.emit("k", "set", { entityId, component, props });
+  const cy = await enter(t, address, { room: "k", class: "Light" });
+  const bo = await enter(t, address, { room: "k", class: "Heavy" });
+  await set(cy.welcome.car, "CarDrive", { grip: 0.5 });
+  const page = await open(t, address, { room: "k", name: "Ada" });
+  await drives(page);
+  await page.keyboard.press("KeyT");
+  await set(bo.welcome.car, "Vars", { hits: 4 });
+  await set(bo.welcome.car, "CarDrive", { maxSpeed: 33 });
+  await page.getByLabel("Entity").selectOption(bo.welcome.car);
+  const box = page.locator(".props label", { hasText: "maxSpeed" }).getByRole("spinbutton");
+  await until("Ada sees it", async () => (await box.inputValue()) === "33");
+
+  const scene = JSON.parse(
+    readFileSync(await downloaded(page, () => press(page, "Save the scene"))),
+  );
+  const handling = ["Kart", "Light", "Medium", "Heavy"].map((id) => {
+    const { maxSpeed, grip } = scene[id].components.CarDrive;
+    return `${id} ${maxSpeed} ${grip}`;
+  });
+  assert.deepEqual(handling, ["Kart 26 0.7", "Light 25.5 0.5", "Medium 26 0.7", "Heavy 33 0.62"]);
+  const { snapshot, welcome } = await enter(t, address, { create: { scene }, class: "Heavy" });
+  assert.deepEqual([snapshot.cars[0].handling.maxSpeed, snapshot.vars[welcome.car].hits], [33, 4]);
+});

@@ -1,4 +1,4 @@
-/** What this tab has tuned, so that it can be reset, set again in a rematch, and saved. */
+/** What this tab has tuned, so that it can be reset, and set again in a rematch. */
 import type { Client } from "camber-client";
 
 export interface Prop {
@@ -66,20 +66,11 @@ export class Edits {
       if (!fits) this.#all.delete(key);
     }
     this.#store();
-    return [...this.#all.values()];
+    return this.all;
   }
 
-  /** The scene as it stands. What a seat was given goes to its source, and one's own seat's last. */
-  sceneFile(): Blob {
-    const { scene, snapshot, welcome } = this.client;
-    const entities = structuredClone(Object.fromEntries(scene.entities));
-    const isOwn = ({ entityId }: Edit): number => Number(entityId === welcome.car);
-    for (const edit of [...this.#all.values()].sort((a, b) => isOwn(a) - isOwn(b))) {
-      const source = snapshot.cars.find(({ id }) => id === edit.entityId)?.source;
-      const props = entities[source ?? edit.entityId]?.components[edit.component];
-      if (props) props[edit.name] = edit.value;
-    }
-    return new Blob([JSON.stringify(entities, null, 2), "\n"], { type: "application/json" });
+  get all(): Edit[] {
+    return [...this.#all.values()];
   }
 
   #store(): void {

@@ -9,6 +9,7 @@ import { download } from "../share.js";
 import { asText, controlOf } from "./controls.js";
 import { Director } from "./director.js";
 import { componentsOf, Edits, isSame, keyOf, type Prop, readProp } from "./edits.js";
+import { SceneFile } from "./scene_file.js";
 
 /** Vars have no table, so each is edited as what it now holds. */
 function fieldsOfVars(vars: object): Record<string, Field> {
@@ -22,7 +23,7 @@ export class Tuning {
   readonly #entity = h("select", { ariaLabel: "Entity" });
   readonly #component = h("select", { ariaLabel: "Component" });
   readonly #props = h("div", "props");
-  readonly #save = button("Save the scene", () => download(this.#edits.sceneFile(), "scene.json"));
+  readonly #save = button("Save the scene", () => download(this.#file.blob(), "scene.json"));
   readonly element = sheet(
     "Tuning",
     "tuning",
@@ -32,6 +33,7 @@ export class Tuning {
   );
   readonly #director: Director;
   readonly #edits: Edits;
+  readonly #file: SceneFile;
   /** For each row, what brings it up to date. */
   readonly #refreshes = new WeakMap<Element, () => void>();
   #catalogue?: Catalogue;
@@ -40,6 +42,7 @@ export class Tuning {
   constructor(private readonly client: Client) {
     this.#director = new Director(client);
     this.#edits = new Edits(client);
+    this.#file = new SceneFile(client, this.#edits);
     this.#entity.onchange = this.#component.onchange = () => {
       this.#chosen = { entity: this.#entity.value, component: this.#component.value };
     };
