@@ -39,8 +39,13 @@ static bool listener_sniff(connection *link) {
     return true;
 }
 
-/* One that has said nothing is told in msgpack. */
+/* One that has said nothing is told nothing. It may be a browser's spare connection, which would
+ * take the words for the response to its next request. */
 static void listener_dismiss(connection *link, const refusal *why) {
+    size_t size;
+    connection_unread(link, &size);
+    if (!size)
+        return;
     dispatch_adopt(link);
     connection_dismiss(link, why);
 }

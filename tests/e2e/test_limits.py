@@ -33,15 +33,26 @@ from serving import (
         (b"\x91" * 100, "limit", "32"),
         (b"\x81\xa4type\xa4ping" * 1000, "limit", "--max-rate"),
         (b"\x81\xa4ty", "limit", "--join-seconds"),
-        (b"", "limit", "--join-seconds"),
     ],
-    ids=["reserved byte", "long list", "long bytes", "deep", "flood", "drip", "silence"],
+    ids=["reserved byte", "long list", "long bytes", "deep", "flood", "drip"],
 )
 def test_broken_framing_or_a_passed_limit_gets_an_error_and_a_close(serve, sent, code, words):
     client = serve("--join-seconds", 0.1 if "join" in words else 60, "--max-rate", 10).connect()
     client.socket.sendall(sent)
     error = expulsion(client)
     assert error["code"] == code and words in error["message"]
+
+
+def test_a_connection_that_has_sent_nothing_is_closed_in_silence(serve):
+    assert serve("--join-seconds", 0.1).connect().socket.recv(1) == b""
+
+
+def test_a_stop_says_nothing_to_a_connection_that_has_sent_nothing(serve):
+    server = serve()
+    spare = server.connect()
+    rooms(server)  # which is accepted after it
+    server.process.terminate()
+    assert spare.socket.recv(1) == b""
 
 
 def test_a_join_may_take_more_than_a_mebibyte(serve):
