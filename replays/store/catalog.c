@@ -68,14 +68,22 @@ bool catalog_check_cursor(const char *text, camber_error *error) {
 #define UNTIL SQL_TIME("?7")
 #define BEFORE "ifnull(substr(?12, 1, 24), 'never')"
 
-#define SEARCH                                                                                     \
-    "instr(lower(printf('%s %s %s %s', id, room, scene, label)), lower(?13))"                      \
-    " OR EXISTS (SELECT 1 FROM drivers WHERE run = key AND instr(lower(name), lower(?13)))"        \
-    " OR EXISTS (SELECT 1 FROM marks WHERE run = key AND instr(lower(note), lower(?13)))"
+/* The search, split at its spaces. */
+#define WORDS                                                                                      \
+    "words(word, rest) AS MATERIALIZED (SELECT '', lower(?13) || ' ' UNION ALL"                    \
+    " SELECT substr(rest, 1, instr(rest, ' ') - 1), substr(rest, instr(rest, ' ') + 1)"            \
+    " FROM words WHERE rest != '')"
+
+#define HAS_EVERY_WORD                                                                             \
+    "NOT EXISTS (SELECT 1 FROM words WHERE word != ''"                                             \
+    " AND NOT instr(lower(printf('%s %s %s %s', id, room, scene, label)), word)"                   \
+    " AND NOT EXISTS (SELECT 1 FROM drivers WHERE run = key AND instr(lower(name), word))"         \
+    " AND NOT EXISTS (SELECT 1 FROM marks WHERE run = key AND instr(lower(note), word)))"
 
 /* `leading` repeats one of the terms, in a form that can use an index. */
 #define MATCH(leading)                                                                             \
-    "SELECT key FROM runs WHERE " leading " AND (?2 IS NULL OR room = ?2)"                         \
+    "WITH RECURSIVE " WORDS " SELECT key FROM runs WHERE " leading                                 \
+    " AND (?2 IS NULL OR room = ?2)"                                                               \
     " AND (?3 IS NULL OR EXISTS (SELECT 1 FROM drivers WHERE run = key"                            \
     "  AND (instr(lower(name), lower(?3)) OR account = ?3)))"                                      \
     " AND (?4 IS NULL OR EXISTS (SELECT 1 FROM main.drivers WHERE run = key AND +account = ?4))"   \
@@ -83,7 +91,7 @@ bool catalog_check_cursor(const char *text, camber_error *error) {
     " AND (?6 = 0 OR ended_at >= " SINCE " OR " STATE " = 'recording')"                            \
     " AND (?7 = 0 OR started_at <= " UNTIL ") AND NOT (?9 AND pruned)"                             \
     " AND (?10 IS NULL OR scene = ?10) AND (?11 IS NULL OR label = ?11)"                           \
-    " AND (?13 IS NULL OR " SEARCH ")"                                                             \
+    " AND (?13 IS NULL OR " HAS_EVERY_WORD ")"                                                     \
     " AND (?12 IS NULL OR started_at < " BEFORE                                                    \
     "  OR key < ifnull((SELECT key FROM runs WHERE id = substr(?12, 26)), 1 << 62))"               \
     " AND started_at <= " BEFORE " ORDER BY started_at DESC, key DESC LIMIT iif(?8, ?8, -1)"
@@ -163,13 +171,17 @@ void catalog_put_results(archive *store, int64_t run, bool over, camber_buffer *
     catalog_put_each(store, row, "results", out);
 }
 
+/* A person who joins a car that they have not left has taken another name, and goes by that. */
 static void catalog_put_drivers(archive *store, int64_t run, camber_buffer *out) {
     size_t list = camber_open_list(out, "drivers");
-    sqlite3_stmt *row =
-        SQL_QUERY(store,
-                  "SELECT coalesce(nullif(name, ''), account, car) AS who FROM drivers"
-                  " WHERE run = ? AND change != 'left' GROUP BY who ORDER BY min(sequence)",
-                  sql_int(run));
+    sqlite3_stmt *row = SQL_QUERY(
+        store,
+        "SELECT coalesce(nullif(name, ''), account, car) AS who FROM drivers AS own"
+        " WHERE run = ? AND change != 'left' AND (bot OR (SELECT change = 'joined' AND NOT bot"
+        "  FROM drivers WHERE run = own.run AND car = own.car AND sequence > own.sequence"
+        "  AND change IN ('joined', 'left') ORDER BY sequence LIMIT 1) IS NOT 1)"
+        " GROUP BY who ORDER BY min(sequence)",
+        sql_int(run));
     while (sql_next(store, row)) {
         char name[RUN_NAME_SIZE];
         sql_get_text(row, 0, name, sizeof name);

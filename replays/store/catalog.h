@@ -16,8 +16,7 @@ typedef struct catalog_filter {
     const char *before;  /* the `cursor` of a run that started later */
     const char *driver;  /* part of a driver's name, in either case, or a whole account */
     const char *account; /* a whole account */
-    const char
-        *search; /* part of an id, room, scene, label, driver's name or note, in either case */
+    const char *search;  /* words, each part of an id, room, scene, label, driver's name or note */
     double since, until; /* the run overlaps these times, in seconds since 1970 */
     bool marked;
     bool playable;  /* it has not been pruned */

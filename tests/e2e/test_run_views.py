@@ -174,6 +174,9 @@ def test_a_search_finds_a_run_by_any_word_that_its_reader_may_see(serve, tmp_pat
     eventually(lambda: found(bob, "skid"))
     for words in (welcome["run"][2:9], "heat-", "SKID", "fina", "da+l", "0%25+Ghost"):
         assert found(ada, words) == [welcome["run"]], words
+    for words in ("Ada+skidpad", "+wall++FINAL+ada+"):
+        assert found(ada, words) == [welcome["run"]], words
+    assert found(ada, "ada+karts") == found(bob, "ada+ghost") == []
     assert found(ada, "%25wall") == found(bob, "ghost") == []
     assert found(ada, f"&run={welcome['run']}") == [welcome["run"]]
     assert found(ada, f"&run={welcome['run'][:-1]}") == []

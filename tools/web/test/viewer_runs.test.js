@@ -53,9 +53,14 @@ test("runs are listed in pages and by search, with their results at any tick and
   await press(page, "Newer");
   await sees(page, ".runs li:last-child", later[0]);
 
-  await page.getByLabel("Search the runs").fill("GRAND");
+  await page.getByLabel("Search the runs").fill("dash  GRAND");
   await sees(page, ".runs li:only-child", `won by ${MARKUP}`);
   await sees(page, ".runs li:only-child", "grand-final");
+  await page.getByRole("link", { name: "Replay" }).click();
+  await buttonOf(page, "Pause").waitFor();
+  await page.goBack();
+  await sees(page, ".runs li:only-child", "grand-final");
+  assert.equal(await page.getByLabel("Search the runs").inputValue(), "dash  GRAND");
   await page.getByRole("link", { name: "Replay" }).click();
   await press(page, "Pause");
   await page.getByLabel("Timeline").fill("3");
@@ -114,4 +119,25 @@ test("a player with an ordinary token finds their own run, and it opens where th
   assert.ok(!(await page.content()).includes("own words"));
   await page.goto(`http://${address}/#replay=${stranger}`);
   await says(page, "That run is not yours");
+});
+
+test("one who takes a name is listed once, and has a pin that says so", async (t) => {
+  const { address } = await serve(t, ["skidpad", "--seats", "2"]);
+  const api = new Api(address);
+  const ada = await enter(t, address, { name: "Ada" });
+  const pass = async (ticks) => {
+    const end = ada.snapshot.tick + ticks;
+    await until("time has passed", () => ada.snapshot.tick > end);
+  };
+  const cy = await enter(t, address, { name: "Cy" });
+  cy.leave();
+  await until("the seat is free", () => ada.snapshot.cars.length === 1);
+  const bo = await enter(t, address, {});
+  await pass(20);
+  await bo.rename("Bo");
+  await pass(5);
+  const { run } = await ada.mark();
+  assert.deepEqual((await api.runs({ run }))[0].drivers, ["Ada", "Cy", "Bo"]);
+  const page = await open(t, address, { replay: run });
+  await page.getByTitle(`Driver renamed · ${bo.welcome.car} is now Bo`).waitFor();
 });

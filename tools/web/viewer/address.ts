@@ -13,7 +13,8 @@ type Key =
   | "car"
   | "mark"
   | "driver"
-  | "home";
+  | "home"
+  | "search";
 export type Place = Partial<Record<Key, string>>;
 
 export const server = new URL(".", location.href);

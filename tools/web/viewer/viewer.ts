@@ -55,7 +55,7 @@ async function route(): Promise<void> {
   const options = joinOf(place);
   if (signal.aborted) return;
   if (options) await enter(place, options, signal);
-  else showHome(signal);
+  else showHome(place, signal);
 }
 
 addEventListener("hashchange", route);

@@ -1,5 +1,5 @@
 /** The home screen: rooms to join, a form to make one, and recorded runs. */
-import { remember, setting } from "../address.js";
+import { type Place, remember, setting } from "../address.js";
 import { h, labelled } from "../dom.js";
 import { roomForm } from "./room_form.js";
 import { roomList } from "./rooms.js";
@@ -11,7 +11,7 @@ function settingField(key: "name" | "token", label: string, props: Partial<HTMLI
   return labelled(label, input);
 }
 
-export function showHome(signal: AbortSignal): void {
+export function showHome(place: Place, signal: AbortSignal): void {
   document.title = "Camber";
   const box = (title: string, body: HTMLElement) => h("section", "box", h("h2", {}, title), body);
   const header = h(
@@ -28,7 +28,7 @@ export function showHome(signal: AbortSignal): void {
     box("Rooms", roomList(signal)),
     box("New room", roomForm(signal)),
   );
-  const right = box("Recorded runs", new RunList(signal).element);
+  const right = box("Recorded runs", new RunList(place.search ?? "", signal).element);
   const licences = h("a", { href: "viewer/licences.txt" }, "Licences of the libraries and fonts");
   document.body.append(h("main", "home", header, left, right, h("footer", {}, licences)));
 }

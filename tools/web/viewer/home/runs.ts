@@ -1,6 +1,6 @@
 /** The recorded runs, by search and in pages. */
 import type { RunInfo } from "camber-client";
-import { api } from "../address.js";
+import { api, showAddress } from "../address.js";
 import { button, h } from "../dom.js";
 import { clock, count, facts } from "../format.js";
 import { emptyRow, LiveList, link, row } from "./rows.js";
@@ -25,17 +25,22 @@ function parentLine({ parent, parentTick }: RunInfo): HTMLElement | undefined {
   );
 }
 
+/** The first of those whose text has the most of the words, if any has one. */
+function likeliest<Item>(items: Item[], words: string[], textOf: (item: Item) => string | null) {
+  const score = (item: Item): number =>
+    words.filter((word) => textOf(item)?.toLowerCase().includes(word.toLowerCase())).length;
+  return items.filter(score).sort((a, b) => score(b) - score(a))[0];
+}
+
 /** If the search names one of its drivers, the link opens where they joined. */
-function runRow(info: RunInfo, search: string): HTMLElement {
+function runRow(info: RunInfo, words: string[]): HTMLElement {
   const { run, scene, room, startedAt, ticks, tickRate, drivers, marks, state, pruned } = info;
   const started = new Date(startedAt).toLocaleString([], {
     dateStyle: "medium",
     timeStyle: "short",
   });
-  const sought = (text: string | null) =>
-    search && text?.toLowerCase().includes(search.toLowerCase());
-  const mark = marks.find(({ note }) => sought(note));
-  const driver = mark ? undefined : drivers.find(sought);
+  const mark = likeliest(marks, words, ({ note }) => note);
+  const driver = mark ? undefined : likeliest(drivers, words, (name) => name);
   const note = (mark ?? marks.findLast((each) => each.note))?.note;
   return row(
     facts(scene ?? "run", room, clock(ticks / tickRate, 0)),
@@ -67,9 +72,14 @@ export class RunList {
   #cursors: string[] = [];
   #next?: string;
 
-  constructor(signal: AbortSignal) {
+  /** The address keeps the search, so that Back returns to it. */
+  constructor(search: string, signal: AbortSignal) {
+    this.#search.value = search;
     this.#list = new LiveList((isWanted) => this.#read(isWanted), signal);
-    this.#search.oninput = () => this.#turn([], TYPING_MS);
+    this.#search.oninput = () => {
+      showAddress({ home: "", search: this.#search.value || undefined });
+      this.#turn([], TYPING_MS);
+    };
     this.element = h("div", "runs", this.#search, this.#list.element, this.#pager);
   }
 
@@ -80,7 +90,8 @@ export class RunList {
   }
 
   async #read(isWanted: () => boolean): Promise<HTMLElement[]> {
-    const search = this.#search.value.trim();
+    const words = this.#search.value.match(/\S+/g) ?? [];
+    const search = words.join(" ");
     const runs = await api().runs({ search, before: this.#cursors.at(-1), limit: PAGE + 1 });
     // `camber replay serve` lists two files, one after the other.
     runs.reverse().sort((a, b) => b.startedAt.localeCompare(a.startedAt));
@@ -92,6 +103,6 @@ export class RunList {
     }
     if (runs.length === 0)
       return [emptyRow(search ? "No run matches." : "Nothing is recorded yet.")];
-    return runs.slice(0, PAGE).map((run) => runRow(run, search));
+    return runs.slice(0, PAGE).map((run) => runRow(run, words));
   }
 }

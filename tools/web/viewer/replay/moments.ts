@@ -60,17 +60,23 @@ export function momentsOfEvents(client: Client, events: WorldEvent[]): Moment[] 
     }));
 }
 
-/** A car comes in the step after its driver does. */
+/** A car comes in the step after its driver does. To join a car that one is in is a rename. */
 export function momentsOfDrivers(changes: DriverChange[], from: number): Moment[] {
-  return changes
-    .filter(({ bot, tick }) => !bot && tick > from)
-    .map(({ tick, car, name, change }) => ({
+  const lastOf = new Map<string, DriverChange>();
+  return changes.flatMap((each) => {
+    const { tick, car, name, change, bot } = each;
+    const last = lastOf.get(car);
+    lastOf.set(car, each);
+    if (bot || tick <= from) return [];
+    const renamed = change === "joined" && last && !last.bot && last.change !== "left";
+    return {
       tick: change === "joined" ? tick + 1 : tick,
       kind: "driver",
-      title: `Driver ${change}`,
-      detail: facts(name, car),
+      title: `Driver ${renamed ? "renamed" : change}`,
+      detail: renamed ? `${last.name || car} is now ${name}` : facts(name, car),
       car,
-    }));
+    };
+  });
 }
 
 export function inOrder(moments: Moment[]): Moment[] {
