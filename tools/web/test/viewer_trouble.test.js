@@ -75,12 +75,26 @@ test("a full room can be watched, a drain gives notice, and the page comes back 
   await says(page, /The server stops after this race, and within (10:00|9:\d\d)/);
   server.child.kill("SIGTERM");
   await Promise.all([says(page, "The server has shut down"), once(server.child, "exit")]);
+  await page.getByText("The server stops after this race").waitFor({ state: "hidden" });
   await press(page, "Try again");
   await says(page, "The server cannot be reached");
   await serve(t, ["skidpad"], undefined, server);
   await new Api(server.address).createRoom({ room: "r", scene: "skidpad", bots: 1 });
   await press(page, "Try again");
   await page.locator(".speed").waitFor();
+});
+
+test("a server that was killed and is back is said to have restarted", async (t) => {
+  const server = await serve(t, ["skidpad"]);
+  const page = await open(t, server.address, { room: "main" });
+  await drives(page);
+  await until("it is stored", async () => (await new Api(server.address).runs())[0]?.to > 0);
+  server.child.kill("SIGKILL");
+  await once(server.child, "exit");
+  await serve(t, ["skidpad"], undefined, server);
+  await page.getByRole("heading", { name: "The server has restarted" }).waitFor();
+  await press(page, "Try again");
+  await drives(page);
 });
 
 test("a missing token is asked for, a bad one refused, and a good one lists its rooms", async (t) => {
