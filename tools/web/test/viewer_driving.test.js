@@ -80,11 +80,15 @@ test("the keys are the scene's own, stay until the race is on, and come back on 
 
   const scene = { ...dash(900), Match: { components: { Game: { buttons: ["horn"] } } } };
   await api.createRoom({ room: "race", scene, lobbySeconds: 300 });
+  await page.setViewportSize({ width: 800, height: 500 });
   await page.goto(`http://${address}/#room=race`);
   await lists(...pedals, "Spacehandbrake", "Rrescue", "Ehorn", "Enterready");
   const joined = await figure(page, "tick");
   await until("they would have gone", async () => (await figure(page, "tick")) > joined + 400);
-  assert.ok(await page.locator(".hint").isVisible());
+  const [keys, lobby] = await Promise.all(
+    [".hint", ".lobby"].map((panel) => page.locator(panel).boundingBox()),
+  );
+  assert.ok(keys.y >= lobby.y + lobby.height, "in a small window, both show");
 });
 
 test("a driver picks a class in the lobby, jumps a ramp, and presses each button", async (t) => {
@@ -189,4 +193,27 @@ test("a seat is drawn in the colour that is set on it, and not in another's", as
   assert.equal(await paint("Car", "#ff00ff"), 0);
   assert.ok((await paint("Car#2", "#ff00ff")) > 50);
   assert.equal(await paint("Car#2", "#00ff00"), 0);
+});
+
+test("the chase camera rises to see a car that has its back to a wall", async (t) => {
+  const { address } = await serve(t);
+  const points = [-100, 0, 100].map((z) => ({ x: 0, z, width: 20 }));
+  const section = [
+    { across: -10 },
+    { across: 10, wall: true },
+    { across: 10, height: 3, wall: true },
+    { across: 10.5, height: 3, wall: true },
+    { across: 10.5 },
+  ];
+  const MeshPrimitive = { width: 2, height: 1, depth: 4, color: "#ff00ff" };
+  const scene = {
+    Car: { tags: ["player"], components: { CarDrive: {}, MeshPrimitive } },
+    Strip: { components: { Track: { points }, TrackSurface: { section } } },
+  };
+  const driver = await enter(t, address, { room: "wall", create: { scene } });
+  await new Api(address).emit("wall", "entity.move", { entityId: "Car", x: -7, z: 0, yaw: 1.57 });
+  await until("it is there", () => driver.snapshot.cars[0].x < -6.9);
+  const page = await open(t, address, { room: "wall", role: "spectator" });
+  await page.locator("canvas[data-track=loaded]").waitFor();
+  await until("the car is seen", async () => (await countPixels(page, "101")) > 100);
 });

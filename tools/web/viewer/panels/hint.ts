@@ -6,6 +6,7 @@ import { mayRestart } from "../race/terms.js";
 import { sheet, showSheet, smallScreen } from "./sheet.js";
 
 const SHOWN_S = 6;
+const touchScreen = matchMedia("(pointer: coarse)");
 
 function drivingKeys(client: Client): [key: string, does: string][] {
   const steers = onlySteers(client);
@@ -27,7 +28,7 @@ export class Hint {
 
   constructor(private readonly client: Client) {
     const greet = (): void => {
-      if (!client.welcome.car || smallScreen.matches) return;
+      if (!client.welcome.car || (smallScreen.matches && touchScreen.matches)) return;
       this.#goesAt = Infinity;
       showSheet(this.element, true);
     };

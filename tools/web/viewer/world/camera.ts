@@ -1,4 +1,4 @@
-import { MathUtils, PerspectiveCamera } from "three";
+import { MathUtils, PerspectiveCamera, Vector3 } from "three";
 import { SKY_RADIUS_M } from "./sky.js";
 
 const CHASE = { behind: 8.2, above: 2.9, ahead: 9, clearance: 1.3 };
@@ -7,6 +7,8 @@ const TOP = { above: 62, ahead: 12, clearance: 2.8 };
 const SWING = 6;
 /** The camera stays this much below a jump at most, so that the car is seen to rise. */
 const MOST_LAG_M = 2.5;
+/** The angles in radians by which it tries rising around the car, to see over a wall. */
+const RISES = Array.from({ length: 12 }, (_, i) => i / 10);
 
 export interface Subject {
   yaw: number;
@@ -17,6 +19,8 @@ export interface Subject {
   depth: number;
   /** How far it is above the ground. */
   lift: number;
+  /** Whether a wall stands between two spots. */
+  isWalled?(from: Vector3, to: Vector3): boolean;
 }
 
 /** Looks at the followed car, which a view always puts at the origin. */
@@ -24,6 +28,7 @@ export class Camera extends PerspectiveCamera {
   #overhead = false;
   #yaw?: number;
   #slope = 0;
+  #rise = 0;
 
   constructor() {
     super(58, 1, 0.5, SKY_RADIUS_M * 1.1);
@@ -38,7 +43,7 @@ export class Camera extends PerspectiveCamera {
     return this.#overhead ? TOP.clearance : CHASE.clearance;
   }
 
-  follow({ yaw, speed, slope, depth, lift }: Subject, seconds: number): void {
+  follow({ yaw, speed, slope, depth, lift, isWalled }: Subject, seconds: number): void {
     const ease = 1 - Math.exp(-SWING * seconds);
     this.#yaw ??= yaw;
     this.#yaw +=
@@ -55,8 +60,19 @@ export class Camera extends PerspectiveCamera {
       const behind = CHASE.behind * zoom;
       const lag = MOST_LAG_M * Math.tanh(lift / MOST_LAG_M);
       this.up.set(0, 1, 0);
-      this.position.set(-x * behind, CHASE.above * zoom - this.#slope * behind - lag, -z * behind);
-      this.lookAt(x * CHASE.ahead, this.#slope * CHASE.ahead - lag, z * CHASE.ahead);
+      const eye = new Vector3(
+        -x * behind,
+        CHASE.above * zoom - this.#slope * behind - lag,
+        -z * behind,
+      );
+      const aim = new Vector3(x * CHASE.ahead, this.#slope * CHASE.ahead - lag, z * CHASE.ahead);
+      const risen = (spot: Vector3, angle: number): Vector3 =>
+        spot.clone().applyAxisAngle(new Vector3(z, 0, -x), angle);
+      const rear = new Vector3(-x, 0, -z).multiplyScalar(depth / 4);
+      const rise = RISES.find((angle) => !isWalled?.(rear, risen(eye, angle))) ?? 0;
+      this.#rise += (rise - this.#rise) * ease;
+      this.position.copy(risen(eye, this.#rise));
+      this.lookAt(risen(aim, this.#rise));
     }
     this.updateProjectionMatrix();
   }

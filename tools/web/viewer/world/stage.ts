@@ -5,6 +5,7 @@ import {
   Fog,
   Group,
   HemisphereLight,
+  type Object3D,
   Raycaster,
   Scene,
   Vector2,
@@ -23,6 +24,7 @@ import { Outlines, type Overlay } from "./outlines.js";
 import { SKY } from "./palette.js";
 import { roadCast } from "./road.js";
 import { buildSky } from "./sky.js";
+import { Walls } from "./walls.js";
 
 const MAX_PIXEL_RATIO = 2;
 const TRACK_SIGHT_M = 1700;
@@ -35,6 +37,11 @@ function chaseYaw({ yaw, vx, vz, speed }: Car): number {
   return yaw + (0.7 * sideways) / Math.max(speed, 10);
 }
 
+async function loadTrack(room: string): Promise<{ model: Object3D; walls: Walls }> {
+  const model = await buildTrack(await api().trackMesh(room));
+  return { model, walls: new Walls(model) };
+}
+
 /** What belongs to one welcome. */
 class World extends Group {
   readonly ground: Ground;
@@ -42,6 +49,7 @@ class World extends Group {
   readonly outlines: Outlines;
   readonly entities: Entities;
   readonly #road: ReturnType<typeof roadCast>;
+  walls?: Walls;
 
   constructor(readonly setting: Setting) {
     super();
@@ -73,12 +81,14 @@ class World extends Group {
     const slope = up ? -(up.x * Math.sin(car.yaw) + up.z * Math.cos(car.yaw)) / up.y : 0;
     const { MeshPrimitive, CarDrive } = this.setting.componentsOf(car);
     const yaw = CarDrive?.holdZ ? 0 : chaseYaw(car) * this.scale.x;
+    const placeOf = (spot: Vector3): Vector3 => spot.clone().multiply(this.scale).add(origin);
     return {
       yaw,
       speed: car.speed,
       slope,
       depth: Number(MeshPrimitive?.depth ?? 4),
       lift: car.lift,
+      isWalled: (from, to) => this.walls?.areBetween(placeOf(from), placeOf(to)) ?? false,
     };
   }
 }
@@ -91,7 +101,7 @@ export class Stage {
   readonly #fog = new Fog(SKY.haze);
   readonly #sky = buildSky();
   #world: World;
-  #track?: { key: string; model: ReturnType<typeof buildTrack> };
+  #track?: { key: string; parts: ReturnType<typeof loadTrack> };
 
   constructor(
     private readonly client: Client,
@@ -170,14 +180,14 @@ export class Stage {
       this.client.scene.find("Track"),
       this.client.scene.find("TrackScatter"),
     ]);
-    if (this.#track?.key !== key)
-      this.#track = { key, model: api().trackMesh(room).then(buildTrack) };
-    const model = await this.#track.model.catch((cause) => {
+    if (this.#track?.key !== key) this.#track = { key, parts: loadTrack(room) };
+    const { model, walls } = await this.#track.parts.catch((cause) => {
       this.#track = undefined;
       throw cause;
     });
     if (world !== this.#world) return;
     world.ground.add(model);
+    world.walls = walls;
     this.canvas.dataset.track = "loaded";
   }
 
