@@ -81,7 +81,7 @@ test("two browsers meet in a lobby and race, one by gamepad", async (t) => {
     });
     for (const page of [ada, eve]) await sees(page, ".banner", /^Finished P[123]$/);
     assert.match(await text(ada, "Time left"), /^[78]:\d\d$/);
-    assert.match(await text(ada, "Time"), /^0:\d\d\.\d$/);
+    assert.match(await text(ada, "Race time"), /^0:\d\d\.\d$/);
     assert.ok(await ada.getByText("Best lap").isHidden());
     await api.emit("heat", "set", {
       entityId: "Strip",

@@ -71,6 +71,7 @@ async function recordCrash(t) {
       components: { CarDrive: {}, MeshPrimitive: { width: 2, depth: 4, position: [-40, 0.5, 0] } },
     },
     Van: { tags: ["player"], components: { CarDrive: {}, Vars: { ammo: 3, motto: MARKUP } } },
+    Match: { components: { Game: { buttons: ["horn"] } } },
     Slick: {
       components: {
         MeshPrimitive: at(0, 120),
@@ -90,7 +91,8 @@ async function recordCrash(t) {
   const bob = await enter(t, address, { room: "r", name: "Bob", stream: "plain" });
   const step = (input, ticks) => Promise.all([ada.step({}, ticks), bob.step(input, ticks)]);
   await step({ throttle: 1 }, 290);
-  await step({ throttle: 1, steer: -1, buttons: ["handbrake"] }, 10);
+  await step({ throttle: 1, steer: -1, buttons: ["handbrake", "horn"] }, 2);
+  await step({ throttle: 1, steer: -1, buttons: ["handbrake"] }, 8);
   await step({ throttle: 1 }, 60);
   await bob.mark(MARKUP);
   await step({}, 150);
@@ -138,19 +140,33 @@ test("a report is read", async (t) => {
       await seek(295);
       await reads(page, "steer", "-1");
       await reads(page, "throttle", "1");
-      await reads(page, "buttons", "handbrake");
+      await reads(page, "handbrake", "on");
+      await reads(page, "horn", "–");
       await reads(page, "surface", "oil");
       await reads(page, "grip", "0.1");
       await reads(page, "ammo", "3");
       await reads(page, "motto", MARKUP);
       await reads(page, "late inputs", "0");
       const plot = await page.locator(".over").boundingBox();
-      const band = await lane(page, "buttons").getByTitle("handbrake").boundingBox();
+      const band = await lane(page, "handbrake").locator(".bands i").boundingBox();
+      const tap = await lane(page, "horn").locator(".bands i").boundingBox();
+      assert.ok(tap.x === band.x && Math.abs(tap.y - band.y) >= band.height, "neither is hidden");
       assert.ok(Math.abs((band.x - plot.x) / plot.width - 291 / 481) < 0.002);
       await page.mouse.click(plot.x + plot.width / 2, band.y + 5);
       await until("it seeks", async () => Math.abs(placeOf(page).tick - 240) <= 1);
     },
   );
+
+  await t.test("the clock has its label, and the plots say how many more are below", async () => {
+    assert.match(await text(page, "Position"), /^Run time 0:0/);
+    const lanes = page.locator(".lanes");
+    await lanes.evaluate((list) => list.scrollTo(0, 0));
+    const shown = Math.floor(((await lanes.boundingBox()).height + 2) / 20);
+    await press(page, `↓ ${(await lanes.getByRole("group").count()) - shown} more`);
+    assert.ok(await lanes.evaluate((list) => list.scrollTop > 0));
+    await lanes.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+    await page.locator(".more").waitFor({ state: "hidden" });
+  });
 
   await t.test("a pin is wide, pauses, and follows its car; keys go from pin to pin", async () => {
     await page.keyboard.press("KeyF");
@@ -196,6 +212,12 @@ test("a report is read", async (t) => {
       .getByTitle(String(recorded(oil).z), { exact: true })
       .waitFor();
     await field("motto").getByText(MARKUP).waitFor();
+    const inView = await page.locator(".groups").evaluate((list) => {
+      const isAbove = (row) =>
+        row.getBoundingClientRect().bottom <= list.getBoundingClientRect().bottom;
+      return [...list.querySelectorAll("[open] dd")].filter(isAbove).length;
+    });
+    assert.ok(inView >= 8, `${inView} fields are in view`);
     await page.mouse.click(420, 140);
     await page.getByText("SurfacePatch", { exact: true }).click();
     await field("radius").getByText("12").waitFor();
@@ -302,4 +324,13 @@ test("a desync shows its diff, a script's error its line, and the plots the driv
     await standsAt(page, tick);
     await reads(page, name, String(links[tick][key]));
   }
+  const to = Number(await page.getByLabel("Timeline").getAttribute("max"));
+  const { numbers } = await new Api(address).telemetry(run, { car: "Car", from: 0, to });
+  const slowest = Math.max(...numbers.find(({ name }) => name === "roundTripMs").high);
+  const fill = lane(page, "round trip (ms)").locator(".fill");
+  const height = await fill.evaluate((path) => path.getBBox().height);
+  assert.ok(
+    Math.abs(height - Math.min(slowest / 200, 1)) < 0.002,
+    `${slowest} ms is ${height} high`,
+  );
 });

@@ -43,7 +43,7 @@ function setFigure(element: HTMLElement, text: string | false): void {
 export class Standings {
   readonly #place = figure("Place");
   readonly #lap = figure("Lap");
-  readonly #time = figure("Time");
+  readonly #time = figure("Race time");
   readonly #best = figure("Best lap");
   readonly #left = figure("Time left");
   readonly #rows = h("ol", { ariaLabel: "standings" });

@@ -35,12 +35,13 @@ const LEADING = [
 ];
 /** What a lane reads where it has no state. */
 const RESTING: Record<string, string> = { "input buttons": "none", "car surface": "road" };
-/** An axis and the grip have a full scale, so that a small value looks small. */
+/** These are drawn to at least this scale, so that a small value looks small. */
 const FULL_SCALES: Record<string, number[]> = {
   "input throttle": [1],
   "input brake": [1],
   "input steer": [-1, 1],
   "handling grip": [1],
+  "network roundTripMs": [200],
 };
 
 /** Each stretch of samples for which `holds` is true, as [first, end). */
@@ -105,12 +106,19 @@ function statePlot(states: States): Element {
   return h("div", "bands", ...bands);
 }
 
+/** Those that may hold at once would hide each other in one lane. */
+function needLanes(key: string, states: States): boolean {
+  const overlap = (_: boolean, i: number) => states.filter(({ on }) => on[i]).length > 1;
+  if (key === "car surface") return states[0]?.on.some(overlap) ?? false;
+  return states.length > 0 && (key === "input buttons" || key === "car effects");
+}
+
 export function lanesOf({ numbers, states }: Telemetry): Lane[] {
   const keyOf = ({ group, name }: { group: string; name: string }): string => `${group} ${name}`;
   const all = [...numbers, ...states];
   const last = (each: { group: string }): number => Number(each.group === "handling");
   const keys = new Set([...LEADING, ...all.sort((a, b) => last(a) - last(b)).map(keyOf)]);
-  return [...keys].map((key) => {
+  return [...keys].flatMap((key): Lane | Lane[] => {
     const group = key.slice(0, key.indexOf(" "));
     const label = LABELS[key] ?? key.slice(group.length + 1);
     const number = numbers.find((each) => keyOf(each) === key);
@@ -122,6 +130,13 @@ export function lanesOf({ numbers, states }: Telemetry): Lane[] {
         read: (i) => readNumber(number, i),
       };
     const own = states.filter((each) => keyOf(each) === key);
+    if (needLanes(key, own))
+      return own.map((state) => ({
+        label: state.text,
+        group,
+        plot: statePlot([state]),
+        read: (i) => (state.on[i] ? "on" : "–"),
+      }));
     const read = (i: number): string =>
       own.flatMap(({ text, on }) => (on[i] ? text : [])).join(", ") || (RESTING[key] ?? "–");
     return { label, group, plot: statePlot(own), read };

@@ -23,6 +23,8 @@ export class Timeline {
   readonly #time = h("output", { ariaLabel: "Position" });
   readonly #play = button("", () => this.transport.togglePause(), "icon play");
   readonly #speed = select("Speed", SPEEDS, "1×");
+  readonly #lanes = h("div", "lanes");
+  readonly #more = button("", () => this.#lanes.scrollBy(0, this.#lanes.clientHeight), "more");
   readonly #pins: Pins;
   readonly plots: Plots;
   readonly element = h("section", "panel timeline");
@@ -53,11 +55,8 @@ export class Timeline {
       );
     const track = h("div", "track", this.#window, this.#losses, this.#pins.element, this.#slider);
     const ruler = h("div", "lane ruler", this.plots.zoom, track, this.#span);
-    this.element.append(
-      this.#controls(extras, signal),
-      ruler,
-      h("div", "lanes", this.plots.element),
-    );
+    this.#lanes.append(this.plots.element);
+    this.element.append(this.#controls(extras, signal), ruler, this.#lanes, this.#more);
   }
 
   togglePlots(): void {
@@ -76,7 +75,7 @@ export class Timeline {
     const shown = Math.floor(this.client.view().tick);
     setText(
       this.#time,
-      `${clock(shown / tickRate)} / ${clock(playback.to / tickRate)} · tick ${shown}`,
+      `Run time ${clock(shown / tickRate)} / ${clock(playback.to / tickRate)} · tick ${shown}`,
     );
     this.#play.ariaLabel = playback.paused ? "Play" : "Pause";
     if (!this.#speed.matches(":focus")) this.#speed.value = `${playback.speed}×`;
@@ -87,6 +86,16 @@ export class Timeline {
     this.#span.hidden = this.plots.zoom.hidden = this.plots.element.hidden;
     this.#window.hidden = this.plots.element.hidden || to - from === playback.to - playback.from;
     this.#stretch(this.#window, this.plots.window);
+    this.#countLanesBelow();
+  }
+
+  /** Many systems show no scroll bar. */
+  #countLanesBelow(): void {
+    const { bottom } = this.#lanes.getBoundingClientRect();
+    const lanes = [...this.#lanes.querySelectorAll(".lane")];
+    const below = lanes.filter((lane) => lane.getBoundingClientRect().bottom > bottom + 2).length;
+    this.#more.hidden = below === 0;
+    setText(this.#more, `↓ ${below} more`);
   }
 
   #controls(extras: HTMLElement[], signal: AbortSignal): HTMLElement {
