@@ -32,6 +32,7 @@ test("a driver crosses oil by keyboard with no hash mismatch, and scrubs the rep
   assert.equal(await text(page, "stream"), "mirror");
   assert.equal(await text(page, "hash mismatches"), "0");
 
+  await until("it is stored", async () => (await new Api(address).runs())[0].to > turning + 150);
   await page.getByAltText("All rooms").click();
   await page.getByRole("link", { name: "Replay" }).click();
   const recorded = (tick) => JSON.parse(camber("replay", "show", db, "--at", `${tick}`)).cars[0];

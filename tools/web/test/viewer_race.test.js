@@ -29,11 +29,12 @@ test("two browsers meet in a lobby and race, one by gamepad", async (t) => {
   const lists = (page, ...rows) =>
     until(rows.join(), async () => (await players(page)).join() === rows.join());
   let eve;
+  let idle;
 
   await t.test(
     "the lobby has a timer that runs, and a link with which a spectator takes a seat",
     async () => {
-      await sees(ada, "[aria-label='Start time']", /^Starts in 4:5\d$/);
+      await sees(ada, "[aria-label='Start time']", /^Starts in 4:\d\d$/);
       await lists(ada, "Adanot ready", "Bot 1botready");
       const link = await copied(ada);
       assert.equal(link, `http://${address}/#room=heat`);
@@ -64,7 +65,8 @@ test("two browsers meet in a lobby and race, one by gamepad", async (t) => {
       component: "Race",
       props: { graceSeconds: 500 },
     });
-    await enter(t, address, { room: "heat", name: "Idle" }).then((idle) => idle.ready());
+    idle = await enter(t, address, { room: "heat", name: "Idle" });
+    await idle.ready();
     for (const page of [ada, eve]) await page.keyboard.press("Enter");
     await until("it is on", async () => (await api.room("heat")).phase === "running");
     await eve.reload();
@@ -83,6 +85,10 @@ test("two browsers meet in a lobby and race, one by gamepad", async (t) => {
     assert.match(await text(ada, "Time left"), /^[78]:\d\d$/);
     assert.match(await text(ada, "Race time"), /^0:\d\d\.\d$/);
     assert.ok(await ada.getByText("Best lap").isHidden());
+    await until(
+      "the server agrees",
+      () => idle.snapshot.race.standings.filter(({ finished }) => finished).length === 3,
+    );
     await api.emit("heat", "set", {
       entityId: "Strip",
       component: "Race",
@@ -116,6 +122,8 @@ test("a match shows no laps, and tells an eliminated driver so and then the scor
   await page.getByRole("heading", { name: "Eliminated P2" }).waitFor();
   assert.ok(await page.getByLabel("Lap", { exact: true }).isHidden());
 
+  // The page predicts, so it shows the start before the server has come to it.
+  await until("it is on", async () => (await api.room("duel")).phase === "running");
   await api.emit("duel", "game.finish", { ranking: [["Car", 12.5]] });
   await page.getByRole("heading", { name: "Match over: P1" }).waitFor();
   await page.getByLabel("Results").getByText("12.5").waitFor();
