@@ -1,4 +1,7 @@
-"""A client's side of the UDP shortcut, written from docs/protocol.md."""
+"""A client's side of the UDP shortcut, written from docs/protocol.md.
+
+Released clients send these very bytes, so a change of the server must not need one here.
+"""
 
 import socket
 import struct

@@ -1,11 +1,19 @@
 """Plays one step of a conversation with the product: a message, an HTTP request or a command."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
+from datagrams import Shortcut
 from harness import Client, Server, camber
 from serving import fetch
+
+
+def start_server(name: str) -> Server:
+    """For the conversations of that name, in the working folder. A backend's have tokens."""
+    Path("secret").write_text("0123456789abcdef" * 4)
+    return Server(Path.cwd(), *(() if name == "conversations" else ("--secret-file", "secret")))
 
 
 def kind_of(message: Any) -> Any:
@@ -13,13 +21,14 @@ def kind_of(message: Any) -> Any:
 
 
 class Conversation:
-    """In a step, RUN and RESUME stand for those of the last welcome, and ADDRESS for the
-    server's."""
+    """In a step, RUN and RESUME stand for those of the last welcome, ENTRY for the first of the
+    last leaderboard, and ADDRESS for the server's."""
 
     def __init__(self, server: Server) -> None:
         self.server = server
         self.clients: dict[str, Client] = {}
-        self.run = self.resume = ""
+        self.words = {"ADDRESS": server.address}
+        self.welcome: Any = None
 
     def play(self, step: dict[str, Any]) -> list[Any]:
         """Returns the replies. Those of HTTP and of a command start with a status, as a type."""
@@ -27,29 +36,38 @@ class Conversation:
             Path(step["file"]).write_text(step["text"])
             return []
         if "http" in step:
-            response = fetch(self.server, step["http"].replace("RUN", self.run), step.get("body"))
+            extras = {key: step[key] for key in ("method", "token") if key in step}
+            response = fetch(self.server, self.fill(step["http"]), step.get("body"), **extras)
             media = response.headers.get_content_type()
             return [{"type": response.status}, response.json if "json" in media else media]
         if "camber" in step:
-            words = step["camber"].replace("RUN", self.run).replace("ADDRESS", self.server.address)
-            done = camber(*words.split(), status=None)
+            done = camber(*self.fill(step["camber"]).split(), status=None)
             return [{"type": done.returncode}, *map(json.loads, done.stdout.splitlines())]
         if step["client"] not in self.clients:
             self.clients[step["client"]] = self.server.connect()
         client = self.clients[step["client"]]
-        message = step["send"]
-        if isinstance(message, dict) and message.get("create") == {"replay": "RUN"}:
-            message = message | {"create": {"replay": self.run}}
-        if isinstance(message, dict) and message.get("resume") == "RESUME":
-            message = message | {"resume": self.resume}
-        client.send(message)
+        if "datagram" in step:
+            way = Shortcut(client, self.welcome)
+            way.prove_address()
+            way.send(way.load(step["datagram"]))
+        else:
+            client.send(self.fill(step["send"]))
         return [self.await_reply(client, kind) for kind in step["await"]]
+
+    def fill(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self.fill(item) for key, item in value.items()}
+        if isinstance(value, str):
+            return re.sub("|".join(self.words), lambda word: self.words[word[0]], value)
+        return value
 
     def await_reply(self, client: Client, kind: Any) -> Any:
         """Clients are told to pass over messages that they do not know."""
         while kind_of(message := client.receive()) != kind:
             assert kind_of(message) != "error", message
         if kind == "welcome":
-            self.run = message["run"] or self.run
-            self.resume = message["resume"] or self.resume
+            self.welcome = message
+            self.words |= {key.upper(): message[key] for key in ("run", "resume") if message[key]}
+        if kind == "leaderboard":
+            self.words["ENTRY"] = message["entries"][0]["entry"]
         return message

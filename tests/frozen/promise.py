@@ -8,7 +8,7 @@ from typing import Any
 
 # Keys whose values change from run to run, or are for people to read. Only their kind is promised.
 LOOSE = {"run", "parent", "resume", "startedAt", "endedAt", "build", "version", "state", "bytes"}
-LOOSE |= {"message", "help", "error"}
+LOOSE |= {"cursor", "message", "help", "error"}
 
 
 def kind(value: Any) -> str:

@@ -117,6 +117,13 @@ def served(server: Server) -> Names:
             yield f"table {name}", dict(columns.fetchall())
 
 
+def requests() -> Names:
+    """Each type of request, with the keys that the server knows in it."""
+    table = (ROOT / "server/message/stray_keys.c").read_text()
+    for name, keys in re.findall(r'{"([\w.]+)",\s+(?:true|false),\s+{([^}]*)}', table):
+        yield f"request {name}", dict.fromkeys(re.findall(r'"(\w+)"', keys), True)
+
+
 def python_package() -> Names:
     """What it exports, with the parameters of functions and methods in order."""
     folder = ROOT / "tools/python/camber"
@@ -128,7 +135,10 @@ def python_package() -> Names:
             return {"positional": [each.arg for each in node.args.args], "keywords": keywords}
         assert isinstance(node, ast.ClassDef)
         methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
-        return {each.name: shape(each) for each in methods if not re.match("_[a-z]", each.name)}
+        members = {each.name: shape(each) for each in methods}
+        fields = [each.target for each in node.body if isinstance(each, ast.AnnAssign)]
+        members |= dict.fromkeys(map(ast.unparse, fields), True)
+        return {name: each for name, each in members.items() if not re.match("_[a-z]", name)}
 
     for path in sorted(folder.glob("*.py")):
         for node in ast.parse(path.read_text()).body:
@@ -153,6 +163,20 @@ def javascript_package() -> Names:
                 yield f"javascript {name}", dict.fromkeys(members, True)
 
 
+def csharp_package() -> Names:
+    """The public types, each with its public members or its constants."""
+    declaration = r"^    public (?:\w+ )*?(class|struct|enum) (\w+)"
+    member = r"^        public [^=(\n]*?(\w+)(?:\(|\[[^]]| =| {|;|$)"
+    types: dict[str, dict[str, bool]] = {}
+    for path in sorted((ROOT / "tools/csharp/Runtime").rglob("*.cs")):
+        _, *parts = re.split(declaration, path.read_text(), flags=re.MULTILINE)
+        for kind, name, rest in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            pattern = r"^        (\w+)" if kind == "enum" else member
+            members = re.findall(pattern, rest.split("\n    }")[0], re.MULTILINE)
+            types.setdefault(f"csharp {name}", {}).update(dict.fromkeys(members, True))
+    yield from types.items()
+
+
 def surface(server: Server) -> dict[str, Any]:
-    parts = symbols(), declarations(), flags(), served(server)
-    return dict(chain(*parts, python_package(), javascript_package()))
+    parts = symbols(), declarations(), flags(), served(server), requests()
+    return dict(chain(*parts, python_package(), javascript_package(), csharp_package()))

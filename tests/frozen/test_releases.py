@@ -1,18 +1,21 @@
 """What was written against a release still works. freeze.py records a release's folder."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 from changelog import is_named, named_breaks
-from conversation import Conversation
+from conversation import Conversation, start_server
 from harness import ROOT, Server
 from promise import breaks, read_lines
 from serving import fetch
 from surface import catalogued, surface
 
+HERE = Path(__file__).parent
+
 each_release = pytest.mark.parametrize(
-    "release", sorted(Path(__file__).parent.glob("release-*")), ids=lambda path: path.name
+    "release", sorted(HERE.glob("release-*")), ids=lambda path: path.name
 )
 
 
@@ -35,12 +38,23 @@ def test_every_released_name_is_there_and_means_the_same(release, server):
     assert unnamed(release, breaks(released, surface(server))) == []
 
 
-@each_release
-def test_released_conversations_get_the_same_answers(release, server):
-    conversation = Conversation(server)
-    for number, step in enumerate(read_lines(release / "conversations.jsonl"), 1):
-        got = conversation.play(step)
-        assert unnamed(release, breaks(step["gives"], got, f"line {number}")) == []
+@pytest.mark.parametrize(
+    "path",
+    [path for path in sorted(HERE.glob("release-*/*.jsonl")) if path.stem != "surface"],
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
+)
+def test_released_conversations_get_the_same_answers(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if path.stem == "stored":
+        shutil.copy(path.with_name("camber.db"), tmp_path)
+    server = start_server(path.stem)
+    try:
+        conversation = Conversation(server)
+        for number, step in enumerate(read_lines(path), 1):
+            got = conversation.play(step)
+            assert unnamed(path.parent, breaks(step["gives"], got, f"line {number}")) == []
+    finally:
+        assert server.stop() == 0
 
 
 @each_release
