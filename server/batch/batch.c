@@ -5,6 +5,7 @@
 #include "server/batch/batch_state.h"
 #include "server/load/first_vars.h"
 
+#include <inttypes.h>
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -179,10 +180,13 @@ bool batch_may_block(const batch *self) {
 /* A seed follows from the last one alone, so a world has the same life in any batch. */
 static void batch_reopen(batch *self, batch_lane *lane, const opening *how, uint64_t seed) {
     camber_error error;
-    if (opening_open(&lane->episode, how, seed, &error))
+    if (opening_open(&lane->episode, how, seed, &error)) {
         lane->next_seed = draw_stream(seed, DRAW_NEXT_SEED) & CAMBER_MAX_SEED;
-    else if (!atomic_exchange(&self->failed, true))
-        self->error = error;
+        lane->changed = true;
+    } else if (!atomic_exchange(&self->failed, true)) {
+        error_set(&self->error, error.status, "%s (world %td, seed %" PRIu64 ")", error.message,
+                  lane - self->lanes, seed);
+    }
 }
 
 static void batch_pay(batch *self, uint32_t index) {
@@ -244,6 +248,7 @@ void batch_work(batch *self, uint32_t number) {
     uint32_t index = self->first + (self->backward ? self->count - 1 - number : number);
     batch_lane *lane = &self->lanes[index];
     lane->played = 0;
+    lane->changed = self->ticks > 0;
     lane->ended.ending = NULL;
     lane->episode.failure.count = 0;
     if (self->ticks)
@@ -262,7 +267,14 @@ void batch_work(batch *self, uint32_t number) {
         self->hashes[index] = camber_world_hash(world);
 }
 
-bool batch_check(const batch *self, camber_error *error) {
+bool batch_conclude(batch *self, camber_error *error) {
+    for (uint32_t i = 0; (self->failed || self->unreported) && i < self->count; i++) {
+        batch_lane *lane = &self->lanes[self->first + i];
+        if (lane->changed && lane->unreported != self->failed) {
+            lane->unreported = self->failed;
+            self->unreported += self->failed ? 1 : -1;
+        }
+    }
     if (self->failed)
         *error = self->error;
     return !self->failed;

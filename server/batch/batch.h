@@ -38,8 +38,9 @@ bool batch_may_block(const batch *self);
 uint32_t batch_work_count(const batch *self);
 void batch_work(batch *self, uint32_t number);
 
-/* Fails if a world could not be opened. That world keeps its last episode, if it had one. */
-bool batch_check(const batch *self, camber_error *error);
+/* After the work. Fails if a world could not be opened, and that world keeps its last episode. The
+ * client then never hears how the order changed the others, so they take no step until a reset. */
+bool batch_conclude(batch *self, camber_error *error);
 
 /* Each writes into an open map: what never changes, and what the last order gave. */
 void batch_describe(const batch *self, camber_buffer *out);

@@ -202,8 +202,16 @@ static bool batch_order_next_seeds(batch *self, camber_value given, refusal *why
     return true;
 }
 
+static bool batch_order_check_reported(const batch *self, refusal *why) {
+    for (uint32_t i = self->first; self->unreported && i < self->first + self->count; i++)
+        if (self->lanes[i].unreported)
+            return refuse(why, REFUSAL_NOT_NOW,
+                          "world %u changed in a request that failed, so reset it first", i);
+    return true;
+}
+
 bool batch_order_step(batch *self, camber_value message, refusal *why) {
-    return batch_order_read(self, message, true, why) &&
+    return batch_order_read(self, message, true, why) && batch_order_check_reported(self, why) &&
            batch_order_actions(self, camber_get(message, "actions"), why) &&
            batch_order_next_seeds(self, camber_get(message, "nextSeeds"), why);
 }

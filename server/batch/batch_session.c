@@ -56,7 +56,7 @@ static void batch_session_answer(batch_session *self) {
         peer_dismiss(owner->peer, NULL);
         return;
     }
-    if (!batch_check(self->batch, &self->why.error)) {
+    if (!batch_conclude(self->batch, &self->why.error)) {
         batch_session_refuse(self);
         return;
     }

@@ -14,6 +14,8 @@ enum { BATCH_AXES = 3, BATCH_TERMS = 3 };
 typedef struct batch_lane {
     episode episode;
     bool reopens;       /* with `asked_seed`, in the reset in hand */
+    bool changed;       /* by the order in hand */
+    bool unreported;    /* it changed in an order that failed, and has not been reset since */
     bool went_backward; /* in the last step that began with this world */
     uint64_t asked_seed, next_seed;
     uint32_t played;
@@ -35,6 +37,7 @@ struct batch {
     uint16_t buttons[CAMBER_MAX_BUTTONS]; /* the mask of each */
     size_t world_bytes;
     bool draws_tracks;
+    int32_t unreported; /* how many lanes are */
     _Atomic uint64_t *budget;
     uint64_t charged;
 

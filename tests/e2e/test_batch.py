@@ -355,3 +355,33 @@ def test_a_trace_gains_sensors(tmp_path):
         "ranges" in camber_lines("replay", "trace", "run.db", "--sensors", "all")[0]["sensors"][0]
     )
     assert "--sensors" in camber("replay", "trace", "run.db", "--sensors", "x", status=2).stderr
+
+
+def test_worlds_that_changed_in_a_failed_request_take_no_step_until_they_are_reset(serve):
+    source = """on("open", () => {
+      if (Math.random() < 0.5) command("entity.remove", { entityId: "Block" });
+    });"""
+    scene = WALLED | {"Match": {"components": {"Game": {"source": source}}}}
+    move = {"command": "entity.move", "entityId": "Block", "z": 90}
+    server = serve("--threads", 1)
+    probe, _ = create(server, scene=scene, worlds=16)
+    step(probe, *[STAY] * 16, ticks=2)
+    has_block = {}
+    for seed in range(16):
+        probe.send(type="batch.look", world=seed)
+        has_block[bool(probe.until("snapshot")["obstacles"])] = seed
+    good, bad = has_block[True], has_block[False]
+
+    client, _ = create(server, scene=scene, worlds=2, seeds=[good] * 2, commands=[move], maxTicks=9)
+    error = refusal(client, type="batch.reset", worlds=[1], seeds=[bad])
+    assert error["message"].endswith(f"(world 1, seed {bad})")
+    step(client, GO, GO)  # nothing changed in that one
+
+    last = {"actions": pack(GO, GO), "ticks": 9, "nextSeeds": struct.pack("<2Q", good, bad)}
+    assert f"(world 1, seed {bad})" in refusal(client, type="batch.step", **last)["message"]
+    for world in (0, 1):
+        error = refusal(client, type="batch.step", actions=pack(GO, GO))
+        assert (error["code"], error["message"][:15]) == ("not_now", f"world {world} changed")
+        client.send(type="batch.reset", worlds=[world], seeds=[good])
+        client.until("batch.opened")
+    step(client, GO, GO)

@@ -19,7 +19,7 @@ SOURCE = """on("button.pressed", ({ entityId }) => {
 });"""
 AMMO = {"Vars": {"ammo": 3, "item": "shell", "laps": [0.5, 2]}}
 GAME = SCENE | {
-    "Car": CAR | {"components": CAR["components"] | {"MeshPrimitive": {}} | AMMO},
+    "Car": CAR | {"components": {"CarDrive": {}, "MeshPrimitive": {}} | AMMO},
     "Van": {"tags": ["class"], "components": {"CarDrive": {"maxSpeed": 20}}},
     "Match": {"components": {"Game": {"source": SOURCE, "buttons": ["fire"], "score": "ammo"}}},
 }
@@ -167,7 +167,7 @@ def drawn_batch(play: Play, rules: int) -> None:
     create |= {"start": {"speed": [1, 5], "lateral": [-1, 1]}, "hashes": True}
     create |= {"vary": {"Car": {"CarDrive": {"grip": [0.5, 1]}}}}
     create |= {"reward": {"events": {"fired": 2}, "vars": {"ammo": 0.5}, "finishSeconds": 9}}
-    sensors = dict.fromkeys(["pose", "yawRate", "slip", "steeringAngle"], True)
+    sensors: dict[str, Any] = dict.fromkeys(["pose", "yawRate", "slip", "steeringAngle"], True)
     sensors |= {"vars": {"names": ["ammo"]}, "walls": {"count": 5, "noise": 0.1}}
     say(create | {"sensors": sensors}, "batch.created")
     half = {"first": 1, "count": 1, "actions": (ACTIONS + ACTIONS[:4]) * 2, "ticks": 20}
