@@ -1,4 +1,4 @@
-"""Changes the step in a copy of the tree, and says which runs of the corpus notice.
+"""Changes the step in a copy of the tree, and says which run of the corpus notices.
 
 mutants.py                 the mutants below
 mutants.py constants       every real constant of the step, a tenth smaller
@@ -20,13 +20,16 @@ from builds import ROOT, Build
 
 TREE = ROOT / "build/mutants"
 MUTATED = Build(TREE / "build/camber")
-SYSTEMS = ["bot", "car", "command", "race", "road", "surface", "traffic", "track"]
+SYSTEMS = ["bot", "car", "command", "game", "projectile", "race", "road", "sensor", "surface"]
+SYSTEMS += ["traffic", "track"]
+RUNS = list(corpus.runs())  # those that have lately noticed a mutant come first
 
 
 class Mutant(NamedTuple):
     name: str
-    old: str  # stands once in the core, in whichever file
+    old: str  # stands once in the files
     new: str
+    files: str = "core/**/*.[ch]"
 
 
 MUTANTS = [
@@ -71,8 +74,9 @@ def constants() -> list[Mutant]:
     sources = (path for name in SYSTEMS for path in sorted(ROOT.glob(f"core/{name}/*.[ch]")))
     pattern = re.compile(r"#define (\w+)[ \\\n]+(\d[\d.e-]*)\b")
     return [
-        Mutant(found[1], found[0], f"#define {found[1]} ({found[2]} * 0.9)")
+        Mutant(f"{path.name}: {found[1]}", found[0], f"#define {found[1]} ({found[2]} * 0.9)", file)
         for path in sources
+        for file in [str(path.relative_to(ROOT))]
         for found in pattern.finditer(path.read_text())
         if not found[2].isdigit()
     ]
@@ -91,11 +95,12 @@ def copy_tree() -> None:
 
 
 def by_corpus() -> str | None:
-    """The runs that notice, by the first of their three checks that does."""
-    noticed: dict[str, list[str]] = {}
-    for name, how in corpus.departures(MUTATED, list(corpus.runs())).items():
-        noticed.setdefault(how.split(":")[0], []).append(name)
-    return "; ".join(f"{check} of {', '.join(names)}" for check, names in noticed.items()) or None
+    """The first run that notices, and by which of its three checks."""
+    for name in RUNS:
+        if how := corpus.departure(MUTATED, name):
+            RUNS.insert(0, RUNS.pop(RUNS.index(name)))
+            return f"{how.split(':')[0]} of {name}"
+    return None
 
 
 def by_differential() -> str | None:
@@ -113,9 +118,9 @@ def by_differential() -> str | None:
 
 
 def try_mutant(mutant: Mutant, judge: Callable[[], str | None]) -> str | None:
-    sources = {path: path.read_text() for path in TREE.glob("core/**/*.[ch]")}
+    sources = {path: path.read_text() for path in TREE.glob(mutant.files)}
     places = [path for path, text in sources.items() for _ in range(text.count(mutant.old))]
-    assert len(places) == 1, f"{mutant.name}: {mutant.old!r} stands {len(places)} times in the core"
+    assert len(places) == 1, f"{mutant.name}: {mutant.old!r} stands {len(places)} times"
     [path] = places
     path.write_text(sources[path].replace(mutant.old, mutant.new))
     make()
