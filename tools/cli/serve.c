@@ -234,7 +234,7 @@ static int serve_run(const void *arguments) {
 const verb serve_verb = {
     .name = "serve",
     .summary = "Serve a scene to clients, and record it",
-    .about = "Serves SCENE as room \"main\", and other rooms as clients make them, over TCP, "
+    .about = "Serves SCENE as room \"main\", and other rooms as clients make them, over TCP, UDP, "
              "WebSocket and HTTP on one port. Prints \"listening on HOST:PORT\" when it is ready. "
              "SIGINT and SIGTERM say bye to the clients and finish the recordings. SIGTERM first "
              "lets races that are under way end, unless a second signal comes. With "
