@@ -6,7 +6,7 @@ import re
 def named_breaks(changelog: str, release: int) -> list[str]:
     """The names in backticks in the first column of each "What breaks" since that release."""
     later = changelog.split(f"\n## {release}.0.0")[0]
-    sections = re.findall(r"^### What breaks\n(.*?)(?=^#|\Z)", later, re.MULTILINE | re.DOTALL)
+    sections = re.findall(r"^### What breaks\n(.*?)(?=^###? |\Z)", later, re.MULTILINE | re.DOTALL)
     cells = re.findall(r"^\|([^|]*)\|", "".join(sections), re.MULTILINE)
     return re.findall(r"`([^`]+)`", "".join(cells))
 

@@ -80,6 +80,7 @@ CHANGELOG = """
 | `Race.laps`, `--keep` | See `CarDrive`. | |
 ## 2.0.0
 ### What breaks
+#### Backends
 | `players.account` | | |
 ## 1.0.0
 """
