@@ -58,7 +58,7 @@ def run(*words, **options):
 
 def test_every_relative_link_leads_to_a_file_and_a_heading():
     broken = []
-    patterns = "README.md", "docs/*.md", "tools/*/README.md", "examples/*/README.md"
+    patterns = "*.md", "docs/*.md", "tools/*/README.md", "examples/*/README.md"
     for page in (page for pattern in patterns for page in ROOT.glob(pattern)):
         prose = FENCED.sub("", page.read_text())
         for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):

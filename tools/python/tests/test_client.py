@@ -253,7 +253,7 @@ def test_camber_bench_measures_the_package_or_says_what_to_install():
     assert done.returncode == 3 and b"pip install" in done.stderr
 
 
-@pytest.mark.parametrize("page", ["bots", "gym", "batches"])
+@pytest.mark.parametrize("page", ["bots", "gym", "batches", "sensors"])
 def test_the_manuals_python_runs(page):
     text = (ROOT / f"docs/{page}.md").read_text()
     blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
