@@ -6,12 +6,11 @@
 
 typedef struct ability {
     double cornering, braking, acceleration; /* m/s² */
-    double top_speed;
-    double yaw_rate;  /* rad/s */
-    double curvature; /* of the tightest circle worth driving */
-    double winding;   /* how much its steering can change the curvature in a second */
-    double sharing;   /* 1 if the pedals get only the grip that cornering leaves; else 0 */
-    double lag_s;     /* from asking for a curvature to having it */
+    double yaw_rate;                         /* rad/s */
+    double curvature;                        /* of the tightest circle worth driving */
+    double winding; /* how much its steering can change the curvature in a second */
+    double sharing; /* 1 if the pedals get only the grip that cornering leaves; else 0 */
+    double lag_s;   /* from asking for a curvature to having it */
 } ability;
 
 /* What a driver wants of its car. */

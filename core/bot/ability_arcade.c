@@ -9,7 +9,6 @@ void ability_arcade(const camber_handling *handling, ability *can) {
     *can = (ability){.cornering = handling->grip * DRIVE_GRIP_M_S2,
                      .braking = handling->braking,
                      .acceleration = handling->acceleration,
-                     .top_speed = handling->max_speed,
                      .yaw_rate = handling->steer_rate,
                      .curvature = handling->steer_rate * (1 / DRIVE_FULL_STEER_M_S),
                      .winding = MAX_HANDLING,

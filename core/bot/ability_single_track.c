@@ -31,7 +31,6 @@ void ability_single_track(const entity *car, const camber_handling *handling, ab
     *can = (ability){.cornering = grip,
                      .braking = real_min(brakes, grip),
                      .acceleration = real_min(single_track_power_limit(&model, speed), grip),
-                     .top_speed = model.max_speed,
                      .yaw_rate = MAX_HANDLING,
                      .curvature = real_min(model.max_steering, USEFUL_STEERING_RAD) / wheelbase,
                      .winding = model.max_steering_rate / wheelbase,

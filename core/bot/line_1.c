@@ -1,7 +1,5 @@
 #include "core/bot/line_1.h"
 
-#include "core/road/road.h"
-
 #define EDGE_ROOM_M 0.7
 #define APEX_SPAN_M 22.0 /* how far before and after a bend the line swings wide */
 #define FULL_SWING_RAD                                                                             \

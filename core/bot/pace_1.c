@@ -1,8 +1,6 @@
 #include "core/bot/pace_1.h"
 
-#include "core/car/drive.h"
 #include "core/race/standings.h"
-#include "core/road/road.h"
 #include "core/surface/scales.h"
 
 #define LEAST_STRIDE_M 1.5

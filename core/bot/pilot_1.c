@@ -2,7 +2,6 @@
 
 #include "core/bot/line_1.h"
 #include "core/bot/pace_1.h"
-#include "core/car/drive.h"
 #include "core/road/road.h"
 
 #define PLANS_PER_SECOND 10

@@ -39,7 +39,7 @@ static void bot_handler_obey(js_machine *m, const camber_world *world, js_value 
     reader buttons_at = reader_key(&root, "buttons");
     bot_answer answer = bot_handler_axes(*input);
     uint16_t buttons = input->buttons;
-    js_pack(m, &packed, NULL, returned);
+    js_pack(m, &packed, returned);
     if (!field_update(&root, &answer_table, camber_value_in(&packed), &answer) ||
         (answer.buttons.at && !button_names_read(&buttons_at, camber_scene_buttons(world->scene),
                                                  answer.buttons, &buttons)))

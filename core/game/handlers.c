@@ -86,7 +86,8 @@ static void handlers_drain(game_run *run) {
     camber_buffer_clear(queue);
 }
 
-bool game_handle_events(camber_world *world) {
+/* The events so far, and those that their handlers cause. */
+static bool handlers_run_events(camber_world *world) {
     if (!world->game_events.size)
         return false;
     game_run run;
@@ -96,7 +97,7 @@ bool game_handle_events(camber_world *world) {
 }
 
 bool game_handle_late_events(camber_world *world) {
-    bool commanded = game_handle_events(world);
+    bool commanded = handlers_run_events(world);
     int64_t *left = &world->game_work_left; /* it stays at 0, for the next handler to report */
     if (commanded && *left > 0)
         *left = *left > LATE_ROUND_WORK ? *left - LATE_ROUND_WORK : 0;
@@ -116,16 +117,16 @@ bool game_begin_tick(camber_world *world) {
     world->game_work_left = JS_MAX_WORK;
     bool commanded = world->state.tick == 1 && handlers_mark(world, MOMENT_OPEN);
     timers_fire(world);
-    commanded |= game_handle_events(world);
+    commanded |= handlers_run_events(world);
     if (world->state.tick == 1) { /* where there is no race to start */
         commanded |= handlers_mark(world, MOMENT_START);
-        commanded |= game_handle_events(world);
+        commanded |= handlers_run_events(world);
     }
     return commanded;
 }
 
 bool game_end_tick(camber_world *world) {
-    bool commanded = game_handle_events(world);
+    bool commanded = handlers_run_events(world);
     commanded |= handlers_mark(world, MOMENT_TICK);
-    return game_handle_events(world) || commanded;
+    return handlers_run_events(world) || commanded;
 }

@@ -8,10 +8,7 @@
 /* After the frame's commands and buttons: "open", their events, and the timers that are due. */
 bool game_begin_tick(camber_world *world);
 
-/* The events so far, and those that their handlers cause. */
-bool game_handle_events(camber_world *world);
-
-/* The same, and then "tick". */
+/* The events so far, those that their handlers cause, and then "tick". */
 bool game_end_tick(camber_world *world);
 
 /* The events that came of bringing the world up to date with late commands. A command among their

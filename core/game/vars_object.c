@@ -42,7 +42,7 @@ static void vars_object_store(js_machine *m, entity *e, const char *name, js_val
     uint8_t bytes[VARS_BYTES];
     camber_buffer packed = {.data = bytes, .capacity = sizeof bytes, .fixed = true};
     camber_error error;
-    js_pack(m, &packed, NULL, value);
+    js_pack(m, &packed, value);
     if (packed.failed)
         js_fail(m, "%s.Vars.%s: this is too large for a variable", e->identity.id, name);
     if (game_live_world(m) && js_spend(m, 5 + (int64_t)camber_value_size(entity_vars(e)) / 4) &&

@@ -88,8 +88,8 @@ static void packed_any(js_machine *m, camber_buffer *out, const char *key, js_va
     }
 }
 
-void js_pack(js_machine *m, camber_buffer *out, const char *key, js_value value) {
-    packed_any(m, out, key, value, 0);
+void js_pack(js_machine *m, camber_buffer *out, js_value value) {
+    packed_any(m, out, NULL, value, 0);
 }
 
 void js_pack_properties(js_machine *m, camber_buffer *out, js_value object) {

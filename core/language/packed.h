@@ -10,7 +10,7 @@ js_value js_unpack(js_machine *m, camber_value value);
 /* As JSON has it, a property that is undefined is left out, and such an item is null. It fails for
  * a function or a number that is not finite. `out` must be of a fixed size, and the caller must see
  * whether it was enough. */
-void js_pack(js_machine *m, camber_buffer *out, const char *key, js_value value);
+void js_pack(js_machine *m, camber_buffer *out, js_value value);
 
 /* Writes an object's properties into an open map. */
 void js_pack_properties(js_machine *m, camber_buffer *out, js_value object);

@@ -2,8 +2,8 @@
 
 #include "core/world/roster.h"
 
-static anchor anchor_on(const entity *e, uint32_t number) {
-    return e ? (anchor){e, number, e->body.along, e->body.z} : (anchor){0};
+static anchor anchor_on(const entity *e) {
+    return e ? (anchor){e, 0, e->body.along, e->body.z} : (anchor){0};
 }
 
 void anchors_of_drivers(const camber_world *world, anchors *out) {
@@ -14,7 +14,7 @@ void anchors_of_drivers(const camber_world *world, anchors *out) {
             *next++ = (anchor){car, seat, car->body.along, car->body.z};
     }
     if (next == out->items)
-        *next++ = anchor_on(world->seats ? world_entity(world, 0) : NULL, 0);
+        *next++ = anchor_on(world->seats ? world_entity(world, 0) : NULL);
     out->count = (uint32_t)(next - out->items);
     out->per_driver = true;
 }
@@ -28,5 +28,5 @@ void anchors_of(const camber_world *world, const field_text player, uint32_t *hi
     }
     out->count = 1;
     out->per_driver = false;
-    out->items[0] = anchor_on(named, 0);
+    out->items[0] = anchor_on(named);
 }

@@ -3,7 +3,6 @@
 #include "core/math/random.h"
 #include "core/road/anchor.h"
 #include "core/road/road.h"
-#include "core/road/treadmill.h"
 #include "core/surface/footprint.h"
 #include "core/traffic/pool.h"
 #include "core/world/roster.h"

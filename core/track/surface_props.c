@@ -170,7 +170,7 @@ static const field surface_rows[] = {
 const field_table track_surface_table = {FIELD_ROWS(surface_props, surface_rows), .drawn = true,
                                          .settle = surface_settle};
 
-const char *const scatter_shape_names[] = {"pine", "tree", "rock", "post", NULL};
+static const char *const scatter_shape_names[] = {"pine", "tree", "rock", "post", NULL};
 
 const scatter_shape scatter_shapes[] = {
     [CAMBER_PINE] = {9, 0.35, 0x2f5d3f, 0.26},

@@ -53,8 +53,7 @@ typedef struct scatter_shape {
     double radius; /* that a prop of height 1 keeps within */
 } scatter_shape;
 
-extern const scatter_shape scatter_shapes[];    /* by camber_prop_shape */
-extern const char *const scatter_shape_names[]; /* the same, ended by NULL */
+extern const scatter_shape scatter_shapes[]; /* by camber_prop_shape */
 
 camber_scatter_options scatter_props_options(const scatter_props *props);
 

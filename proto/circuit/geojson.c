@@ -1,6 +1,5 @@
 #include "proto/circuit/geojson.h"
 
-#include "core/data/error.h"
 #include "core/data/reader.h"
 
 /* `member` is inside so many `lists`, and is a geometry again, or else positions of a `kind`. */

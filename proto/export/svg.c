@@ -2,7 +2,6 @@
 
 #include "core/data/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static void svg_escape_valid(camber_buffer *out, const char *text, size_t size) {

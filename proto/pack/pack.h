@@ -45,14 +45,10 @@ typedef struct pack_reader {
 
 void pack_reader_free(pack_reader *unpacker);
 
-/* Unpacks the one message that fills `bytes`, which it scans first, so they may come from anywhere.
- * `object` points into both the bytes and the reader, until the reader's next use. */
-bool pack_unpack(pack_reader *unpacker, const void *bytes, size_t size, msgpack_object *object,
-                 camber_error *error);
-
-/* The same, but appends the message to `out` as a value. Refuses, with their path, text that is not
- * UTF-8 or holds NUL, and keys that are not text. Integers past 2^53 are rounded. An extension
- * becomes null if it stands for `undefined`, and otherwise its bytes.
+/* Appends the one message that fills `bytes` to `out` as a value. It scans them first, so they may
+ * come from anywhere. Refuses, with their path, text that is not UTF-8 or holds NUL, and keys that
+ * are not text. Integers past 2^53 are rounded. An extension becomes null if it stands for
+ * `undefined`, and otherwise its bytes.
  * `unpacker` may be NULL. On failure `out` holds what it held. */
 bool pack_read(pack_reader *unpacker, const void *bytes, size_t size, camber_buffer *out,
                camber_error *error);

@@ -12,8 +12,9 @@ void pack_reader_free(pack_reader *unpacker) {
     unpacker->zone = NULL;
 }
 
-bool pack_unpack(pack_reader *unpacker, const void *bytes, size_t size, msgpack_object *object,
-                 camber_error *error) {
+/* `object` points into both the bytes and the reader, until the reader's next use. */
+static bool pack_unpack(pack_reader *unpacker, const void *bytes, size_t size,
+                        msgpack_object *object, camber_error *error) {
     pack_scanner scanner = {0};
     size_t length = 0, offset = 0;
     pack_verdict verdict = pack_scan(&scanner, bytes, size, SIZE_MAX, &length, error);

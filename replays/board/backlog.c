@@ -64,7 +64,7 @@ static bool backlog_was_realtime(archive *store, const playback *cursor) {
 /* False for what is not all of a room's run: a clip, a batch's episode, or a damaged one. */
 static bool backlog_judge(archive *store, const run_info *run, backlog_verdict *verdict) {
     playback *cursor =
-        keyframe_is_fresh(store, run->key, 0) ? playback_open(store, run, &store->failure) : NULL;
+        keyframe_is_fresh(store, run->key) ? playback_open(store, run, &store->failure) : NULL;
     bool judged = cursor && playback_seek(cursor, 0, NULL, &store->failure);
     if (judged) {
         verdict->realtime = backlog_was_realtime(store, cursor);

@@ -1,13 +1,11 @@
 #include "replays/board/board_key.h"
 
-#include "core/component/vars.h"
 #include "core/scene/scene.h"
 #include "core/surface/scales.h"
 #include "core/track/curve.h"
 
 #include <openssl/sha.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static void board_key_put_text(const char *text, camber_buffer *form) {
     camber_buffer_append(form, text, strlen(text) + 1);

@@ -128,9 +128,8 @@ void recording_note_tuning(recording *run);
 /* Takes laps and results from the events of a step. Call it with each, from the step's listener. */
 void recording_hear(recording *run, const camber_event *event);
 
-/* Takes the frame that `world` has just been stepped with. An ordinary tick allocates nothing.
- * Returns camber_world_hash(world), which it needs anyway, or 0 for NULL. */
-uint64_t recording_tick(recording *run, const camber_frame *frame, const camber_world *world);
+/* Takes the frame that `world` has just been stepped with. An ordinary tick allocates nothing. */
+void recording_tick(recording *run, const camber_frame *frame, const camber_world *world);
 
 typedef enum recording_change {
     RECORDING_JOINED,

@@ -216,9 +216,9 @@ void recording_hear(recording *run, const camber_event *event) {
     recording_close_fact(run, entry);
 }
 
-uint64_t recording_tick(recording *run, const camber_frame *frame, const camber_world *world) {
+void recording_tick(recording *run, const camber_frame *frame, const camber_world *world) {
     if (!run)
-        return 0;
+        return;
     queue_run *queued = &run->queued;
     const chunk_draft *draft = &queued->draft;
     uint64_t tick = camber_world_tick(world), hash = camber_world_hash(world);
@@ -244,7 +244,6 @@ uint64_t recording_tick(recording *run, const camber_frame *frame, const camber_
     scoreboard_tick(run->scoreboard, frame, world);
     if (queued->waits && !queued->held)
         queue_wait_for_room(queued->queue);
-    return hash;
 }
 
 void recording_tell_scoreboard(scoreboard *board, recording_change change,

@@ -74,10 +74,10 @@ bool keyframe_load(archive *store, int64_t run, uint64_t tick, camber_buffer *bo
     return !sql_failed(store);
 }
 
-bool keyframe_is_fresh(archive *store, int64_t run, uint64_t tick) {
+bool keyframe_is_fresh(archive *store, int64_t run) {
     camber_buffer body = {0};
-    bool fresh = keyframe_load(store, run, tick, &body, &(uint64_t){0}) && body.size &&
-                 body.data[0] == FRESH;
+    bool fresh =
+        keyframe_load(store, run, 0, &body, &(uint64_t){0}) && body.size && body.data[0] == FRESH;
     camber_buffer_free(&body);
     return fresh;
 }

@@ -19,8 +19,8 @@ bool keyframe_from(archive *store, int64_t run, uint64_t tick, uint64_t *found);
 /* Checks the keyframe at `tick`, and gives its body and the hash that was recorded there. */
 bool keyframe_load(archive *store, int64_t run, uint64_t tick, camber_buffer *body, uint64_t *hash);
 
-/* Whether the keyframe at `tick` is of a world as camber_world_create made it. */
-bool keyframe_is_fresh(archive *store, int64_t run, uint64_t tick);
+/* Whether the run has a keyframe at tick 0, of a world as camber_world_create made it. */
+bool keyframe_is_fresh(archive *store, int64_t run);
 
 /* Returns the world that a body holds, for the caller to destroy. */
 camber_world *keyframe_restore(archive *store, camber_scene *scene, uint64_t tick,

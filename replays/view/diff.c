@@ -79,14 +79,14 @@ static void diff_values(differ *self, const char *entity, const char *field, cam
             diff_entry(self, entity, field, item.key, (camber_value){0}, item.value);
 }
 
-size_t diff_worlds(const camber_world *a, const camber_world *b, size_t limit, const char *key,
-                   camber_buffer *out) {
+static size_t diff_worlds(const camber_world *a, const camber_world *b, size_t limit,
+                          camber_buffer *out) {
     camber_buffer fields_a = {0}, fields_b = {0};
     camber_world_inspect(a, &fields_a);
     camber_world_inspect(b, &fields_b);
     out->failed |= fields_a.failed || fields_b.failed;
     differ self = {out, limit, 0};
-    size_t list = camber_open_list(out, key);
+    size_t list = camber_open_list(out, "differences");
     diff_values(&self, NULL, "", camber_value_in(&fields_a), camber_value_in(&fields_b));
     camber_close(out, list);
     camber_buffer_free(&fields_a);
@@ -99,7 +99,7 @@ bool diff_describe(const camber_world *a, const camber_world *b, size_t limit, c
     camber_put_number(out, "tick", (double)camber_world_tick(a));
     camber_put_text(out, "hashA", snapshot_hash_of(hash_a).text);
     camber_put_text(out, "hashB", snapshot_hash_of(hash_b).text);
-    size_t count = diff_worlds(a, b, limit, "differences", out);
+    size_t count = diff_worlds(a, b, limit, out);
     camber_put_number(out, "count", (double)count);
     return hash_a == hash_b && !count;
 }

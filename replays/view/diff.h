@@ -7,14 +7,10 @@
 /* Bit for bit, so 0 and -0 differ. Two absent values are the same. */
 bool diff_same_value(camber_value a, camber_value b);
 
-/* Writes [{entity, field, a, b}] for at most `limit` of the hashed fields that differ, and returns
- * how many do. `field` is a path such as "CarDrive.grip", or "" for an entity that only one world
- * has. A side that lacks something has null. Check `out->failed`. */
-size_t diff_worlds(const camber_world *a, const camber_world *b, size_t limit, const char *key,
-                   camber_buffer *out);
-
-/* Writes `tick`, `hashA`, `hashB`, `differences` as above and their `count` into an open map.
- * Returns whether the worlds are the same. */
+/* Writes `tick`, `hashA`, `hashB`, `differences` and their `count` into an open map, and returns
+ * whether the worlds are the same. `differences` is [{entity, field, a, b}], for at most `limit` of
+ * the hashed fields. `field` is a path such as "CarDrive.grip", or "" for an entity that only one
+ * world has. A side that lacks something has null. Check `out->failed`. */
 bool diff_describe(const camber_world *a, const camber_world *b, size_t limit, camber_buffer *out);
 
 /* Writes that map, with `same`, for the run and the state that was uploaded with one of its marks.

@@ -5,7 +5,6 @@
 #include "server/order/kick.h"
 #include "server/room/creation.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Answers with what `write` puts into a map. */

@@ -47,7 +47,7 @@ static void order_tell_sender(room_order *self) {
     }
 }
 
-bool order_done(room_order *self) {
+static void order_done(room_order *self) {
     camber_close(&self->reply, self->reply_map);
     if (self->reply.failed && !self->failed)
         self->failed = !error_no_memory(&self->why.error);
@@ -56,17 +56,17 @@ bool order_done(room_order *self) {
     if (self->back.send) {
         task_init(&self->task, order_on_returned);
         loop_post(self->service->front, &self->task);
-        return true;
+        return;
     }
     if (self->sender)
         order_tell_sender(self);
     order_free(self);
-    return true;
 }
 
 bool order_done_at(room_order *self, uint64_t tick) {
     camber_put_number(&self->reply, "tick", (double)tick);
-    return order_done(self);
+    order_done(self);
+    return true;
 }
 
 void order_fail(room_order *self, const refusal *why) {

@@ -22,7 +22,7 @@ enum {
 typedef struct order_kind {
     const char *type, *reply_type;
     unsigned traits;
-    /* Returns false, having changed nothing; or else sees to order_done or order_fail. */
+    /* Returns false, having changed nothing; or else sees to order_done_at or order_fail. */
     bool (*obey)(room_order *self, camber_value request, refusal *why);
 } order_kind;
 
@@ -57,9 +57,8 @@ static inline roster_reader order_reader(const room_order *self) {
     return (roster_reader){self->account, self->sees_accounts};
 }
 
-/* Each answers the order and frees it. Those that return true do so that a handler can end with
- * them. The room stays open until the loop's next turn at least. */
-bool order_done(room_order *self);
+/* Each answers the order and frees it. The first returns true, so that a handler can end with it.
+ * The room stays open until the loop's next turn at least. */
 bool order_done_at(room_order *self, uint64_t tick);
 void order_fail(room_order *self, const refusal *why);
 

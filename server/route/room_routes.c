@@ -6,8 +6,6 @@
 #include "server/route/fetch.h"
 #include "server/route/query.h"
 
-#include <stdio.h>
-
 static bool room_routes_missing(const char *name, refusal *why) {
     return refuse(why, REFUSAL_NOT_FOUND, "there is no room \"%.64s\"", name);
 }

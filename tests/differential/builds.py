@@ -29,16 +29,16 @@ class Build:
             command, cwd=cwd, capture_output=True, text=True, timeout=TIMEOUT_S, check=False
         )
 
-    def output(self, *words: object, cwd: Path | None = None) -> str:
+    def output(self, *words: object) -> str:
         """What a verb prints. It must succeed."""
-        done = self.attempt(*words, cwd=cwd)
+        done = self.attempt(*words)
         assert done.returncode == 0, (
             f"{' '.join(done.args)} gave {done.returncode}:\n{done.stdout[-300:]}{done.stderr}"
         )
         return done.stdout
 
-    def json(self, *words: object, cwd: Path | None = None) -> Any:
-        return json.loads(self.output(*words, "--json", cwd=cwd))
+    def json(self, *words: object) -> Any:
+        return json.loads(self.output(*words, "--json"))
 
     def trace(self, recording: Path, every: int, *words: object, sensors: object = SENSORS) -> str:
         """Every event of a run, and all else that can be read from it at every so many ticks."""

@@ -59,9 +59,9 @@ def phase(client: Client, wanted: str) -> Any:
     return client.until("lobby", lambda each: each["phase"] == wanted)
 
 
-def still_waits(client: Client, ticks: int = 20) -> bool:
-    """Whether the grid is held `ticks` after the server has had all that the client sent."""
-    tick = ask(client, "ping", "pong")["tick"] + ticks
+def still_waits(client: Client) -> bool:
+    """Whether the grid is held 20 ticks after the server has had all that the client sent."""
+    tick = ask(client, "ping", "pong")["tick"] + 20
     snapshot = client.until("snapshot", lambda each: each["tick"] >= tick)
     return bool(snapshot["race"]["phase"] == "waiting")
 

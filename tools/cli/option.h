@@ -16,7 +16,7 @@ typedef enum option_type {
     OPTION_CUSTOM   /* whatever `parse` fills in; zeroes */
 } option_type;
 
-enum { OPTION_ABSENT = -1, OPTION_MAX_ROWS = 64, OPTION_MAX_TEXTS = 1024 };
+enum { OPTION_ABSENT = -1, OPTION_MAX_TEXTS = 1024 };
 enum { OPTION_NAME_BYTES = 64, OPTION_CHOICES_BYTES = 200, OPTION_LIST_BYTES = 8192 };
 
 typedef struct option_texts {

@@ -5,7 +5,6 @@
 #include "tools/cli/replay_source.h"
 #include "tools/cli/replay_verbs.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 

@@ -1,7 +1,6 @@
 #include "tools/client/datagrams.h"
 
 #include "core/data/error.h"
-#include "core/math/real.h"
 #include "tools/client/session/session.h"
 
 static bool client_datagrams_post(void *transport, const uint8_t *bytes, size_t size) {

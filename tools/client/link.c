@@ -35,7 +35,7 @@ bool client_link_open(client_link *link, const char *address, const char *ca_fil
                                            : client_link_lack_files(error);
 }
 
-void client_link_drop(client_link *link) {
+static void client_link_drop(client_link *link) {
     system_close_socket(&link->socket);
     system_close_socket(&link->datagram_socket);
     tls_close(link->tls);

@@ -32,7 +32,6 @@ void client_link_free(client_link *link);
 /* Drops any connection, and starts another, which tries each of the host's addresses in turn.
  * A lookup that failed is made again. */
 bool client_link_connect(client_link *link, camber_error *error);
-void client_link_drop(client_link *link);
 
 /* Goes on connecting, and then sends as much as the socket takes, and removes that from `out`. */
 bool client_link_send(client_link *link, camber_buffer *out, camber_error *error);

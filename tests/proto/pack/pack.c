@@ -154,11 +154,12 @@ TEST(the_scanner_and_msgpack_c_agree_on_random_bytes) {
         if (pack_scan(&(pack_scanner){0}, bytes, sizeof bytes, 64, &length, NULL) != PACK_COMPLETE)
             continue;
         complete++;
-        msgpack_object object;
+        camber_error error;
         camber_buffer_clear(&value);
-        if (!pack_unpack(&unpacker, bytes, length, &object, NULL) ||
-            (pack_read(&unpacker, bytes, length, &value, NULL) &&
-             !camber_value_check(value.data, value.size).at))
+        /* What msgpack-c refuses is reported as a want of memory. */
+        if (pack_read(&unpacker, bytes, length, &value, &error)
+                ? !camber_value_check(value.data, value.size).at
+                : error.status == CAMBER_NO_MEMORY)
             ck_abort_msg("round %d", i);
     }
     ck_assert_int_gt(complete, 50000);

@@ -18,7 +18,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { CHILD_PATH_BYTES = 4096, CHILD_MAX_TEXT_BYTES = 1 << 20 };
+enum { CHILD_MAX_TEXT_BYTES = 1 << 20 };
 
 struct bench_child {
     pid_t pid;

@@ -83,10 +83,11 @@ def check_reset_options(options: Mapping[str, Any] | None, *others: str) -> Opti
     return {name: value for name, value in given.items() if name in RESET_OPTIONS}
 
 
-def world_info(batch: Batch, world: int = 0) -> Info:
-    info: Info = {"seed": int(batch.seeds[world]), "tick": int(batch.ticks[world])}
+def world_info(batch: Batch) -> Info:
+    """Of a batch of one world."""
+    info: Info = {"seed": int(batch.seeds[0]), "tick": int(batch.ticks[0])}
     if batch.hashes:
-        info["hash"] = batch.hashes[world]
+        info["hash"] = batch.hashes[0]
     if batch.tracks.size:
-        info["track"] = int(batch.tracks[world])
+        info["track"] = int(batch.tracks[0])
     return info

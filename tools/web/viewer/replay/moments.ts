@@ -5,7 +5,7 @@ import { facts } from "../format.js";
 
 /** Where two share a place on the timeline, the earlier kind here is shown. */
 export const KINDS = ["mark", "error", "contact", "race", "patch", "driver", "game"] as const;
-export type Kind = (typeof KINDS)[number];
+type Kind = (typeof KINDS)[number];
 
 export const EVENT_KINDS: Record<string, Kind> = {
   "game.error": "error",

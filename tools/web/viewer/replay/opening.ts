@@ -7,7 +7,7 @@ const LEAD_IN_S = 2;
 /** As `replay export --mark` cuts it. */
 const CLIP_LEAD_S = 8;
 
-export interface Opening {
+interface Opening {
   /** It pauses there. Without one, it plays from the start. */
   tick?: number;
   car?: string;

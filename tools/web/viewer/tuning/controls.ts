@@ -8,7 +8,7 @@ const SLIDER_REACH = 3;
 
 type Send = (value: unknown) => void;
 
-export interface Control {
+interface Control {
   element: HTMLElement;
   show(value: unknown): void;
 }

@@ -7,7 +7,7 @@ export interface Prop {
   name: string;
 }
 
-export interface Edit extends Prop {
+interface Edit extends Prop {
   value: unknown;
   original: unknown;
 }

@@ -2,7 +2,7 @@
 import type { Scene } from "camber-client";
 import { CatmullRomCurve3, Vector3, type Vector3Like } from "three";
 
-export interface TrackPoint extends Vector3Like {
+interface TrackPoint extends Vector3Like {
   width: number;
   bank: number;
   offset?: number;
