@@ -4,9 +4,11 @@
  * stopped ticking.
  *
  *     recorder *writer = recorder_open(&(recorder_options){.path = "camber.db"}, &error);
- *     recording *run = recording_begin(writer, world, &(recording_options){.room = "main"},
- * &error); while (racing) { camber_world_step(world, &frame, &listener); // which hands events to
- * recording_hear recording_tick(run, &frame, world);
+ *     recording_options options = {.room = "main"};
+ *     recording *run = recording_begin(writer, world, &options, &error);
+ *     while (racing) {
+ *         camber_world_step(world, &frame, &listener); // which hands events to recording_hear
+ *         recording_tick(run, &frame, world);
  *     }
  *     recording_end(run);
  *     recorder_close(writer, &error);

@@ -1,9 +1,12 @@
 /* A game with a session, a network and the real server, all on one simulated clock. The same seed
  * gives the same run.
  *
- *     simulation *sim = simulation_open(&(simulation_plan){"highway", "mirror", .round_trip =
- * 0.1}); simulation_run(sim, 5); simulation_stop_server(sim, 1); simulation_report got =
- * simulation_run(sim, 5); simulation_close(sim);
+ *     simulation_plan plan = {"highway", "mirror", .round_trip = 0.1};
+ *     simulation *sim = simulation_open(&plan);
+ *     simulation_run(sim, 5);
+ *     simulation_stop_server(sim, 1);
+ *     simulation_report got = simulation_run(sim, 5);
+ *     simulation_close(sim);
  *
  * The game writes the time into each input, so the room's frames tell how old the input is that
  * acts. A witness beside the server follows the same car, and its events are the ones owed. */
