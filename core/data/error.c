@@ -5,17 +5,22 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-bool error_set(camber_error *error, camber_status status, const char *format, ...) {
+bool error_vset(camber_error *error, camber_status status, const char *format, va_list arguments) {
     if (!error)
         return false;
     /* Formatted aside, since an argument may be the old message. */
     camber_error fresh = {.status = status};
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
-    va_end(arguments);
     text_make_printable(fresh.message);
     *error = fresh;
+    return false;
+}
+
+bool error_set(camber_error *error, camber_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error_vset(error, status, format, arguments);
+    va_end(arguments);
     return false;
 }
 

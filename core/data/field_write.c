@@ -1,14 +1,12 @@
 #include "core/data/field.h"
+#include "core/data/numbers.h"
 
 #include <stdio.h>
 
 static void write_axes(const char *key, const void *member, size_t count, camber_buffer *out) {
     double axes[3];
     memcpy(axes, member, count * sizeof(double));
-    size_t list = camber_open_list(out, key);
-    for (size_t i = 0; i < count; i++)
-        camber_put_number(out, NULL, axes[i]);
-    camber_close(out, list);
+    numbers_put(out, key, axes, count);
 }
 
 static void write_record(const char *key, const field_table *table, camber_value given,

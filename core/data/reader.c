@@ -19,9 +19,9 @@ static void reader_path(const reader *at, char path[PATH_BYTES]) {
         snprintf(path + used, PATH_BYTES - used, "[%zu]", at->index);
 }
 
-__attribute__((format(PRINTF_DIALECT, 4, 0))) static void
-reader_report(const reader *at, camber_error *to, camber_status status, const char *format,
-              va_list arguments) {
+VPRINTF_LIKE(4)
+static void reader_report(const reader *at, camber_error *to, camber_status status,
+                          const char *format, va_list arguments) {
     char path[PATH_BYTES], message[MESSAGE_BYTES];
     reader_path(at, path);
     vsnprintf(message, sizeof message, format, arguments);

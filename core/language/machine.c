@@ -1,7 +1,6 @@
 #include "core/language/machine.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 void js_machine_clear(js_machine *m) {
     m->frame = m->top = m->stack;
@@ -13,12 +12,10 @@ void js_machine_clear(js_machine *m) {
 js_value js_fail(js_machine *m, const char *format, ...) {
     if (m->failed)
         return JS_NOTHING;
-    char message[sizeof m->error.message];
-    va_list rest;
-    va_start(rest, format);
-    vsnprintf(message, sizeof message, format, rest);
-    va_end(rest);
-    error_set(&m->error, CAMBER_INVALID, "%s", message);
+    va_list arguments;
+    va_start(arguments, format);
+    error_vset(&m->error, CAMBER_INVALID, format, arguments);
+    va_end(arguments);
     m->failed = true;
     return JS_NOTHING;
 }

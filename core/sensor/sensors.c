@@ -1,4 +1,5 @@
 /* A set of sensors: choosing them, and laying their numbers out. */
+#include "core/data/numbers.h"
 #include "core/math/lanes.h"
 #include "core/sensor/kinds.h"
 #include "core/sensor/memo.h"
@@ -134,14 +135,6 @@ size_t camber_sensors_size(const camber_sensors *sensors) {
     return sensors->size;
 }
 
-static void sensors_put_numbers(camber_buffer *out, const char *key, const double *numbers,
-                                size_t count) {
-    size_t list = camber_open_list(out, key);
-    for (size_t i = 0; i < count; i++)
-        camber_put_number(out, NULL, numbers[i]);
-    camber_close(out, list);
-}
-
 void camber_sensors_describe(const camber_sensors *sensors, const char *key, camber_buffer *out) {
     size_t list = camber_open_list(out, key);
     for (const sensor *each = sensors->items; each < sensors->items + sensors->count; each++) {
@@ -151,9 +144,9 @@ void camber_sensors_describe(const camber_sensors *sensors, const char *key, cam
         size_t map = camber_open_map(out, NULL);
         camber_put_text(out, "name", kind->name);
         camber_put_number(out, "offset", (double)each->offset);
-        sensors_put_numbers(out, "shape", shape + !has_rows, has_rows + (size_t)(kind->width > 1));
-        sensors_put_numbers(out, "low", each->low, kind->width);
-        sensors_put_numbers(out, "high", each->high, kind->width);
+        numbers_put(out, "shape", shape + !has_rows, has_rows + (size_t)(kind->width > 1));
+        numbers_put(out, "low", each->low, kind->width);
+        numbers_put(out, "high", each->high, kind->width);
         if (kind->width > 1) {
             size_t columns = camber_open_list(out, "columns");
             for (uint32_t i = 0; i < kind->width; i++)

@@ -2,6 +2,7 @@
  * two buffer views of its own, for its interleaved vertices and its indices. */
 #include "proto/export/gltf.h"
 
+#include "core/data/numbers.h"
 #include "core/track/color.h"
 #include "core/track/mesh/scenery.h"
 #include "proto/export/track_look.h"
@@ -44,19 +45,11 @@ static size_t gltf_view_bytes(const model *of, size_t view) {
                     : part->vertex_count * sizeof(camber_vertex);
 }
 
-static void gltf_put_numbers(camber_buffer *out, const char *key, const double *numbers,
-                             size_t count) {
-    size_t list = camber_open_list(out, key);
-    for (size_t i = 0; i < count; i++)
-        camber_put_number(out, NULL, numbers[i]);
-    camber_close(out, list);
-}
-
 static void gltf_put_scene(const model *of, camber_buffer *out) {
     size_t meshes = of->parts > of->mesh->zone_count ? 2 : 1;
     camber_put_number(out, "scene", 0);
     size_t scenes = camber_open_list(out, "scenes"), scene = camber_open_map(out, NULL);
-    gltf_put_numbers(out, "nodes", (double[]){0, 1}, meshes);
+    numbers_put(out, "nodes", (double[]){0, 1}, meshes);
     camber_close(out, scene);
     camber_close(out, scenes);
     size_t nodes = camber_open_list(out, "nodes");
@@ -66,7 +59,7 @@ static void gltf_put_scene(const model *of, camber_buffer *out) {
         camber_put_text(out, "name", i ? "props" : "track");
         camber_put_number(out, "mesh", (double)i);
         if (origin[0] != 0 || origin[1] != 0 || origin[2] != 0)
-            gltf_put_numbers(out, "translation", origin, 3);
+            numbers_put(out, "translation", origin, 3);
         camber_close(out, node);
     }
     camber_close(out, nodes);
@@ -102,7 +95,7 @@ static void gltf_put_material(const model *of, size_t index, camber_buffer *out)
     camber_put_text(out, "name", name);
     camber_put_bool(out, "doubleSided", !props); /* a wall is a single face */
     size_t shading = camber_open_map(out, "pbrMetallicRoughness");
-    gltf_put_numbers(out, "baseColorFactor", (double[]){color[0], color[1], color[2], 1}, 4);
+    numbers_put(out, "baseColorFactor", (double[]){color[0], color[1], color[2], 1}, 4);
     camber_put_number(out, "metallicFactor", camber_number(camber_get(given, "metalness")));
     camber_put_number(out, "roughnessFactor",
                       roughness.at ? camber_number(roughness) : DEFAULT_ROUGHNESS);
@@ -118,8 +111,8 @@ static void gltf_put_bounds(const camber_mesh_zone *part, camber_buffer *out) {
             high[axis] = real_max(high[axis], part->vertices[i].position[axis]);
         }
     }
-    gltf_put_numbers(out, "min", low, 3);
-    gltf_put_numbers(out, "max", high, 3);
+    numbers_put(out, "min", low, 3);
+    numbers_put(out, "max", high, 3);
 }
 
 static void gltf_put_accessors(const model *of, size_t index, camber_buffer *out) {

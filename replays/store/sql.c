@@ -29,12 +29,11 @@ double sql_steady_now(void) {
 bool sql_fail(archive *store, camber_status status, const char *format, ...) {
     if (sql_failed(store))
         return false;
-    char message[sizeof store->failure.message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    error_vset(&store->failure, status, format, arguments);
     va_end(arguments);
-    return error_set(&store->failure, status, "%s", message);
+    return false;
 }
 
 bool sql_fail_with_code(archive *store, int code) {

@@ -3,7 +3,6 @@
 #include "core/camber.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 static const refusal_kind refusal_kinds[] = {[REFUSAL_INVALID] = {"invalid", 400, false},
                                              [REFUSAL_NOT_NOW] = {"not_now", 409, false},
@@ -32,12 +31,10 @@ static const refusal_code refusal_codes_by_status[] = {
     [CAMBER_NO_MEMORY] = REFUSAL_INTERNAL, [CAMBER_ENVIRONMENT] = REFUSAL_INTERNAL};
 
 bool refuse(refusal *why, refusal_code code, const char *format, ...) {
-    char message[sizeof why->error.message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    error_vset(&why->error, CAMBER_INVALID, format, arguments);
     va_end(arguments);
-    error_set(&why->error, CAMBER_INVALID, "%s", message);
     return refuse_as(why, code);
 }
 

@@ -1,7 +1,6 @@
 #include "core/language/syntax/compiler.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { BLOCK_BYTES = 32 * 1024 };
@@ -9,13 +8,11 @@ enum { BLOCK_BYTES = 32 * 1024 };
 void compiler_fail(js_compiler *c, js_place place, const char *format, ...) {
     if (c->failed)
         return;
-    char message[sizeof c->error->message];
-    va_list rest;
-    va_start(rest, format);
-    vsnprintf(message, sizeof message, format, rest);
-    va_end(rest);
-    error_set(c->error, CAMBER_INVALID, "line %u, column %u: %s", place.line, place.column,
-              message);
+    va_list arguments;
+    va_start(arguments, format);
+    error_vset(c->error, CAMBER_INVALID, format, arguments);
+    va_end(arguments);
+    error_prefix(c->error, "line %u, column %u", place.line, place.column);
     c->failed = true;
 }
 

@@ -1,6 +1,7 @@
 #include "tools/client/session/live_scene.h"
 
 #include "core/data/merge.h"
+#include "core/data/numbers.h"
 #include "core/scene/scene.h"
 
 void live_scene_open(live_scene *self, camber_value document) {
@@ -42,14 +43,6 @@ static bool live_scene_update(live_scene *self, camber_buffer *map, camber_value
     return !fresh.failed;
 }
 
-static void live_scene_put_axes(camber_buffer *out, const char *key, const double *axes,
-                                size_t count) {
-    size_t list = camber_open_list(out, key);
-    for (size_t i = 0; i < count; i++)
-        camber_put_number(out, NULL, axes[i]);
-    camber_close(out, list);
-}
-
 /* Writes into an open map of components what `entity.moved` does to `parts`. */
 static void live_scene_put_move(camber_value event, camber_value parts, camber_buffer *out) {
     double x = camber_number(camber_get(event, "x")), y = camber_number(camber_get(event, "y")),
@@ -60,13 +53,13 @@ static void live_scene_put_move(camber_value event, camber_value parts, camber_b
     turn[1] = camber_number(camber_get(event, "yaw"));
     if (shape.at) {
         size_t map = camber_open_map(out, "MeshPrimitive");
-        live_scene_put_axes(out, "position", (double[]){x, y, z}, 3);
-        live_scene_put_axes(out, "rotation", turn, 3);
+        numbers_put(out, "position", (double[]){x, y, z}, 3);
+        numbers_put(out, "rotation", turn, 3);
         camber_close(out, map);
     }
     if (camber_get(parts, "Obstacle").at) {
         size_t map = camber_open_map(out, "Obstacle");
-        live_scene_put_axes(out, "center", (double[]){x, z}, 2);
+        numbers_put(out, "center", (double[]){x, z}, 2);
         camber_close(out, map);
     }
 }
