@@ -12,17 +12,19 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import Server, camber_json
+from harness import Server, camber_json, camber_lines
 from match_visits import MATCH_VISITS, QUEUES, template
 from serving import eventually, fetch, metrics, resident_kb, rooms
 from visits import VISITS, Client, Crowd, live
 
 SAMPLES = 40
 MAX_STAY_SECONDS = 20
+GAME_BUTTONS = {"karts": "item", "combat": "fire"}
 # SQLite keeps as many as were ever open at once, since closing one would drop the file's locks.
 DATABASE_DESCRIPTOR_SLACK = 32
 DESCRIPTOR_SLACK = 4  # for sockets that open or close in mid-count
@@ -110,6 +112,21 @@ def judge_ending(server: Server, idle: Sample) -> Iterator[str]:
         yield f"runs do not verify: {wrong}"
 
 
+def judge_games(db: Path) -> Iterator[str]:
+    """A game's own buttons must have been pressed, and its script must never have failed."""
+    seen: Counter[str] = Counter()
+    for run in camber_json("replay", "list", db, timeout=None):
+        if run["scene"] in GAME_BUTTONS:
+            words = "--run", run["run"], "--type", "button.pressed,game.error"
+            for event in camber_lines("replay", "events", db, *words):
+                seen[event.get("button", event["type"])] += 1
+    print("in games:", ", ".join(f"{count} {what}" for what, count in seen.most_common()))
+    if not any(seen[button] for button in GAME_BUTTONS.values()):
+        yield "nobody pressed a game's button"
+    if seen["game.error"]:
+        yield "a game's script failed"
+
+
 def soak(folder: Path, asked: argparse.Namespace) -> list[str]:
     flags = ("--seats", 16, "--bots", 2, "--grace-seconds", 3, "--lobby-seconds", 2)
     threads = ("--threads", asked.threads) if asked.threads else ()
@@ -122,10 +139,10 @@ def soak(folder: Path, asked: argparse.Namespace) -> list[str]:
         samples = play(server, crowd, asked.seconds, asked.matches)
         print(", ".join(f"{count} {what}" for what, count in crowd.tally.most_common()))
         faults = ["clients were mistreated"] if crowd.tally["faults"] else []
-        faults += [] if crowd.tally["driver"] else ["nobody got to drive"]
-        faults += [] if crowd.tally["messages by datagram"] else ["nothing came by datagram"]
-        faults += [] if crowd.tally["player"] or not asked.matches else ["nobody got a match"]
-        return [*faults, *judge_flatness(samples, asked.growth), *judge_ending(server, idle)]
+        wanted = ["driver", "inputs by datagram", *(["results"] if asked.matches else [])]
+        faults += [f"the count of {what!r} is 0" for what in wanted if not crowd.tally[what]]
+        faults += [*judge_flatness(samples, asked.growth), *judge_ending(server, idle)]
+        return [*faults, *judge_games(server.db)]
     finally:
         if server.process.poll():  # as after a sanitizer's report
             print(server.log[-8000:])

@@ -40,6 +40,7 @@ class Client:
     def __init__(self, crowd: Crowd, number: int) -> None:
         self.crowd, self.number, self.random = crowd, number, crowd.random
         self.links: list[Link] = []
+        self.buttons = 0  # how many the room has
 
     def connect(self, websocket: bool | None = None) -> Link:
         chosen = self.random.random() < 0.5 if websocket is None else websocket
@@ -70,7 +71,9 @@ class Client:
 
     def join(self, link: Link, **fields: Any) -> Steps:
         link.send({"type": "join", "rate": 4, "stream": self.random.choice(STREAMS)} | fields)
-        return (yield from self.expect(link, "welcome"))
+        welcome = yield from self.expect(link, "welcome")
+        self.buttons = len(welcome["buttons"])
+        return welcome
 
     def join_neighbours(self, link: Link, **fields: Any) -> Steps:
         """Neighbours share a room, and move to a new one every few stays, so rooms close too."""
@@ -94,8 +97,12 @@ class Client:
             assert not [each for each in link.inbox if each["type"] == "error"], link.inbox
             link.inbox.clear()
 
+    def some_input(self) -> list[int]:
+        held = self.random.getrandbits(self.buttons) & self.random.getrandbits(self.buttons)
+        return [1, 0, 127, 0, self.random.randint(-40, 40), held]
+
     def drive(self, link: Link) -> Steps:
-        yield from self.stay(link, lambda: link.send([1, 0, 127, 0, self.random.randint(-40, 40)]))
+        yield from self.stay(link, lambda: link.send(self.some_input()))
 
     def leave(self, link: Link) -> Steps:
         link.send(type="leave")
@@ -122,19 +129,21 @@ def udp_driver(me: Client) -> Steps:
     """It is slow enough for the server to keep turning to TCP and back, and sends junk too."""
 
     def act() -> None:
+        nonlocal heard, taken
         with contextlib.suppress(BlockingIOError):
             while body := way.receive():
                 if body[0] == CHALLENGE:
                     way.send(way.seal(bytes([ANSWER]) + body[1:]))
                     continue
                 first, messages = messages_of(body)
-                way.heard, way.next = first + len(messages), struct.unpack_from("<I", body, 3)[0]
+                (taken,) = struct.unpack_from("<I", body, 3)
+                way.heard, way.next = first + len(messages), taken
                 link.snapshots += len(messages)
-                me.crowd.tally["messages by datagram"] += len(messages)
-        way.send(way.load([1, 0, 127, 0, me.random.randint(-40, 40), me.random.randint(0, 1)]))
+                heard += len(messages)
+        way.send(way.load(me.some_input()))
         way.send(bytes(way.offer["session"]) + me.random.randbytes(40))
 
-    link = me.connect(websocket=False)
+    link, heard, taken = me.connect(websocket=False), 0, 0
     stream = me.random.choice(("delta", "mirror"))
     way = Datagrams((yield from me.join_neighbours(link, udp=True, stream=stream)))
     with way.socket:
@@ -142,6 +151,13 @@ def udp_driver(me: Client) -> Steps:
         link.send(type="ready")
         link.write(mark(0))
         yield from me.stay(link, act)
+        deadline = time.monotonic() + PATIENCE
+        while not (heard and taken):
+            assert time.monotonic() < deadline, f"by datagram, {heard} came and {taken} were taken"
+            act()
+            link.read()
+            yield 0.1
+    me.crowd.tally.update({"messages by datagram": heard, "inputs by datagram": taken})
 
 
 def resumer(me: Client) -> Steps:
