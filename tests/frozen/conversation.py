@@ -13,7 +13,8 @@ from serving import fetch
 def start_server(name: str) -> Server:
     """For the conversations of that name, in the working folder. A backend's have tokens."""
     Path("secret").write_text("0123456789abcdef" * 4)
-    return Server(Path.cwd(), *(() if name == "conversations" else ("--secret-file", "secret")))
+    access = () if name == "conversations" else ("--secret-file", "secret")
+    return Server(Path.cwd(), "--join-seconds", 600, *access)
 
 
 def kind_of(message: Any) -> Any:
