@@ -114,6 +114,19 @@ static bool scenes_is_circuit(const char *path, const camber_buffer *bytes) {
     return !opens || !memchr(bytes->data, '{', bytes->size);
 }
 
+/* Older rules would pass over what they do not know, and leave a game with no game in it. */
+static camber_scene *scenes_load_bundled(const scenes_bundled *bundled, scene_options options,
+                                         camber_error *error) {
+    const scene_files scripts = {scenes_read_bundled, scenes_scripts};
+    uint32_t rules = options.load.rules;
+    bool older = rules && rules < CAMBER_RULES;
+    options.load.strict |= older;
+    camber_scene *scene = scene_read_json(bundled->bytes, bundled->size, &options, &scripts, error);
+    if (!scene && older && error->status == CAMBER_INVALID)
+        error_prefix(error, "under rules %u", rules);
+    return scene;
+}
+
 static camber_scene *scenes_load(request *job, const scenes_bundled *bundled, camber_error *error) {
     scene_options options = job->asked ? *job->asked : (scene_options){0};
     if (options.load.warn) {
@@ -124,8 +137,7 @@ static camber_scene *scenes_load(request *job, const scenes_bundled *bundled, ca
     camber_buffer bytes = {0};
     camber_scene *scene = NULL;
     if (bundled)
-        scene = scene_read_json(bundled->bytes, bundled->size, &options,
-                                &(scene_files){scenes_read_bundled, scenes_scripts}, error);
+        scene = scenes_load_bundled(bundled, options, error);
     else if (scenes_read_file(job, job->path, &bytes, error))
         scene = scenes_is_circuit(job->path, &bytes)
                     ? scene_read_circuit(bytes.data, bytes.size, &options, error)

@@ -344,3 +344,11 @@ def test_a_script_that_never_ends_leaves_its_neighbour_going(serve):
     eventually(lambda: "room hog: game.error" in server.log)
     tick = rooms(server)["main"]["tick"]
     neighbour.until("snapshot", lambda each: each["tick"] > tick + 30)
+
+
+def test_a_server_of_rules_1_refuses_a_bundled_game_and_does_not_just_drop_its_script(serve):
+    server = serve("--rules", 1)
+    refused = fetch(server, "/rooms", {"scene": "karts"})
+    assert refused.status == 400
+    assert "karts: under rules 1: Circuit.Game: unknown component" in refused.json["message"]
+    assert fetch(server, "/rooms", {"scene": "karts", "rules": 2}).status == 201
