@@ -127,6 +127,7 @@ def driver(me: Client) -> Steps:
 
 def udp_driver(me: Client) -> Steps:
     """It is slow enough for the server to keep turning to TCP and back, and sends junk too."""
+    heard = taken = 0
 
     def act() -> None:
         nonlocal heard, taken
@@ -143,7 +144,7 @@ def udp_driver(me: Client) -> Steps:
         way.send(way.load(me.some_input()))
         way.send(bytes(way.offer["session"]) + me.random.randbytes(40))
 
-    link, heard, taken = me.connect(websocket=False), 0, 0
+    link = me.connect(websocket=False)
     stream = me.random.choice(("delta", "mirror"))
     way = Datagrams((yield from me.join_neighbours(link, udp=True, stream=stream)))
     with way.socket:
