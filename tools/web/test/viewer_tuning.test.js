@@ -3,12 +3,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Api } from "camber-client";
-import { serve, until } from "./harness.js";
+import { dash, proxy, serve, until } from "./harness.js";
 import {
+  buttonOf,
   CAR,
   downloaded,
   drives,
   enter,
+  figure,
   MARKUP,
   open,
   press,
@@ -24,11 +26,36 @@ test("the second player tunes", async (t) => {
   const first = await enter(t, address, { room: "pad", name: "Ada" });
   const said = [];
   first.on("said", (line) => said.push(line));
-  const page = await open(t, address, { room: "pad", name: MARKUP });
+  const way = await proxy(t, address);
+  const page = await open(t, way.address, { room: "pad", name: MARKUP });
   const row = (name) => page.locator(".props label", { hasText: name });
   const [box, slider] = ["spinbutton", "slider"].map((role) => row("maxSpeed").getByRole(role));
   const topSpeeds = () => first.snapshot.cars.map(({ handling }) => handling.maxSpeed);
-  const become = (...speeds) => until(`${speeds}`, () => `${topSpeeds()}` === `${speeds}`);
+  /** A tick that the room has yet to reach is one of the run before. */
+  const catchUp = ({ welcome, snapshot }) =>
+    until("the page has that tick", async () => {
+      const tick = await figure(page, "tick");
+      return tick >= snapshot.tick && tick <= (await api.roster(welcome.room)).tick;
+    });
+  const become = async (...speeds) => {
+    await until(`${speeds}`, () => `${topSpeeds()}` === `${speeds}`);
+    await catchUp(first);
+  };
+  const next = async (change) => {
+    const { run } = await api.next("pad", change);
+    await until("it begins", () => first.welcome.run === run);
+    await new Promise((resolve) => first.on("snapshot", resolve));
+  };
+  const type = async (name, value) => {
+    await row(name).getByRole("spinbutton").fill(`${value}`);
+    await page.keyboard.press("Enter");
+  };
+  /** The page's changes go in turn, so all that it had to set again comes before this one. */
+  const flush = async (witness, drag) => {
+    await catchUp(witness);
+    await type("drag", drag);
+    await until("it acts", () => witness.snapshot.cars.some((car) => car.handling.drag === drag));
+  };
   await drives(page);
   await page.keyboard.press("KeyT");
 
@@ -40,6 +67,23 @@ test("the second player tunes", async (t) => {
     const words = `set ${MARKUP}'s maxSpeed to 55`;
     assert.deepEqual([said[0].name, said[0].text], [MARKUP, words]);
     await sees(page, "[aria-label=chat] p", words);
+  });
+
+  await t.test("a slider stays where it was put while its changes are on their way", async () => {
+    const orders = [];
+    await page.route(/command$/, (order) => orders.push(order), { times: 2 });
+    for (const speed of ["70", "20"]) await slider.fill(speed);
+    await (await until("the first is sent", () => orders[0])).continue();
+    await become(30, 70);
+    assert.equal(await slider.inputValue(), "20", "before the answer");
+
+    const second = await until("the second is sent", () => orders[1]);
+    const tick = first.snapshot.tick + 40;
+    await second.continue({ postData: { ...second.request().postDataJSON(), tick } });
+    await until("it acts", async () => {
+      assert.equal(await slider.inputValue(), "20", "between the answer and its tick");
+      return topSpeeds()[1] === 20;
+    });
   });
 
   await t.test(
@@ -66,9 +110,8 @@ test("the second player tunes", async (t) => {
     await page.reload();
     await drives(page);
     await page.keyboard.press("KeyT");
-    const { run } = await api.next("pad");
-    await until("it begins", () => first.welcome.run === run && first.snapshot.tick > 0);
-    await until("it is set again", () => first.welcome.run === run && topSpeeds()[1] === 88);
+    await next();
+    await become(30, 88);
     const scene = JSON.parse(
       readFileSync(await downloaded(page, () => press(page, "Save the scene"))),
     );
@@ -84,6 +127,62 @@ test("the second player tunes", async (t) => {
     await box.press("Enter");
     await sees(page, ".toasts .problem", "maxSpeed");
     assert.equal(await box.inputValue(), "30");
+  });
+
+  await t.test("values follow their drivers to other seats, and so does the panel", async () => {
+    await type("maxSpeed", 55);
+    await become(30, 55);
+    await type("maxSpeed", 6000);
+    await until("it is refused", async () => (await box.inputValue()) === "55");
+    await page.getByLabel("Entity").selectOption("Car");
+    await until("it shows her car", async () => (await box.inputValue()) === "30");
+    await type("maxSpeed", 40);
+    await become(40, 55);
+    await page.getByLabel("Entity").selectOption("Car#2");
+    await until("it shows their own", async () => (await box.inputValue()) === "55");
+    await box.fill("66"); // and never entered
+    await next({ grid: [MARKUP, "Ada"] });
+    await flush(first, 0.75);
+    assert.deepEqual([first.welcome.car, ...topSpeeds()], ["Car#2", 55, 40]);
+    assert.equal(first.snapshot.cars[0].handling.drag, 0.75);
+  });
+
+  await t.test("what another has changed since is not set again, even if unheard", async () => {
+    const set = (entityId, maxSpeed) =>
+      api.emit("pad", "set", { entityId, component: "CarDrive", props: { maxSpeed } });
+    await set("Car", 30);
+    await become(30, 40);
+    way.blocked = true;
+    way.cut();
+    await set("Car#2", 35);
+    await until("it acts", () => topSpeeds()[1] === 35);
+    way.blocked = false;
+    await catchUp(first);
+    await next();
+    await flush(first, 0.5);
+    assert.deepEqual(topSpeeds(), [30, 30]);
+  });
+
+  await t.test("nothing is set again in the room that quick match moves them to", async () => {
+    await api.setQueue("q", { scene: dash(900), seats: 2, lobbySeconds: "endless" });
+    const stranger = await enter(t, address, { match: "q" });
+    const leaver = await enter(t, address, { match: "q" });
+    await page.goto(`http://${way.address}/#match=q`);
+    await sees(page, "header b", /^q-/);
+    await page.keyboard.press("KeyT");
+    await type("maxSpeed", 77);
+    await until("it is set", () => buttonOf(page, "Reset maxSpeed").isEnabled());
+    leaver.leave();
+    await sees(page, "header b", stranger.welcome.room);
+    await until(
+      "it is their car",
+      async () => (await page.getByLabel("Entity").inputValue()) === "Car#2",
+    );
+    await flush(stranger, 0.75);
+    assert.deepEqual(
+      stranger.snapshot.cars.map(({ handling }) => handling.maxSpeed),
+      [30, 30],
+    );
   });
 });
 

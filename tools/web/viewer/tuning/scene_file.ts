@@ -1,6 +1,7 @@
 /** The scene as it stands, whoever has tuned it. */
 import type { Client } from "camber-client";
 import type { Edits } from "./edits.js";
+import { runOf } from "./props.js";
 
 export class SceneFile {
   /** By entity, what `set` has given its Vars in this run. A snapshot mixes that up with the play. */
@@ -10,15 +11,15 @@ export class SceneFile {
     private readonly client: Client,
     edits: Edits,
   ) {
-    let { run } = edits;
+    let run = runOf(client);
     for (const { entityId, component, name, value } of edits.all)
       if (component === "Vars") this.#noteVars(entityId, { [name]: value });
     client.on("component.changed", ({ entityId, component, props }) => {
       if (component === "Vars") this.#noteVars(entityId, props as object);
     });
     client.on("welcome", () => {
-      if (run !== edits.run) this.#setVars.clear();
-      run = edits.run;
+      if (run !== runOf(client)) this.#setVars.clear();
+      run = runOf(client);
     });
   }
 

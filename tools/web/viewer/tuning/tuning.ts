@@ -4,11 +4,13 @@ import { api } from "../address.js";
 import { arrange, button, h, labelled, setOptions } from "../dom.js";
 import { facts, nameOf } from "../format.js";
 import { sheet, showSheet } from "../panels/sheet.js";
-import { attempt, complain } from "../panels/toast.js";
+import { complain } from "../panels/toast.js";
 import { download } from "../share.js";
-import { asText, controlOf } from "./controls.js";
+import { controlOf } from "./controls.js";
 import { Director } from "./director.js";
-import { componentsOf, Edits, isSame, keyOf, type Prop, readProp } from "./edits.js";
+import { Edits } from "./edits.js";
+import { entityNow, type Owner, ownerOf } from "./owner.js";
+import { componentsOf, isSame, keyOf, type Prop, readProp, runOf } from "./props.js";
 import { SceneFile } from "./scene_file.js";
 
 /** Vars have no table, so each is edited as what it now holds. */
@@ -37,21 +39,22 @@ export class Tuning {
   /** For each row, what brings it up to date. */
   readonly #refreshes = new WeakMap<Element, () => void>();
   #catalogue?: Catalogue;
-  #chosen: { entity?: string; component: string } = { component: "CarDrive" };
+  #chosenEntity?: { id: string; owner: Owner; run: string };
+  #chosenComponent = "CarDrive";
 
   constructor(private readonly client: Client) {
     this.#director = new Director(client);
-    this.#edits = new Edits(client);
+    this.#edits = new Edits(client, this.#director);
     this.#file = new SceneFile(client, this.#edits);
     this.#entity.onchange = this.#component.onchange = () => {
-      this.#chosen = { entity: this.#entity.value, component: this.#component.value };
+      this.#choose(this.#entity.value);
+      this.#chosenComponent = this.#component.value;
     };
     this.#props.onkeyup = ({ key, target }) => key !== "Enter" || (target as HTMLElement).blur();
-    let { run } = this.#edits;
-    client.on("snapshot", () => {
-      if (run === this.#edits.run) return;
-      run = this.#edits.run;
-      for (const edit of this.#edits.carryOver()) attempt(this.#send(edit, edit.value));
+    client.on("welcome", () => {
+      const chosen = this.#chosenEntity;
+      if (chosen && chosen.run !== runOf(client))
+        this.#choose(entityNow(client, chosen.owner, chosen.id));
     });
   }
 
@@ -71,11 +74,11 @@ export class Tuning {
     setOptions(
       this.#entity,
       new Map(tunable.map((id) => [id, label(id)])),
-      this.#chosen.entity ?? own,
+      this.#chosenEntity?.id ?? own,
     );
     const entityId = this.#entity.value;
     const parts = new Map(this.#partsOf(entityId).map((name) => [name, name]));
-    setOptions(this.#component, parts, this.#chosen.component);
+    setOptions(this.#component, parts, this.#chosenComponent);
 
     const component = this.#component.value;
     const rows = new Map(
@@ -86,6 +89,12 @@ export class Tuning {
     );
     arrange(this.#props, [...rows.keys()], (key) => rows.get(key)?.() as HTMLElement);
     for (const row of this.#props.children) this.#refreshes.get(row)?.();
+  }
+
+  /** With none, the panel shows one's own car. */
+  #choose(id?: string): void {
+    const { client } = this;
+    this.#chosenEntity = id ? { id, owner: ownerOf(client, id), run: runOf(client) } : undefined;
   }
 
   #liveFields(id: string, component: string): [string, Field][] {
@@ -101,22 +110,32 @@ export class Tuning {
     return names.filter((name) => this.#liveFields(id, name).length > 0);
   }
 
-  /** A control is written to only when the world's value changes, and never under the user's hand. */
+  /**
+   * A control is written to only when it differs from the world, and never under the user's hand or
+   * while their change is on its way.
+   */
   #row(prop: Prop, field: Field): HTMLElement {
     const present = (): unknown => readProp(this.client, prop) ?? field.default;
     let shown = present();
-    const change = (value: unknown): Promise<void> => {
-      const before = present();
-      return this.#send(prop, value).then(
-        () => this.#edits.note(prop, value, before),
-        (cause) => {
-          control.show(present());
-          complain(cause);
-        },
-      );
+    const show = (value: unknown): void => {
+      shown = value;
+      control.show(value);
+    };
+    const change = (value: unknown): void => {
+      // Chromium enters a half-typed value as its row is removed, when the seat may be another's.
+      if (prop.entityId !== this.#entity.value) return;
+      shown = value;
+      this.#edits.set(prop, value, present()).catch((cause) => {
+        if (!this.#director.isSetting(prop)) show(present());
+        complain(cause);
+      });
+    };
+    const putBack = (): void => {
+      show(this.#edits.get(prop)?.original ?? shown);
+      change(shown);
     };
     const control = controlOf(prop.name, field, this.#edits.get(prop)?.original ?? shown, change);
-    const reset = button("↺", () => change(this.#edits.get(prop)?.original), "reset");
+    const reset = button("↺", putBack, "reset");
     Object.assign(reset, { ariaLabel: `Reset ${prop.name}`, tabIndex: -1 });
     const label = labelled(
       field.unit ? `${prop.name} (${field.unit})` : prop.name,
@@ -126,18 +145,9 @@ export class Tuning {
     control.show(shown);
     this.#refreshes.set(row, () => {
       reset.disabled = !this.#edits.get(prop);
-      if (isSame(shown, present()) || label.querySelector(":focus:not([type=range]), :active"))
-        return;
-      shown = present();
-      control.show(shown);
+      const inHand = label.querySelector(":focus:not([type=range]), :active");
+      if (!inHand && !this.#director.isSetting(prop) && !isSame(shown, present())) show(present());
     });
     return row;
-  }
-
-  async #send(prop: Prop, value: unknown): Promise<void> {
-    const { entityId, component, name } = prop;
-    await this.#director.set(entityId, component, { [name]: value });
-    const whose = nameOf(this.client, entityId);
-    this.#director.tell(keyOf(prop), `set ${whose}'s ${name} to ${asText(value)}`);
   }
 }
