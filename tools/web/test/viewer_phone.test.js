@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Api } from "camber-client";
 import { dash, serve, until } from "./harness.js";
-import { buttonOf, enter, MARKUP, open, sees, standsAt, tool } from "./viewer.js";
+import { buttonOf, CAR, enter, MARKUP, open, sees, standsAt, tool } from "./viewer.js";
 
 const UPRIGHT = { width: 360, height: 640 };
 const SIDEWAYS = { width: 740, height: 340 };
@@ -126,7 +126,30 @@ test("a phone drives by touch, and no screen has small text or panels that cover
   await page.getByLabel("Results").waitFor();
   await checkBothWays(page);
 
-  await page.goto(`http://${address}/#replay=${watcher.welcome.run}&mark=1&tick=20`);
+  const raced = watcher.welcome.run;
+  const heard = [];
+  for (const type of ["pressed", "released"])
+    watcher.on(`button.${type}`, ({ entityId, button }) => {
+      if (entityId === "Car") heard.push(`${button} ${type}`);
+    });
+  const offer = async (...buttons) => {
+    await api.next("phone", { scene: { Car: CAR, Match: { components: { Game: { buttons } } } } });
+    await buttonOf(page, buttons[0]).waitFor();
+  };
+  await offer("mine");
+  await touch("touchStart", await finger("mine"));
+  await until("it is held", () => heard.includes("mine pressed"));
+  await offer("zap", "boost");
+  await touch("touchEnd");
+  await buttonOf(page, "boost").tap();
+  await until("it is tapped", () => heard.includes("boost released"));
+  assert.deepEqual(
+    heard,
+    ["mine pressed", "boost pressed", "boost released"],
+    "a button that goes from under a finger holds no other",
+  );
+
+  await page.goto(`http://${address}/#replay=${raced}&mark=1&tick=20`);
   await standsAt(page, 20);
   await sees(page, ".lane", "throttle");
   await checkBothWays(page);

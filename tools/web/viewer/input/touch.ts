@@ -22,6 +22,7 @@ export class TouchControls {
   ) {
     this.#changed = listenToDriver(client, this.#held, signal);
     this.#wheel.replaceChildren(this.#knob);
+    client.on("welcome", () => this.#readButtons());
   }
 
   update(): void {
@@ -30,11 +31,15 @@ export class TouchControls {
     this.element.hidden = !car;
     this.#pedals.hidden = steers;
     const offered = buttons.filter((name) => !(steers && name === "handbrake"));
-    arrange(this.#buttons, offered, (name) =>
-      this.#control(name, "", (finger) => {
-        this.#held.buttons[this.client.welcome.buttons?.indexOf(name) ?? 0] = Boolean(finger);
-      }),
-    );
+    arrange(this.#buttons, offered, (name) => this.#control(name, "", () => this.#readButtons()));
+    this.#readButtons();
+  }
+
+  /** A new run may give a button another bit, or remove it, and then it never hears its finger go. */
+  #readButtons(): void {
+    const pressed = [...this.#buttons.children].filter(({ ariaPressed }) => ariaPressed === "true");
+    const { buttons = [] } = this.client.welcome;
+    this.#held.buttons = buttons.map((name) => pressed.some(({ ariaLabel }) => ariaLabel === name));
   }
 
   #pedal(label: string, which: "forward" | "back"): HTMLElement {
