@@ -45,7 +45,7 @@ test("a driver crosses oil by keyboard with no hash mismatch, and scrubs the rep
       new RegExp(`^${(Math.abs(recorded(tick).speed) * 3.6).toFixed(0)}$`),
     );
   };
-  await press(page, "Pause");
+  await press(page, "One tick on"); // It pauses, and unlike Pause is still there at the end.
   for (const tick of [turning + 100, turning - 40]) {
     await page.getByLabel("Timeline").fill(String(tick));
     await shows(tick);

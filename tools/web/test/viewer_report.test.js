@@ -286,8 +286,11 @@ test("a desync shows its diff, a script's error its line, and the plots the driv
   driver.drive({ buttons: ["zap"] });
   await new Promise((resolve) => driver.on("game.error", resolve));
   driver.request({ type: "input", tick: 1 }).catch(() => {}); // it has no reply
-  await until("a second has passed", () => driver.snapshot.tick > 150 && driver.stats.lateInputs);
-  const { run } = await driver.mark();
+  await until("the input was late", () => driver.stats.lateInputs);
+  const late = driver.snapshot.tick;
+  // The server pings once a second, and records each echo with its next ping.
+  await until("a round trip is recorded", () => driver.snapshot.tick > late + 150);
+  const { run, tick: marked } = await driver.mark();
 
   const [other, state] = ["other.json", "other.state"].map((name) => join(scratch(t), name));
   writeFileSync(
@@ -313,13 +316,14 @@ test("a desync shows its diff, a script's error its line, and the plots the driv
   await sees(page, ".source .failed", /^3 {2}entity\(entityId\)\.vars\.ammo = "none";$/);
   await sees(page, ".source tr", MARKUP);
 
-  const trace = camber("replay", "trace", db, "--run", run, "--network", "--to", "150");
+  const trace = camber("replay", "trace", db, "--run", run, "--network", "--to", `${marked}`);
   const links = trace.split("\n").map((line) => JSON.parse(line).network[0]);
   for (const [key, name] of [
     ["lateInputs", "late inputs"],
     ["roundTripMs", "round trip (ms)"],
   ]) {
     const tick = links.findIndex((link) => link?.[key]);
+    assert.ok(tick >= 0, `no ${key} is recorded up to tick ${marked}`);
     await page.getByLabel("Timeline").fill(String(tick));
     await standsAt(page, tick);
     await reads(page, name, String(links[tick][key]));

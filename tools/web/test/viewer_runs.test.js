@@ -57,13 +57,11 @@ test("runs are listed in pages and by search, with their results at any tick and
   await sees(page, ".runs li:only-child", `won by ${MARKUP}`);
   await sees(page, ".runs li:only-child", "grand-final");
   await page.getByRole("link", { name: "Replay" }).click();
-  await buttonOf(page, "Pause").waitFor();
+  await page.getByLabel("Timeline").waitFor();
   await page.goBack();
   await sees(page, ".runs li:only-child", "grand-final");
   assert.equal(await page.getByLabel("Search the runs").inputValue(), "dash  GRAND");
-  await page.getByRole("link", { name: "Replay" }).click();
-  await press(page, "Pause");
-  await page.getByLabel("Timeline").fill("3");
+  await page.goto(`http://${address}/#replay=${race}&tick=3`);
   await standsAt(page, 3);
   await tool(page, "Results").click();
   await sees(page, "[aria-label=Results] tr:nth-child(2)", MARKUP);
