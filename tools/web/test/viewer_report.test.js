@@ -305,9 +305,10 @@ test("a desync shows its diff, a script's error its line, and the plots the driv
   );
   const sceneFile = join(scratch(t), "scene.json");
   writeFileSync(sceneFile, JSON.stringify(scene));
-  camber("run", sceneFile, "--script", other, "--ticks", "100", "--db", `${state}.db`);
-  camber("replay", "show", `${state}.db`, "--at", "100", "--save", state);
-  driver.request({ type: "desync", tick: 100, state: readFileSync(state) }).catch(() => {});
+  const differs = late + 100; // so that its pin comes well after the error's
+  camber("run", sceneFile, "--script", other, "--ticks", `${differs}`, "--db", `${state}.db`);
+  camber("replay", "show", `${state}.db`, "--at", `${differs}`, "--save", state);
+  driver.request({ type: "desync", tick: differs, state: readFileSync(state) }).catch(() => {});
   await driver.mark();
 
   const page = await open(t, address, { replay: run, mark: 3 });
