@@ -10,7 +10,7 @@ build='gcc libc6-dev make pkgconf|pkg-config libuv1-dev libmsgpack-c-dev|libmsgp
     libsqlite3-dev libjansson-dev libexpat1-dev libxxhash-dev libzstd-dev libwslay-dev
     libllhttp-dev|node-llhttp libssl-dev'
 testing='check openssl python3-pytest python3-pytest-xdist python3-msgpack python3-jsonschema
-    python3-cryptography'
+    python3-cryptography sqlite3'
 # shellcheck disable=SC2086 # each package is a word
 case $* in
 '') set -- $build $testing ;;
