@@ -6,9 +6,8 @@
 #define USEFUL_STEERING_RAD 0.6
 #define SLIP_RESPONSE_S 0.2
 #define OVERTURN 1.2 /* the most yaw rate, as a multiple of that of the tightest steady turn */
-#define TAIL_LIMIT                                                                                 \
-    1.1              /* of their best slip: with the rear tyres there, it comes off the brakes     \
-                      */
+/* Of their best slip: with the rear tyres there, it comes off the brakes. */
+#define TAIL_LIMIT 1.1
 #define OVERSLIP 1.2 /* the front tyres are not turned further than this past their best */
 #define LEAST_PEDAL_SHARE 0.08
 #define URGENCY 0.3 /* of the braking that is wanted, what comes before turning */

@@ -2,8 +2,8 @@
 
 #define EDGE_ROOM_M 0.7
 #define APEX_SPAN_M 22.0 /* how far before and after a bend the line swings wide */
-#define FULL_SWING_RAD                                                                             \
-    0.5                /* a bend that turns this much more than its neighbours gets all the road */
+/* A bend that turns this much more than its neighbours gets all the road. */
+#define FULL_SWING_RAD 0.5
 #define LINE_SHARE 0.7 /* of the road that the line uses, since steering cuts further in */
 #define WORRY_S 3.0    /* something that is further off than this in time can wait */
 

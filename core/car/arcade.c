@@ -7,9 +7,8 @@
 #include "core/road/road.h"
 
 #define FULL_SLIP 0.65 /* the sine of the slide at which full steer turns the nose no further */
-#define UNDERSTEER                                                                                 \
-    0.5 /* of the steering that the tyres cannot follow, what a grip of 1 resists                  \
-         */
+/* Of the steering that the tyres cannot follow, what a grip of 1 resists. */
+#define UNDERSTEER 0.5
 /* The quickest swing back, in 1/s, that the steering's lag follows without a wobble. */
 #define QUICKEST_SWING (0.25 / ARCADE_STEER_LAG_S)
 #define WHEELSPIN_SLIP 0.3 /* the sine of the slide, times grip, that leaves no traction */

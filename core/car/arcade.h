@@ -4,9 +4,8 @@
 
 #include "core/world/world.h"
 
-#define ARCADE_STEER_LAG_S                                                                         \
-    0.1 /* the time constant with which the yaw rate follows the steering                          \
-         */
+/* The time constant with which the yaw rate follows the steering. */
+#define ARCADE_STEER_LAG_S 0.1
 
 /* The share of the way to its target that the steered yaw rate goes in a tick. */
 static inline double arcade_steer_share(const camber_world *world) {

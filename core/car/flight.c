@@ -5,9 +5,8 @@
 #include "core/road/road.h"
 #include "core/world/event.h"
 
-#define WHEEL_TRAVEL                                                                               \
-    0.04 /* of a car's radius: up to this lift, its wheels still reach the road                    \
-          */
+/* Of a car's radius: up to this lift, its wheels still reach the road. */
+#define WHEEL_TRAVEL 0.04
 
 #define LEAST_LIFT_M 0x1p-30 /* enough for a thrown car not to count as standing */
 

@@ -7,8 +7,8 @@
 #include "core/world/event.h"
 
 #define STRAY_M 12.0 /* past the lane's edge, a car has left the track */
-#define SHORT_CUT_GAIN                                                                             \
-    4 /* off the lane, so has one that gains this many metres for each it drives */
+/* Off the lane, so has one that gains this many metres for each it drives. */
+#define SHORT_CUT_GAIN 4
 #define BACKWARD_M_S 2.0
 
 /* The seat's record in the race, or NULL. It is kept up even while the race is switched off. */

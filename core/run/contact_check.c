@@ -9,9 +9,8 @@
 
 #define ROUNDING 1e-9
 #define CLEAR_M 0.01 /* an overlap that counts as none */
-#define CRUSH_SHARE                                                                                \
-    0.5 /* of the wider one's half width, that a car in a pile may be overlapped                   \
-         */
+/* Of the wider one's half width, that a car in a pile may be overlapped. */
+#define CRUSH_SHARE 0.5
 
 #define BROKEN(error, ...) error_set(error, CAMBER_INVALID, __VA_ARGS__)
 

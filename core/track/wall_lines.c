@@ -9,9 +9,8 @@
 #include <stdlib.h>
 
 #define ROW_M 0.5 /* the mesh's own, unless a scene has it otherwise */
-#define NEARLY_M                                                                                   \
-    1.0 /* a probe whose reach is this near to a wall says nothing of its neighbours               \
-         */
+/* A probe whose reach is this near to a wall says nothing of its neighbours. */
+#define NEARLY_M 1.0
 #define WIDEST_CLEARING_M 40.0
 
 enum { MAX_WALLS = 2 * WALL_LINES_MAX_WALLS, PROBE_ROWS = 16 };

@@ -9,9 +9,8 @@
 #define DEFAULT_TIMEOUT_S 10.0
 #define RETRY_S 0.5
 #define MAX_EXCUSED_S 60.0 /* the most that `waitSeconds` may be */
-#define TEND_S                                                                                     \
-    1.0 /* a caller that stays away for longer was frozen, which is no server's fault              \
-         */
+/* A caller that stays away for longer was frozen, which is no server's fault. */
+#define TEND_S 1.0
 
 /* Pings come fast while the server's clock is in doubt. Otherwise feedback does most of the work.
  */
