@@ -57,7 +57,9 @@ buildah rm "$clone"
 package=$(buildah from --pull-never base)
 within "$package" 'apt-get -qq update && apt-get -qq install --no-install-recommends /mnt/*.deb'
 within "$package" "cd \$(mktemp -d) && $tests/job.sh"
-within "$package" '/mnt/camber/tools/setup.sh g++ pkgconf libexpat1-dev libjansson-dev "libmsgpack-c-dev|libmsgpack-dev"'
+# shellcheck disable=SC2016 # for the shell inside
+within "$package" '/mnt/camber/tools/setup.sh g++ pkgconf \
+    $(dpkg-deb --field /mnt/*.deb Suggests | tr -d " " | tr , " ")'
 within "$package" "cd \$(mktemp -d) && $tests/job.sh $tests/programs.sh"
 within "$package" 'apt-get -qq purge camber && ! ls -d /usr/*/camber* /etc/default/camber'
 echo "All is well on $suite."
