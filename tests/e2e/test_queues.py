@@ -143,7 +143,7 @@ def test_one_account_cannot_take_all_the_rooms_of_a_server(serve):
     answers = [(client, client.receive()) for client in clients]
     seated = [(client, each) for client, each in answers if each["type"] == "welcome"]
     assert len(seated) == 8
-    assert {each.get("code") for _, each in answers} <= {None, "quota", "capacity"}
+    assert {each.get("code") for _, each in answers} <= {None, "quota", "limit"}
     eventually(lambda: len(fetch(server, "/rooms", token=boss).json) == 9)
     assert refusal(server.connect(), type="join", match="quick", token=ticket)["code"] == "quota"
     seek(server, "Bob", token=token("--sub bob --match quick"))
