@@ -67,7 +67,8 @@ bool timers_add(camber_world *world, int64_t tick, const char *name, camber_valu
     size_t at = TIMERS_MARK;
     while (at < all->size && timers_tick_of((camber_value){all->data + at}) <= (double)tick)
         at += camber_value_size((camber_value){all->data + at});
-    memmove(all->data + at + timer.size, all->data + at, all->size - at);
+    if (at < all->size)
+        memmove(all->data + at + timer.size, all->data + at, all->size - at);
     memcpy(all->data + at, bytes, timer.size);
     timers_close(world, all->size + timer.size);
     return true;
