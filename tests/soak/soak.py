@@ -20,7 +20,7 @@ from typing import NamedTuple
 from harness import Server, camber_json, camber_lines
 from match_visits import MATCH_VISITS, QUEUES, template
 from serving import eventually, fetch, metrics, resident_kb, rooms
-from visits import VISITS, Client, Crowd, live
+from visits import SCENES, SEATS, VISITS, Client, Crowd, live
 
 SAMPLES = 40
 MAX_STAY_SECONDS = 20
@@ -112,7 +112,7 @@ def judge_ending(server: Server, idle: Sample) -> Iterator[str]:
         yield f"runs do not verify: {wrong}"
 
 
-def judge_games(db: Path) -> Iterator[str]:
+def judge_games(db: Path, were_played: bool) -> Iterator[str]:
     """A game's own buttons must have been pressed, and its script must never have failed."""
     seen: Counter[str] = Counter()
     for run in camber_json("replay", "list", db, timeout=None):
@@ -121,7 +121,7 @@ def judge_games(db: Path) -> Iterator[str]:
             for event in camber_lines("replay", "events", db, *words):
                 seen[event.get("button", event["type"])] += 1
     print("in games:", ", ".join(f"{count} {what}" for what, count in seen.most_common()))
-    if not any(seen[button] for button in GAME_BUTTONS.values()):
+    if were_played and not any(seen[button] for button in GAME_BUTTONS.values()):
         yield "nobody pressed a game's button"
     if seen["game.error"]:
         yield "a game's script failed"
@@ -142,7 +142,8 @@ def soak(folder: Path, asked: argparse.Namespace) -> list[str]:
         wanted = ["driver", "inputs by datagram", *(["results"] if asked.matches else [])]
         faults += [f"the count of {what!r} is 0" for what in wanted if not crowd.tally[what]]
         faults += [*judge_flatness(samples, asked.growth), *judge_ending(server, idle)]
-        return [*faults, *judge_games(server.db)]
+        fills_every_scene = asked.clients * (1 - asked.matches) >= SEATS * len(SCENES)
+        return [*faults, *judge_games(server.db, fills_every_scene)]
     finally:
         if server.process.poll():  # as after a sanitizer's report
             print(server.log[-8000:])
